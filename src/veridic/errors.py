@@ -1,0 +1,17 @@
+"""The errors that Veridic raises on purpose. Each message says where, what, and how to go on."""
+
+
+class VeridicError(Exception):
+    """The base of every error that becomes one line at the edge."""
+
+
+class BadInput(VeridicError):
+    """A file, an argument or an order cannot be used. Nothing was changed."""
+
+
+class StoreUnavailable(VeridicError):
+    """The store is missing, read-only, busy, on a full disk, or from a newer version."""
+
+
+class Damaged(VeridicError):
+    """Stored bytes are not what was written."""
