@@ -1,0 +1,97 @@
+"""The files of a store, and making them so that a kill at any moment leaves nothing half made.
+
+Both files are built under draft names. The key takes its real name first and the database last. So a
+database is always a finished one, and a key with neither a database nor its draft means that one was lost.
+"""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from veridic.errors import BadInput, Damaged, StoreUnavailable, VeridicError
+from veridic.ledger import disk
+from veridic.ledger.database import exclusive
+from veridic.ledger.keys import Signer
+
+DATABASE = "store.sqlite"
+KEY = "key"
+
+_LOCK = "store.lock"
+_DRAFT_KEY = "draft-key"
+_DRAFT_DATABASE = "draft-store.sqlite"
+_DRAFTS = {_DRAFT_KEY, *(_DRAFT_DATABASE + suffix for suffix in ("", "-journal", "-wal", "-shm"))}
+_HARMLESS = {_LOCK, ".DS_Store", "lost+found"}
+
+
+def find_database(folder: Path) -> Path:
+    path = folder / DATABASE
+    with disk.using(folder):
+        # In the order in which a creator's renames change them, so that a store being made never looks lost.
+        had_database = _has_key(folder) and not (folder / _DRAFT_DATABASE).exists()
+        if not path.exists():
+            if had_database:
+                raise _lost(folder, "was deleted")
+            raise StoreUnavailable(f"There is no store at {folder}. Run `veridic add` first.")
+        if path.stat().st_size == 0:  # SQLite would take it for a new database, and throw its WAL away
+            raise _lost(folder, "was truncated to zero bytes")
+    return path
+
+
+def make_store(folder: Path, fill: Callable[[Path, Signer], None]) -> None:
+    """Does nothing if there is a store. `fill` writes the first state into an empty database file and closes it."""
+    with disk.using(folder):
+        if (folder / DATABASE).exists():
+            return
+        try:
+            disk.make_folder(folder)
+        except (FileExistsError, NotADirectoryError) as error:
+            raise BadInput(f"{folder} is a file, or lies under one, but a store is a folder. Name another.") from error
+        # The lock is a creator's first file. Without one, the folder is someone else's, and is left untouched.
+        if _names(folder) - _HARMLESS and not (folder / _LOCK).exists() and not (folder / DATABASE).exists():
+            raise _refusal(folder)
+        with exclusive(folder / _LOCK):
+            _finish(folder, fill)
+
+
+def _finish(folder: Path, fill: Callable[[Path, Signer], None]) -> None:
+    names = _names(folder)
+    if DATABASE in names:
+        return
+    if not {KEY, _DRAFT_DATABASE} <= names:
+        if names - _HARMLESS - _DRAFTS:
+            raise _refusal(folder)
+        for name in names & _DRAFTS:
+            (folder / name).unlink()
+        folder.chmod(0o700)
+        signer = Signer.generate()
+        disk.write_private(folder / _DRAFT_DATABASE, [])
+        fill(folder / _DRAFT_DATABASE, signer)
+        if (folder / f"{_DRAFT_DATABASE}-wal").exists():  # closing failed to fold it in, and it would not be renamed
+            raise StoreUnavailable(f"The store at {folder} could not be written. Free some space and try again.")
+        signer.save(folder / _DRAFT_KEY)
+        disk.rename(folder / _DRAFT_KEY, folder / KEY)
+    disk.rename(folder / _DRAFT_DATABASE, folder / DATABASE)
+
+
+def _names(folder: Path) -> set[str]:
+    return {path.name for path in folder.iterdir()}
+
+
+def _has_key(folder: Path) -> bool:
+    try:
+        Signer.load(folder / KEY)
+    except VeridicError:
+        return False
+    return True
+
+
+def _refusal(folder: Path) -> VeridicError:
+    if _has_key(folder):
+        return _lost(folder, "was deleted")
+    return BadInput(f"{folder} has other files in it and is not a store. Name an empty folder, or a new one.")
+
+
+def _lost(folder: Path, how: str) -> Damaged:
+    return Damaged(
+        f"{folder / DATABASE} {how}, and the store's log with it. "
+        f"Restore it from a backup, or move {folder} away to start again."
+    )

@@ -1,0 +1,234 @@
+"""The ledger: an append-only log in which every commit signs all that came before it."""
+
+import heapq
+import os
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import closing
+from datetime import UTC, datetime
+from functools import cached_property, partial
+from itertools import islice
+from pathlib import Path
+
+from msgspec import Struct, json
+
+from veridic.errors import BadInput, Damaged, StoreUnavailable
+from veridic.ledger import merkle, tables
+from veridic.ledger.checkpoints import Checkpoint
+from veridic.ledger.database import Database
+from veridic.ledger.folder import DATABASE, KEY, find_database, make_store
+from veridic.ledger.keys import PublicKey, Signer
+from veridic.ledger.leaves import SALT_SIZE, entry_hash, salted_digest
+from veridic.ledger.proofs import Proof
+
+
+class Entry(Struct, frozen=True):
+    number: int
+    kind: str
+    time: str
+    payload: bytes | None
+
+
+class _Tip(Struct, frozen=True):
+    """A signed checkpoint, with the peaks that give its root."""
+
+    note: str
+    size: int
+    peaks: tuple[bytes, ...]
+
+
+class Ledger:
+    """Reads check an entry against its own leaf. Only a proof or an audit ties that leaf to the signature."""
+
+    def __init__(self, folder: Path, database: Database) -> None:
+        self.folder = folder
+        self.database = database
+        self._lookup = partial(tables.read_node, database)
+        # Both are good only while the stored note is theirs: a rollback or another writer changes it.
+        self._tip: _Tip | None = None
+        self._opened: tuple[str, Checkpoint] | None = None
+
+    @classmethod
+    def create(cls, folder: Path, schema: Sequence[str]) -> "Ledger":
+        """Opens the store for appending, after making it, with the tables in `schema`, if there is none."""
+        make_store(folder, partial(_fill, schema))
+        ledger = cls.open(folder)
+        try:
+            with ledger.database.reading():
+                ledger._checked_end()
+        except BaseException:
+            ledger.close()
+            raise
+        return ledger
+
+    @classmethod
+    def open(cls, folder: Path, read_only: bool = False) -> "Ledger":
+        """Reads none of the log, so that a damaged one can still be audited."""
+        database = Database(find_database(folder), read_only)
+        try:
+            _check_format(folder, database.execute("PRAGMA user_version")[0][0])
+        except BaseException:
+            database.close()
+            raise
+        return cls(folder, database)
+
+    def close(self) -> None:
+        self.database.close()
+
+    @cached_property
+    def public_key(self) -> PublicKey:
+        return tables.read_public_key(self.database)
+
+    def sign(self, message: bytes) -> bytes:
+        """Signs with the key that signs checkpoints, so `message` needs a fixed prefix of the caller's own."""
+        return self._signer.sign(message)
+
+    @property
+    def size(self) -> int:
+        return self._signed()[1].size
+
+    def checkpoint(self) -> str:
+        return self._signed()[0]
+
+    def append(self, kind: str, payloads: Sequence[bytes]) -> range:
+        """Returns the receipts. They, and proofs of them, are final only once the outermost transaction commits."""
+        if not kind or "\n" in kind:
+            raise BadInput(f"The kind of an entry is one line of text, not {kind!r}.")
+        with self.database.transaction():
+            tip, last_time = self._checked_end()
+            if payloads:
+                self._tip = _extend(self.database, self._signer, tip, kind, max(_now(), last_time), payloads)
+        return range(tip.size + 1, tip.size + 1 + len(payloads))
+
+    def entry(self, number: int) -> Entry:
+        return _entry(self._row(number))
+
+    def entries(
+        self, kinds: Collection[str] | None = None, newest_first: bool = False, limit: int | None = None
+    ) -> Iterator[Entry]:
+        """The entries that the log has now. Later ones are left out, however slowly these are read."""
+        size = self.size
+        if kinds is None:
+            rows = _unbroken(tables.read_rows(self.database, 1, size, None, newest_first), size, newest_first)
+        else:
+            by_kind = [tables.read_rows(self.database, 1, size, kind, newest_first) for kind in set(kinds)]
+            rows = iter(heapq.merge(*by_kind, key=lambda row: row.number, reverse=newest_first))
+        return map(_entry, islice(rows, limit))
+
+    def prove(self, number: int) -> Proof:
+        with self.database.reading():
+            row = self._row(number)
+            entry = _entry(row)
+            note, signed = self._signed()
+            path = merkle.inclusion_proof(self._lookup, number - 1, signed.size)
+        if not merkle.proves_inclusion(path, row.node(0), number - 1, signed.size, signed.root):
+            raise _damaged(f"Entry {number} cannot be proved: the stored tree does not lead to the signed root.")
+        return Proof(number, entry.kind, entry.time, row.salt, tuple(path), note)
+
+    def holds(self, proof: Proof, payload: bytes) -> bool:
+        """Whether this very entry is in this log. A copy of the store that went its own way has the same key."""
+        if not 1 <= proof.number <= self.size:
+            return False
+        row = self._row(proof.number)
+        return row.salt == proof.salt and _entry(row) == Entry(proof.number, proof.kind, proof.time, payload)
+
+    @cached_property
+    def _signer(self) -> Signer:
+        signer = Signer.load(self.folder / KEY)
+        if signer.public != self.public_key:
+            raise _damaged(f"{self.folder / KEY} was swapped: it is not the key that signs this log.")
+        return signer
+
+    def _row(self, number: int) -> tables.Row:
+        size = self.size
+        if not 1 <= number <= size:
+            raise BadInput(f"There is no receipt {number}. This store's receipts run from 1 to {size}.")
+        return tables.read_row(self.database, number)
+
+    def _signed(self) -> tuple[str, Checkpoint]:
+        note, opened = tables.read_note(self.database), self._opened
+        if opened is None or opened[0] != note:
+            opened = self._opened = note, Checkpoint.open(note, self.public_key)
+        return opened
+
+    def _checked_end(self) -> tuple[_Tip, str]:
+        """The tip and its time. Signing on from an end that was tampered with would make the tampering valid."""
+        last, tip = tables.read_last_row(self.database), self._tip
+        if last is None:
+            raise _damaged("The log was emptied.")
+        if tip is None or tip.size != last.number or tip.note != tables.read_note(self.database):
+            note, signed = self._signed()
+            if fault := tables.length_fault(last.number, signed.size):
+                raise _damaged(fault)
+            peaks = merkle.peaks_of(self._lookup, 0, signed.size)
+            if merkle.root_of(peaks) != signed.root:
+                raise _damaged(f"The log up to entry {signed.size} does not match its signed checkpoint.")
+            if not self._ends_in(last, peaks[-1]):
+                raise _damaged(f"Entry {last.number} does not match the signed checkpoint.")
+            tip = self._tip = _Tip(note, signed.size, tuple(peaks))
+        return tip, _entry(last).time
+
+    def _ends_in(self, last: tables.Row, peak: bytes) -> bool:
+        """Whether the last leaf leads up to the last peak."""
+        node = last.node(0)
+        for level in range(merkle.last_level(last.number)):
+            node = merkle.node_hash(self._lookup(level, last.number - (1 << level)), node)
+        return node == peak
+
+
+def _fill(schema: Sequence[str], path: Path, signer: Signer) -> None:
+    with closing(Database(path)) as database, database.transaction():
+        for statement in (*tables.SCHEMA, *schema):
+            database.execute(statement)
+        database.execute("INSERT INTO ledger_key VALUES (?)", (str(signer.public),))
+        database.execute("INSERT INTO ledger_checkpoint VALUES ('')")
+        payload = json.encode({"format": tables.FORMAT, "public_key": str(signer.public)})
+        _extend(database, signer, _Tip("", 0, ()), "created", _now(), [payload])
+
+
+def _extend(database: Database, signer: Signer, tip: _Tip, kind: str, time: str, payloads: Sequence[bytes]) -> _Tip:
+    peaks, rows = list(tip.peaks), []
+    salts = os.urandom(SALT_SIZE * len(payloads))
+    raw_kind, raw_time = kind.encode(), time.encode()
+    for offset, payload in enumerate(payloads):
+        number = tip.size + offset + 1
+        salt = salts[offset * SALT_SIZE : (offset + 1) * SALT_SIZE]
+        digest = salted_digest(salt, payload)
+        nodes = merkle.grow(peaks, number - 1, entry_hash(number, raw_kind, raw_time, digest))
+        rows.append((number, kind, time, digest, b"".join(nodes), salt, payload))
+    size = tip.size + len(payloads)
+    note = Checkpoint(signer.public.name, size, merkle.root_of(peaks)).sign(signer)
+    database.executemany("INSERT INTO ledger_entries VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+    database.execute("UPDATE ledger_checkpoint SET note = ?", (note,))
+    return _Tip(note, size, tuple(peaks))
+
+
+def _now() -> str:
+    """Of fixed width, so that times sort as text."""
+    return datetime.now(UTC).isoformat(timespec="microseconds").replace("+00:00", "Z")
+
+
+def _entry(row: tables.Row) -> Entry:
+    if fault := row.fault():
+        raise _damaged(fault)
+    return Entry(row.number, row.kind.decode(errors="replace"), row.time.decode(errors="replace"), row.payload)
+
+
+def _unbroken(rows: Iterator[tables.Row], size: int, newest_first: bool) -> Iterator[tables.Row]:
+    for number in range(size, 0, -1) if newest_first else range(1, size + 1):
+        row = next(rows, None)
+        if row is None or row.number != number:
+            raise _damaged(tables.missing(number, number))
+        yield row
+
+
+def _check_format(folder: Path, found: int) -> None:
+    if found > tables.FORMAT:
+        raise StoreUnavailable(
+            f"The store at {folder} has format {found}, and this version reads {tables.FORMAT}. Upgrade Veridic."
+        )
+    if found < 1:
+        raise Damaged(f"{folder / DATABASE} was emptied or replaced: it holds no log. Restore it from a backup.")
+
+
+def _damaged(fault: str) -> Damaged:
+    return Damaged(f"{fault} Run `veridic check` for the extent of the damage, and restore the store from a backup.")

@@ -1,0 +1,128 @@
+"""How the log lies in SQLite.
+
+An entry's row also holds the tree nodes that the entry completes, so a commit writes one row for each entry
+and the checkpoint. Only the newest checkpoint is kept: older ones would each vouch for a log cut off there.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from veridic.errors import BadInput, Damaged
+from veridic.ledger.database import Database
+from veridic.ledger.keys import PublicKey
+from veridic.ledger.leaves import entry_hash, salted_digest
+from veridic.ledger.merkle import HASH_SIZE
+
+FORMAT = 1
+
+# Nearly every entry is a reply. Leaving replies out of the index of kinds saves each question a page write.
+_COMMON_KIND = "reply"
+_IS_RARE = f"kind <> '{_COMMON_KIND}'"
+
+SCHEMA = (
+    """CREATE TABLE ledger_entries (
+        number INTEGER PRIMARY KEY, kind TEXT NOT NULL, time TEXT NOT NULL,
+        digest BLOB NOT NULL, nodes BLOB NOT NULL, salt BLOB, payload BLOB)""",
+    f"CREATE INDEX ledger_rare_kinds ON ledger_entries (kind) WHERE {_IS_RARE}",
+    "CREATE TABLE ledger_checkpoint (note TEXT NOT NULL)",
+    "CREATE TABLE ledger_key (public_key TEXT NOT NULL)",
+    f"PRAGMA user_version = {FORMAT}",
+)
+
+# SQLite lets any cell hold any type. Read as bytes, a damaged cell is a mismatch in a named entry, not a crash.
+# A kind that is no longer text is one too, because a listing by kind would pass it over.
+_SELECT_ROWS = """SELECT number, CAST(CASE typeof(kind) WHEN 'text' THEN kind ELSE '' END AS BLOB),
+    CAST(ifnull(time, '') AS BLOB), CAST(ifnull(digest, '') AS BLOB), CAST(ifnull(nodes, '') AS BLOB),
+    CAST(ifnull(salt, '') AS BLOB), CAST(payload AS BLOB) FROM ledger_entries"""
+
+_ROWS_PER_PAGE = 128
+
+
+class Row(NamedTuple):
+    """An entry as it was found, not yet trusted."""
+
+    number: int
+    kind: bytes
+    time: bytes
+    digest: bytes
+    nodes: bytes
+    salt: bytes
+    payload: bytes | None
+
+    def node(self, level: int) -> bytes:
+        return self.nodes[level * HASH_SIZE : (level + 1) * HASH_SIZE]
+
+    def fault(self) -> str | None:
+        if entry_hash(self.number, self.kind, self.time, self.digest) != self.node(0):
+            return f"Entry {self.number} was changed: its number, kind, time or digest does not match its leaf."
+        if self.payload is None:
+            return f"Entry {self.number} has lost its payload."
+        if salted_digest(self.salt, self.payload) != self.digest:
+            return f"Entry {self.number} was changed: its payload does not match its leaf."
+        return None
+
+
+def read_public_key(database: Database) -> PublicKey:
+    try:
+        return PublicKey.parse(_only_text(database, "SELECT CAST(public_key AS BLOB) FROM ledger_key", "public key"))
+    except BadInput as error:
+        raise Damaged("The log's public key is garbled. Restore the store from a backup.") from error
+
+
+def read_note(database: Database) -> str:
+    return _only_text(database, "SELECT CAST(note AS BLOB) FROM ledger_checkpoint", "signed checkpoint")
+
+
+def read_row(database: Database, number: int) -> Row:
+    for found in database.execute(f"{_SELECT_ROWS} WHERE number = ?", (number,)):
+        return Row(*found)
+    raise Damaged(missing(number, number))
+
+
+def read_last_row(database: Database) -> Row | None:
+    found = database.execute(f"{_SELECT_ROWS} ORDER BY number DESC LIMIT 1")
+    return Row(*found[0]) if found else None
+
+
+def read_node(database: Database, level: int, end: int) -> bytes:
+    return read_row(database, end).node(level)
+
+
+def read_rows(
+    database: Database, first: int, last: int, kind: str | None = None, newest_first: bool = False
+) -> Iterator[Row]:
+    """Reads a page at a time, and holds no lock or cursor in between, so the caller may write as it goes."""
+    of_kind = "" if kind is None else "AND kind = ?" if kind == _COMMON_KIND else f"AND kind = ? AND {_IS_RARE}"
+    order = "DESC" if newest_first else "ASC"
+    sql = f"{_SELECT_ROWS} WHERE number BETWEEN ? AND ? {of_kind} ORDER BY number {order} LIMIT {_ROWS_PER_PAGE}"
+    while first <= last and (page := database.execute(sql, (first, last) if kind is None else (first, last, kind))):
+        for row in map(Row._make, page):
+            if not first <= row.number <= last:  # on a damaged page, this could otherwise go round for ever
+                raise Damaged(f"Entry {row.number} is out of order in the database. Restore the store from a backup.")
+            first, last = (first, row.number - 1) if newest_first else (row.number + 1, last)
+            yield row
+
+
+def missing(first: int, last: int) -> str:
+    return f"Entry {first} is missing." if first == last else f"Entries {first} to {last} are missing."
+
+
+def length_fault(last: int, signed: int) -> str | None:
+    """What is wrong with a log that ends at entry `last` when its checkpoint covers `signed` entries."""
+    if last == 0:
+        return f"The log was emptied. {missing(1, signed)}"
+    if last < signed:
+        return f"The log was cut off after entry {last}. {missing(last + 1, signed)}"
+    if last > signed:
+        return f"The log goes on to entry {last}, but its checkpoint signs only as far as entry {signed}."
+    return None
+
+
+def _only_text(database: Database, sql: str, what: str) -> str:
+    match database.execute(sql):
+        case [(bytes(text),)]:
+            return text.decode(errors="replace")
+        case []:
+            raise Damaged(f"The log's {what} was removed. Restore the store from a backup.")
+        case _:
+            raise Damaged(f"The log's {what} was overwritten. Restore the store from a backup.")
