@@ -25,10 +25,9 @@ _HARMLESS = {_LOCK, ".DS_Store", "lost+found"}
 def find_database(folder: Path) -> Path:
     path = folder / DATABASE
     with disk.using(folder):
-        # In the order in which a creator's renames change them, so that a store being made never looks lost.
-        had_database = _has_key(folder) and not (folder / _DRAFT_DATABASE).exists()
         if not path.exists():
-            if had_database:
+            # In the order in which a creator's renames change them, so that a store being made never looks lost.
+            if _has_key(folder) and not (folder / _DRAFT_DATABASE).exists() and not path.exists():
                 raise _lost(folder, "was deleted")
             raise StoreUnavailable(f"There is no store at {folder}. Run `veridic add` first.")
         if path.stat().st_size == 0:  # SQLite would take it for a new database, and throw its WAL away

@@ -1,11 +1,11 @@
 """Ed25519 keys, written as the keys of C2SP signed notes are."""
 
 from base64 import b64decode, b64encode
-from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
 
+from msgspec import Struct
 from nacl.exceptions import CryptoError
 from nacl.signing import SigningKey, VerifyKey
 
@@ -16,8 +16,7 @@ _ED25519 = b"\x01"  # the signature type, which leads the key's bytes
 _PRIVATE = "PRIVATE+KEY+"
 
 
-@dataclass(frozen=True)
-class PublicKey:
+class PublicKey(Struct, frozen=True, dict=True):
     name: str
     raw: bytes
 
@@ -67,7 +66,7 @@ class Signer:
     @classmethod
     def load(cls, path: Path) -> "Signer":
         with disk.using(path):
-            line = path.read_text("ascii", errors="replace").strip()
+            line = path.read_bytes().decode(errors="replace").strip()
         try:
             signer = cls(SigningKey(_split(line.removeprefix(_PRIVATE))[1]))
             if signer._line() == line:

@@ -31,7 +31,8 @@ SCHEMA = (
 
 # SQLite lets any cell hold any type. Read as bytes, a damaged cell is a mismatch in a named entry, not a crash.
 # A kind that is no longer text is one too, because a listing by kind would pass it over.
-_SELECT_ROWS = """SELECT number, CAST(CASE typeof(kind) WHEN 'text' THEN kind ELSE '' END AS BLOB),
+_SELECT_ROWS = """SELECT CAST(ifnull(number, 0) AS INTEGER),
+    CAST(CASE typeof(kind) WHEN 'text' THEN kind ELSE '' END AS BLOB),
     CAST(ifnull(time, '') AS BLOB), CAST(ifnull(digest, '') AS BLOB), CAST(ifnull(nodes, '') AS BLOB),
     CAST(ifnull(salt, '') AS BLOB), CAST(payload AS BLOB) FROM ledger_entries"""
 
