@@ -1,0 +1,30 @@
+"""Checking a whole store: the ledger, the chain of snapshots in it, and every segment that it names."""
+
+from veridic.errors import Damaged
+from veridic.facts.store import Store
+from veridic.ledger import audit as ledger_audit
+
+
+def audit(store: Store, checkpoint: str | None = None) -> list[str]:
+    """One sentence for each problem found."""
+    assert store.ledger
+    problems = ledger_audit.audit(store.ledger, checkpoint)
+    try:
+        store.catch_up()
+        while (found := damaged_segments(store)) and store.catch_up():
+            pass  # a compaction took a segment away meanwhile
+    except Damaged as error:
+        found = [str(error)]
+    return problems + found
+
+
+def damaged_segments(store: Store) -> list[str]:
+    problems = []
+    for digest in store.history.segments:
+        try:
+            store.load(digest).verify()
+        except FileNotFoundError:
+            problems.append(f"Segment {digest[:12]} is missing.")
+        except Damaged as error:
+            problems.append(str(error))
+    return problems

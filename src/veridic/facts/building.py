@@ -1,0 +1,131 @@
+"""Making segments: from a file's draft, or by merging older ones. The only part of the store that needs pyarrow."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from zlib import crc32
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from veridic.errors import BadInput
+from veridic.facts.drafts import Draft
+from veridic.facts.indexing import run_starts
+from veridic.facts.segments import ColumnHeader, Header, Packer, Segment, Shape
+from veridic.facts.spelling import own_name, skeleton
+from veridic.facts.values import ID, Array
+
+Chunks = Iterator[bytes | memoryview]
+Arrays = dict[str, Array]
+SLICE = 1 << 16
+NO_IDS = np.empty(0, ID)
+
+
+def build(draft: Draft, batch: int, older: Sequence[Segment]) -> Chunks:
+    """A segment of the draft's facts, with the terms that no older segment has."""
+    hashes = name_hashes(draft.terms)
+    ids = known_ids(draft.terms, hashes, older)
+    new = ids < 0
+    first, count = older[-1].end_term if older else 0, int(new.sum())
+    if first + count > np.iinfo(ID).max:
+        raise BadInput(f"A store holds at most {np.iinfo(ID).max:,} names. Nothing was added.")
+    ids[new] = np.arange(first, first + count)
+    columns = []
+    for facts in draft.columns:
+        objects = ids[facts.objects] if facts.shape.kind.is_term else facts.objects
+        batches = np.broadcast_to(np.int32(batch), len(objects))
+        columns.append((facts.shape, ordered(ids[facts.subjects], objects, facts.rows, batches)))
+    return pack(first, draft.terms.filter(new), hashes[new], columns)
+
+
+def merge(segments: Sequence[Segment]) -> Chunks:
+    """One segment with all that these consecutive ones hold. Retired facts stay, since old snapshots need them."""
+    first = segments[0].first_term
+    hashes = np.empty(segments[-1].end_term - first, np.uint32)
+    alike = defaultdict(list)
+    for segment in segments:
+        hashes[segment.arrays["name_terms"] - first] = segment.arrays["name_hashes"]
+        for column in segment.columns:
+            alike[column.shape].append(column.arrays)
+    names = ("subjects", "objects", "rows", "batches")
+    columns = [
+        (shape, ordered(*(np.concatenate([part[name] for part in parts]) for name in names)))
+        for shape, parts in alike.items()
+    ]
+    return pack(first, pa.concat_arrays([keys_of(segment) for segment in segments]), hashes, columns)
+
+
+def name_hashes(keys: pa.Array) -> Array:
+    hashes = np.empty(len(keys), np.uint32)
+    for start in range(0, len(keys), SLICE):
+        names = keys.slice(start, SLICE).to_pylist()
+        text = "\0".join(names)
+        if "<" in text or text.count("\0") >= len(names):
+            text = "\0".join(own_name(name).replace("\0", "") for name in names)
+        hashes[start : start + SLICE] = np.fromiter(map(crc32, skeleton(text).split(b"\0")), np.uint32, len(names))
+    return hashes
+
+
+def keys_of(segment: Segment) -> pa.Array:
+    offsets, heap = segment.arrays["offsets"], segment.arrays["heap"]
+    return pa.LargeStringArray.from_buffers(len(offsets) - 1, pa.py_buffer(offsets), pa.py_buffer(heap))
+
+
+def known_ids(keys: pa.Array, hashes: Array, older: Sequence[Segment]) -> Array:
+    """The id that each key already has, or -1. The name index narrows the search, so the cost follows the new keys."""
+    ids = np.full(len(keys), -1, ID)
+    distinct = np.unique(hashes) if older else hashes
+    for segment in older:
+        candidates = segment.named(distinct)[1]
+        stored = keys_of(segment).take(candidates - segment.first_term)
+        places = pc.index_in(keys, value_set=stored).fill_null(-1).to_numpy()
+        found = places >= 0
+        ids[found] = candidates[places[found]]
+    return ids
+
+
+def sorted_with(keys: Array, others: Array) -> tuple[Array, Array]:
+    """Two arrays of 32-bit integers, sorted as pairs. One plain sort is much faster than sorting positions."""
+    both = keys.astype(np.uint64) << 32 | others.astype(np.uint64)
+    both.sort()
+    return (both >> 32).astype(keys.dtype), both.astype(others.dtype)
+
+
+def ordered(subjects: Array, objects: Array, rows: Array, batches: Array) -> Arrays:
+    """A column's arrays, sorted, and without the facts that a batch repeats."""
+    order: Array = np.arange(len(subjects), dtype=ID)
+    order = sorted_with(objects, order)[1] if objects.dtype == ID else objects.argsort(kind="stable")
+    subjects, then = sorted_with(subjects[order], np.arange(len(order), dtype=ID))
+    order = order[then]
+    objects, batches = objects[order], batches[order]
+    keep = run_starts(subjects) | run_starts(objects) | run_starts(batches)
+    return {"subjects": subjects[keep], "objects": objects[keep], "rows": rows[order[keep]], "batches": batches[keep]}
+
+
+def pack(first_term: int, keys: pa.Array, hashes: Array, columns: list[tuple[Shape, Arrays]]) -> Chunks:
+    packer, headers = Packer(), []
+    players: list[Array] = []
+    for shape, arrays in columns:
+        batches, counts = np.unique(arrays["batches"], return_counts=True)
+        if len(batches) == 1:
+            del arrays["batches"]
+        arrays["rows"] = arrays["rows"].astype(np.min_scalar_type(arrays["rows"].max()))
+        if shape.kind.is_term:
+            positions = np.arange(len(arrays["objects"]), dtype=ID)
+            arrays["sorted_objects"], arrays["by_object"] = sorted_with(arrays["objects"], positions)
+        players += [ids[run_starts(ids)] for ids in (arrays["subjects"], arrays.get("sorted_objects", NO_IDS))]
+        sizes = dict(zip(batches.tolist(), counts.tolist(), strict=True))
+        headers.append(ColumnHeader(shape, sizes, packer.place(arrays)))
+
+    roles = np.arange(len(players), dtype=np.min_scalar_type(len(players))).repeat([len(ids) for ids in players])
+    index = heap_of(keys)
+    index["role_terms"], index["roles"] = sorted_with(np.concatenate([NO_IDS, *players]), roles)
+    ids = np.arange(first_term, first_term + len(keys), dtype=ID)
+    index["name_hashes"], index["name_terms"] = sorted_with(hashes, ids)
+    return packer.chunks(Header(first_term, len(keys), packer.place(index), headers))
+
+
+def heap_of(keys: pa.Array) -> Arrays:
+    _, offsets, heap = keys.cast(pa.large_string()).buffers()
+    ends = np.frombuffer(offsets, np.int64, len(keys) + 1, keys.offset * 8)
+    return {"offsets": ends - ends[0], "heap": np.frombuffer(heap or b"", np.uint8)[ends[0] : ends[-1]]}

@@ -1,0 +1,134 @@
+"""Changes to the facts, and the snapshots that they lead to. The ledger's entries are the only record of both."""
+
+from hashlib import sha256
+
+import msgspec
+import numpy as np
+from msgspec import Struct
+
+from veridic.errors import BadInput, Damaged
+from veridic.facts import dates
+from veridic.facts.segments import Shape
+from veridic.ledger.log import Entry
+
+EMPTY = sha256(b"veridic snapshot 1").hexdigest()
+KINDS = ("add", "retire", "compact")
+OWN_FILE = 100
+"""The trust of facts from the user's own files."""
+
+
+class Batch(Struct, frozen=True):
+    """The facts that one version of one source brought."""
+
+    number: int
+    source: str
+    """The name that citations give. No two live batches share one."""
+    content: str
+    """The digest of the facts as they were first stored."""
+    facts: int
+    lineage: int
+    """The number of the first batch that this source has had since it was last retired."""
+    trust: int = OWN_FILE
+
+
+class Origin(Struct, frozen=True):
+    """Where a batch was read from. It tells a changed file from a new one, and is no part of a snapshot."""
+
+    locations: tuple[str, ...]
+    digest: str
+
+
+class Retirement(Struct, frozen=True):
+    """Facts that no longer hold, even if a later version of their source goes on saying them."""
+
+    lineage: int
+    shape: Shape
+    subjects: list[int]
+    objects: list[int]
+
+
+class Change(Struct, frozen=True, omit_defaults=True):
+    added: tuple[Batch, ...] = ()
+    ended: tuple[int, ...] = ()
+    retired: tuple[Retirement, ...] = ()
+
+
+class Record(Struct, frozen=True, omit_defaults=True):
+    """The payload of an `add`, `retire` or `compact` entry."""
+
+    summary: str
+    snapshot: str
+    segments: tuple[str, ...]
+    change: Change | None = None
+    origins: dict[int, Origin] = {}
+
+
+class Snapshot(Struct, frozen=True):
+    hash: str = EMPTY
+    batches: dict[int, Batch] = {}
+    """The live ones, by number."""
+    retired: tuple[Retirement, ...] = ()
+
+    def following(self, change: Change) -> str:
+        return sha256(self.hash.encode() + msgspec.json.encode(change)).hexdigest()
+
+
+class History:
+    """What the ledger has said about the facts so far."""
+
+    def __init__(self) -> None:
+        self.receipt = 0
+        self.latest = Snapshot()
+        self.segments: tuple[str, ...] = ()
+        self.changes: list[tuple[str, Record]] = []
+        self.origins: dict[int, Origin] = {}
+
+    @property
+    def next_batch(self) -> int:
+        return len(self.origins) + 1
+
+    def read(self, entries: list[Entry]) -> None:
+        for entry in entries:
+            try:
+                self.apply(msgspec.json.decode(entry.payload or b"", type=Record), entry.time)
+            except ValueError as error:
+                message = f"Ledger entry {entry.number} is damaged or follows a missing one ({error})."
+                raise Damaged(f"{message} Run `veridic check`.") from None
+            self.receipt = entry.number
+
+    def apply(self, record: Record, time: str) -> None:
+        if record.snapshot != (self.latest.following(record.change) if record.change else self.latest.hash):
+            raise ValueError("its snapshot does not follow from the one before")
+        if record.change:
+            self.latest = after(self.latest, [record])
+            self.changes.append((time, record))
+        self.segments = record.segments
+        self.origins |= record.origins
+
+    def as_of(self, moment: str) -> Snapshot:
+        """The snapshot with this hash (or its start), or the last one made by the end of this date."""
+        moment = moment.strip()
+        hashes = [EMPTY, *(record.snapshot for _, record in self.changes)]
+        named = [count for count, digest in enumerate(hashes) if len(moment) >= 6 and digest.startswith(moment)]
+        count = named[0] if len(named) == 1 else self.made_by(moment)
+        return after(Snapshot(), [record for _, record in self.changes[:count]])
+
+    def made_by(self, date: str) -> int:
+        code = dates.parse(date)
+        if code is None:
+            raise BadInput(f"'{date}' is neither a snapshot in `veridic log` nor a date like 2026-03-31.")
+        end = dates.ends(np.array([code]))[0]
+        count = sum((dates.parse(time) or 0) >> 3 < end for time, _ in self.changes)
+        if not count:
+            raise BadInput(f"The store held no facts yet on {date} (UTC). `veridic log` shows when they came.")
+        return int(count)
+
+
+def after(snapshot: Snapshot, records: list[Record]) -> Snapshot:
+    batches, retired = dict(snapshot.batches), list(snapshot.retired)
+    for change in (record.change for record in records if record.change):
+        for number in change.ended:
+            del batches[number]
+        batches.update((batch.number, batch) for batch in change.added)
+        retired += change.retired
+    return Snapshot(records[-1].snapshot if records else snapshot.hash, batches, tuple(retired))

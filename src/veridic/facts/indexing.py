@@ -1,0 +1,80 @@
+"""The few operations on arrays of positions that the store and the VM share."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from veridic.facts.values import Array, Index, Values
+
+Charge = Callable[[int], None]
+"""Told how many rows are about to be made, so that a budget can stop the work before it is done."""
+
+FEW = 2048
+"""Below this many items, sorting beats a table with a slot for every possible value."""
+
+
+def positions(index: Index, size: int) -> Array:
+    return np.arange(size) if isinstance(index, slice) else index
+
+
+def chained(outer: Index, inner: Index) -> Index:
+    """The positions that `array[outer][inner]` takes from `array`."""
+    return inner if isinstance(outer, slice) else outer[inner]
+
+
+def marked(index: Index, size: int) -> Array:
+    mask = np.zeros(size, bool)
+    mask[index] = True
+    return mask
+
+
+def matching(ordered: Array, wanted: Array, charge: Charge | None = None) -> tuple[Array, Array]:
+    """Every match in a sorted array: which of `wanted` it is, and its position."""
+    ends = ordered.searchsorted(wanted, "right")
+    counts = ends - ordered.searchsorted(wanted)
+    totals = counts.cumsum()
+    if charge and len(totals):
+        charge(int(totals[-1]))
+    which = np.arange(len(counts)).repeat(counts)
+    return which, np.arange(len(which)) + (ends - totals)[which]
+
+
+def run_starts(ordered: Array) -> Array:
+    """A mask of the items that differ from the one before."""
+    mask = np.empty(len(ordered), bool)
+    mask[:1] = True
+    mask[1:] = ordered[1:] != ordered[:-1]
+    return mask
+
+
+def factorized(data: Array) -> tuple[Array, Array]:
+    """The distinct items in order, and the place of each item among them."""
+    if len(data) > FEW and data.dtype.kind == "i":
+        low, high = int(data.min()), int(data.max())
+        if high - low < 4 * len(data):
+            offsets = np.subtract(data, low, dtype=np.intp)
+            present = marked(offsets, high - low + 1)
+            distinct = (np.flatnonzero(present) + low).astype(data.dtype)
+            return distinct, offsets if len(distinct) == len(present) else (present.cumsum() - 1)[offsets]
+    order = data.argsort()
+    ordered = data[order]
+    first = run_starts(ordered)
+    places = np.empty(len(data), np.intp)
+    places[order] = first.cumsum() - 1
+    return ordered[first], places
+
+
+def paired(left: Array, right: Values) -> Array:
+    """One integer for each pair, equal exactly where the pairs are, and ordered by `left` first."""
+    codes = right.data if right.data.dtype == np.int32 else factorized(right.data)[1]
+    return np.asarray((left.astype(np.int64) << 32) + codes)
+
+
+def among(items: Array, others: Array) -> Array:
+    """A mask of the items that occur in `others`."""
+    if len(others) == 1:
+        return np.asarray(items == others[0], bool)
+    if not len(others) or (len(items) > FEW and items.dtype.kind == others.dtype.kind == "i"):
+        return np.isin(items, others)
+    ordered = np.sort(others)
+    return np.asarray(ordered.take(ordered.searchsorted(items), mode="clip") == items, bool)

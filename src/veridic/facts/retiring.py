@@ -1,0 +1,93 @@
+"""Retiring facts or a whole source. They leave later snapshots, and stay in the earlier ones."""
+
+from msgspec import Struct
+
+from veridic.errors import BadInput
+from veridic.facts.history import Change, Retirement
+from veridic.facts.indexing import positions
+from veridic.facts.relations import Part, Relation
+from veridic.facts.store import Store
+from veridic.facts.values import Array, terms
+from veridic.facts.view import Fact, Scope, View
+
+LISTED = 100
+
+
+class Retired(Struct, frozen=True):
+    facts: list[Fact]
+    """The first of those that were retired one by one."""
+    fact_count: int
+    snapshot: str
+    receipt: int | None
+
+
+def retire(store: Store, subject: str | None, relation: str | None, value: str | None, source: str | None) -> Retired:
+    """Retire the facts that match all that is given. A source alone goes whole."""
+    if subject is relation is value is source is None:
+        raise BadInput("Say what to retire: a subject, with a relation and an object if you like, or a source.")
+    with store.writing():
+        view = store.view(scope=None if source is None else Scope(sources=frozenset([source])))
+        if source is not None and not view.batches:
+            known = ", ".join(batch.source for batch in store.history.latest.batches.values()) or "none"
+            raise BadInput(f"No live source is called '{source}'. The sources are: {known}.")
+        listed: list[Fact] = []
+        if subject is relation is value is None:
+            change, count = Change(ended=tuple(view.batches)), view.size
+        else:
+            change, listed, count = matching_facts(view, subject, relation, value)
+        summary = f"{count:,} {'fact' if count == 1 else 'facts'} retired" + (f" from {source}" if source else "")
+        receipt = store.commit("retire", summary, store.segments(), change)
+        return Retired(listed, count, store.history.latest.hash, receipt)
+
+
+def matching_facts(
+    view: View, subject: str | None, name: str | None, value: str | None
+) -> tuple[Change, list[Fact], int]:
+    thing = None if subject is None else only_thing(view, subject)
+    retirements: list[Retirement] = []
+    listed: list[Fact] = []
+    for relation in relations_called(view, name):
+        for part, offset in zip(relation.parts, relation.offsets, strict=False):
+            at = matches_in(view, part, thing, value)
+            listed += view.cite(relation, at[: LISTED - len(listed)] + offset)
+            retirements += by_lineage(part, at)
+    if not retirements:
+        raise BadInput("No live fact matches, so nothing was retired. Names must be spelt as they are stored.")
+    return Change(retired=tuple(retirements)), listed, sum(len(each.subjects) for each in retirements)
+
+
+def relations_called(view: View, name: str | None) -> list[Relation]:
+    if name is None:
+        return list(view.relations.values())
+    if relation := view.relation(name):
+        return [relation]
+    raise BadInput(f"No relation is called '{name}'. `veridic schema` lists them. Nothing was retired.")
+
+
+def only_thing(view: View, name: str) -> int:
+    found = view.thing(name) or (view.terms.intern(name),)
+    if len(found) > 1:
+        keys = ", ".join(map(view.terms.key, found))
+        raise BadInput(f"Several things are called '{name}'. Give one of their keys: {keys}. Nothing was retired.")
+    return found[0]
+
+
+def matches_in(view: View, part: Part, thing: int | None, value: str | None) -> Array:
+    at = positions(part.everything(), len(part.column)) if thing is None else part.find(terms([thing]).data, False)[1]
+    if value is None:
+        return at
+    objects = part.objects(at)
+    if objects.kind.is_term:
+        return at.compress(objects.data == only_thing(view, value))
+    return at.compress([value in (text, f"{text} {part.shape.unit}") for text in view.show(objects)])
+
+
+def by_lineage(part: Part, at: Array) -> list[Retirement]:
+    arrays = part.column.arrays
+    return [
+        Retirement(
+            batch.lineage, part.shape, arrays["subjects"][own].tolist(), arrays["objects"][own].astype(int).tolist()
+        )
+        for batch in part.batches
+        if len(own := at[arrays["batches"][at] == batch.number])
+    ]

@@ -1,0 +1,140 @@
+"""The store: where segments are kept, and the one way in which facts change.
+
+A change is made in two steps. Its segments are written first, where nothing refers to them; then one ledger entry,
+in one SQLite commit, makes them live. Writers take turns, and readers never wait.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from datetime import UTC, datetime
+from hashlib import sha256
+from itertools import takewhile
+from pathlib import Path
+
+import msgspec
+
+from veridic.errors import Damaged, StoreUnavailable
+from veridic.facts.history import KINDS, Change, History, Origin, Record
+from veridic.facts.segments import Segment
+from veridic.facts.view import Scope, View
+from veridic.ledger.blobs import Blobs
+from veridic.ledger.database import exclusive
+from veridic.ledger.log import Ledger
+
+SCHEMA = ("CREATE TABLE tail (digest TEXT PRIMARY KEY, content BLOB NOT NULL)",)
+TAIL_BYTES = 1 << 16
+"""A segment under this size lies in SQLite, where it costs no file and no sync of its own."""
+KEPT_VIEWS = 8
+
+
+class Store:
+    def __init__(self, folder: Path | None = None, ledger: Ledger | None = None, read_only: bool = False) -> None:
+        """With no folder and no ledger, everything stays in memory."""
+        self.folder, self.ledger, self.read_only = folder, ledger, read_only
+        self.blobs = Blobs(folder / "segments") if folder else None
+        self.history = History()
+        self.opened: dict[str, Segment] = {}
+        self.views: dict[tuple[str, Scope], View] = {}
+
+    @classmethod
+    def open(cls, folder: Path, create: bool = True, read_only: bool = False) -> "Store":
+        ledger = Ledger.create(folder, SCHEMA) if create and not read_only else Ledger.open(folder, read_only)
+        return cls(folder, ledger, read_only)
+
+    def close(self) -> None:
+        self.opened, self.views = {}, {}
+        if self.ledger:
+            self.ledger.close()
+
+    def catch_up(self) -> bool:
+        """Take in what other processes have committed. Says whether there was anything."""
+        if not self.ledger:
+            return False
+        seen = self.history.receipt
+        if all(entry.number == seen for entry in self.ledger.entries(KINDS, newest_first=True, limit=1)):
+            return False
+        unseen = takewhile(lambda entry: entry.number > seen, self.ledger.entries(KINDS, newest_first=True))
+        self.history.read(list(unseen)[::-1])
+        return True
+
+    def segments(self) -> list[Segment]:
+        """The live segments. One that has vanished was merged meanwhile, unless the ledger says nothing new."""
+        self.catch_up()
+        while tuple(self.opened) != self.history.segments:
+            try:
+                self.opened = {each: self.opened.get(each) or self.load(each) for each in self.history.segments}
+                self.views = {}
+            except FileNotFoundError as missing:
+                if not self.catch_up():
+                    name = Path(missing.filename or "").name[:12]
+                    raise Damaged(f"Segment {name} is missing. Restore the store from a copy.") from None
+        return list(self.opened.values())
+
+    def load(self, digest: str) -> Segment:
+        assert self.ledger and self.blobs
+        rows = self.ledger.database.execute("SELECT CAST(content AS BLOB) FROM tail WHERE digest = ?", (digest,))
+        return Segment(digest, rows[0][0] if rows else self.blobs.map(digest))
+
+    def view(self, as_of: str | None = None, scope: Scope | None = None) -> View:
+        segments = self.segments()
+        snapshot = self.history.latest if as_of is None else self.history.as_of(as_of)
+        key = (snapshot.hash, scope or Scope())
+        view = self.views.pop(key, None) or View(segments, snapshot, key[1])
+        self.views[key] = view
+        if len(self.views) > KEPT_VIEWS:
+            del self.views[next(iter(self.views))]
+        return view
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """The writers' turn. On leaving it, whatever no ledger entry refers to is cleared away."""
+        if self.read_only:
+            raise StoreUnavailable(f"The store at {self.folder} was opened read-only. Nothing was changed.")
+        turn: AbstractContextManager[object] = exclusive(self.folder / "writers.lock") if self.folder else nullcontext()
+        try:
+            with turn:
+                self.segments()
+                try:
+                    yield
+                finally:
+                    if self.blobs:
+                        self.catch_up()
+                        self.blobs.sweep(self.history.segments)
+        except OSError as error:
+            raise StoreUnavailable(f"Cannot write to the store at {self.folder}: {error.strerror}.") from None
+
+    def stage(self, chunks: Iterable[bytes | memoryview]) -> Segment:
+        """Make a segment durable, or hold a small one for the commit that will refer to it."""
+        pieces = list(chunks)
+        if self.blobs and sum(map(len, pieces)) >= TAIL_BYTES:
+            digest = self.blobs.put(pieces)
+            return Segment(digest, self.blobs.map(digest))
+        content = b"".join(pieces)
+        return Segment(sha256(content).hexdigest(), content)
+
+    def commit(
+        self,
+        kind: str,
+        summary: str,
+        segments: Sequence[Segment],
+        change: Change | None = None,
+        origins: dict[int, Origin] | None = None,
+    ) -> int | None:
+        """Make these the live segments, and record the change. Returns the receipt."""
+        latest, live = self.history.latest, {segment.digest: segment for segment in segments}
+        record = Record(
+            summary, latest.following(change) if change else latest.hash, tuple(live), change, origins or {}
+        )
+        receipt = None
+        if self.ledger:
+            database = self.ledger.database
+            small = [(d, s.content) for d, s in live.items() if d not in self.opened and isinstance(s.content, bytes)]
+            with database.transaction():
+                database.executemany("DELETE FROM tail WHERE digest = ?", [(d,) for d in self.opened if d not in live])
+                database.executemany("INSERT OR REPLACE INTO tail VALUES (?, ?)", small)
+                receipt = self.ledger.append(kind, [msgspec.json.encode(record)])[0]
+            self.catch_up()
+        else:
+            self.history.apply(record, datetime.now(UTC).isoformat())
+        self.opened, self.views = live, {}
+        return receipt

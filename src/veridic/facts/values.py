@@ -1,0 +1,94 @@
+"""Typed values, many at a time. Numbers are exact: integers over a common denominator, never floats."""
+
+import math
+from collections.abc import Sequence
+from decimal import Context, Decimal
+from enum import StrEnum
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Index = Array | slice
+"""Positions in an array. `ALL` picks every one, in order, without a copy."""
+
+ALL = slice(None)
+ID = np.int32
+SAFE = 2**62
+
+
+class Kind(StrEnum):
+    THING = "thing"
+    TEXT = "text"
+    NUMBER = "number"
+    DATE = "date"
+    BOOLEAN = "boolean"
+
+    @property
+    def is_term(self) -> bool:
+        """Things and texts are both held as ids into the store's one dictionary."""
+        return self in TERMS
+
+
+TERMS = (Kind.THING, Kind.TEXT)
+
+
+class Values(Struct, frozen=True):
+    kind: Kind
+    data: Array
+    """Term ids, date codes, booleans, or numerators: int64 where that is safe, else Python's own numbers."""
+    denominator: int = 1
+
+    def __len__(self) -> int:
+        return len(self.data)
+
+    def take(self, index: Index) -> "Values":
+        return Values(self.kind, self.data[index], self.denominator)
+
+    def fractions(self) -> list[Fraction]:
+        return [Fraction(numerator, self.denominator) for numerator in self.data.tolist()]
+
+
+def terms(ids: Sequence[int] | Array, kind: Kind = Kind.THING) -> Values:
+    return Values(kind, np.asarray(ids, ID))
+
+
+def number(value: Fraction) -> Values:
+    data = np.array([value.numerator], np.int64 if abs(value.numerator) < SAFE else object)
+    return Values(Kind.NUMBER, data, value.denominator)
+
+
+def magnitude(data: Array) -> int:
+    return max(abs(int(data.min())), abs(int(data.max()))) if len(data) else 0
+
+
+def widened(data: Array, growth: int) -> Array:
+    """The same numbers, in a type that cannot overflow when they grow by this factor."""
+    if data.dtype == object or max(magnitude(data), 1) * growth >= SAFE:
+        return data.astype(object)
+    return data.astype(np.int64, copy=False)
+
+
+def aligned(parts: Sequence[Values]) -> tuple[list[Array], int]:
+    """The numerators of each part over one common denominator, and that denominator."""
+    common = math.lcm(*(part.denominator for part in parts))
+    factors = [common // part.denominator for part in parts]
+    return [p.data if f == 1 else widened(p.data, f) * f for p, f in zip(parts, factors, strict=True)], common
+
+
+def joined(parts: Sequence[Values]) -> Values:
+    arrays, denominator = aligned(parts)
+    return Values(parts[0].kind, np.concatenate(arrays), denominator)
+
+
+def show_number(value: Fraction) -> str:
+    """Plain digits: all of them where they end, else 15 significant ones."""
+    if value.denominator == 1:
+        return str(value.numerator)
+    places = value.denominator.bit_length()
+    ends = pow(10, places, value.denominator) == 0
+    digits = Context(prec=value.numerator.bit_length() + places if ends else 15)
+    return f"{digits.divide(Decimal(value.numerator), Decimal(value.denominator)).normalize(digits):f}"

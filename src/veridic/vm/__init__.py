@@ -1,0 +1,1 @@
+"""The program language: its syntax, its verifier, and the machine that runs it on a view of the facts."""

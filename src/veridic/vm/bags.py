@@ -1,0 +1,182 @@
+"""What an expression comes to: values, whom each is for, and a lazy way back to the facts behind them.
+
+The argument of `where` and its kin is evaluated once for all members of the set together. Each value in it then has
+an owner: the position of the member that it was computed for.
+"""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
+
+from veridic.facts.indexing import Charge, chained, factorized, marked, paired, positions, run_starts
+from veridic.facts.relations import Relation
+from veridic.facts.values import ALL, Array, Index, Values
+from veridic.vm.refusals import Reason, Refused
+
+Support = tuple[Relation, Index]
+Why = Callable[[Index], Iterator[Support]]
+
+
+def unsupported(chosen: Index) -> Iterator[Support]:
+    return iter(())
+
+
+class Bag(Struct, frozen=True):
+    values: Values
+    owners: Index | None = None
+    """None where the values are the same for every member, and `ALL` where each member has exactly one."""
+    why: Why = unsupported
+    """The facts behind the values at these positions."""
+    distinct: bool = False
+    void: bool = False
+    """Empty because an earlier fact is missing, so that not even its count is known."""
+    members: "Bag | None" = None
+    """After `by`: the members of the groups, each owned by its group."""
+    cells: tuple["Bag", ...] = ()
+    """After `rows`: the columns, each value owned by its row."""
+
+    def __len__(self) -> int:
+        return len(self.values.data)
+
+    def owners_at(self, index: Index) -> Index | None:
+        return None if self.owners is None else chained(self.owners, index)
+
+    def owner_array(self) -> Array:
+        return np.zeros(len(self), np.intp) if self.owners is None else positions(self.owners, len(self))
+
+    def with_values(self, values: Values) -> "Bag":
+        return Bag(values, self.owners, self.why, void=self.void)
+
+    def take(self, index: Index, also: Why = unsupported) -> "Bag":
+        """The values at these positions. `also` gives more facts for positions in this bag."""
+
+        def why(chosen: Index) -> Iterator[Support]:
+            at = chained(index, chosen)
+            yield from self.why(at)
+            yield from also(at)
+
+        members = None if self.members is None else regrouped(self.members, index, len(self))
+        return Bag(self.values.take(index), self.owners_at(index), why, self.distinct, self.void, members)
+
+    def why_for(self, size: int) -> Why:
+        """The facts behind all the values of some owners, out of `size`."""
+
+        def why(owners: Index) -> Iterator[Support]:
+            if self.owners is None or isinstance(owners, slice):
+                return self.why(ALL) if isinstance(owners, slice) or len(owners) else iter(())
+            if isinstance(self.owners, slice):
+                return self.why(owners)
+            return self.why(np.flatnonzero(marked(owners, size)[self.owners]))
+
+        return why
+
+
+class Frame(Struct, frozen=True):
+    """Where an expression stands: how many members it is evaluated for, and the budget that it draws on."""
+
+    charge: Charge
+    size: int = 1
+    it: Bag | None = None
+    members: Bag | None = None
+
+    def span(self, *bags: Bag) -> int:
+        """How many owners a result made from these bags has."""
+        return 1 if all(bag.owners is None for bag in bags) else self.size
+
+
+def regrouped(members: Bag, groups: Index, size: int) -> Bag:
+    places = np.full(size, -1)
+    places[groups] = np.arange(len(places[groups]))
+    owners = places[members.owner_array()]
+    kept = members.take(np.flatnonzero(owners >= 0))
+    return Bag(kept.values, owners[owners >= 0], kept.why, members.distinct)
+
+
+def distinct(bag: Bag) -> Bag:
+    """Each value once for each owner. The facts behind every repeat still count as its support."""
+    return bag if bag.distinct or len(bag) < 2 or isinstance(bag.owners, slice) else grouped(bag)[0]
+
+
+def grouped(bag: Bag) -> tuple[Bag, Array]:
+    """The distinct values, and the place among them of each value of the bag."""
+    if bag.owners is None:
+        data, places = factorized(bag.values.data)
+        values, owners = Values(bag.values.kind, data, bag.values.denominator), None
+    else:
+        pairs, places = factorized(paired(bag.owner_array(), bag.values))
+        one_of = np.empty(len(pairs), np.intp)
+        one_of[places] = np.arange(len(places))
+        values, owners = bag.values.take(one_of), chained(bag.owners, one_of)
+
+    def why(chosen: Index) -> Iterator[Support]:
+        return bag.why(ALL if isinstance(chosen, slice) else marked(chosen, len(values))[places].nonzero()[0])
+
+    return Bag(values, owners, why, True, bag.void), places
+
+
+def voided(bag: Bag) -> Bag:
+    return replace(bag.take(np.arange(0)), void=True)
+
+
+def as_set(bag: Bag) -> Bag:
+    """A thing is one member however it was reached. A value counts once for each fact, so that sums are right."""
+    return distinct(bag) if bag.values.kind.is_term else bag
+
+
+def spread(bag: Bag, frame: Frame) -> Bag:
+    """A copy of shared values for each owner."""
+    if bag.owners is not None:
+        return bag
+    frame.charge(len(bag) * frame.size)
+    copies = bag.take(np.tile(np.arange(len(bag)), frame.size))
+    owners = ALL if len(bag) == 1 else np.arange(frame.size).repeat(len(bag))
+    return Bag(copies.values, owners, copies.why, bag.distinct)
+
+
+def single(bag: Bag) -> Bag:
+    """At most one value for each owner, as arithmetic and ordering need."""
+    bag = distinct(bag)
+    if not isinstance(bag.owners, slice) and not run_starts(np.sort(bag.owner_array())).all():
+        raise Refused(
+            Reason.CONFLICTING_FACTS, "One value is needed to compute or compare with, and there are several."
+        )
+    return bag
+
+
+def met(left: Bag, right: Bag, frame: Frame) -> tuple[Bag, Values]:
+    """The left values whose owner has a value on the right, with the facts of both, and those right values."""
+    right = single(right)
+    if right.owners is None:
+        return left.take(ALL, right.why_for(1)) if len(right) else voided(left), right.values
+    left = spread(left, frame)
+    if isinstance(right.owners, slice):
+        at: Index = ALL if left.owners is None else left.owners
+        return left.take(ALL, lambda chosen: right.why(chained(at, chosen))), right.values.take(at)
+    places = np.full(frame.size, -1)
+    places[right.owners] = np.arange(len(right))
+    places = places[left.owner_array()]
+    kept = np.flatnonzero(places >= 0)
+    return left.take(kept, lambda chosen: right.why(places[chosen])), right.values.take(places[kept])
+
+
+def per_owner(values: Values, known: Array | None, frame: Frame, *sources: Bag) -> Bag:
+    """One value for each owner where it is known, supported by all that the owner has in the sources."""
+    size = frame.span(*sources)
+    owners: Index = ALL if known is None or known.all() else np.flatnonzero(known)
+
+    def why(chosen: Index) -> Iterator[Support]:
+        for source in sources:
+            yield from source.why_for(size)(chained(owners, chosen))
+
+    shared = all(source.owners is None for source in sources)
+    values = values.take(owners)
+    return Bag(values, None if shared else owners, why, True, void=shared and not len(values))
+
+
+def owning(bag: Bag, size: int, index: Index = ALL) -> Array:
+    """A mask of the owners that have a value, or one at these positions."""
+    if bag.owners is None:
+        return np.full(size, len(bag.values.data[index]) > 0)
+    return marked(chained(bag.owners, index), size)

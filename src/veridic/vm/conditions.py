@@ -1,0 +1,89 @@
+"""Comparisons and logic, with three outcomes: yes, no, and unknown, which is the absence of a value.
+
+A comparison holds if it holds for any value on its left. It is unknown where a side has no value, or where a date is
+too coarse to tell: 1960 is neither before 1960-06-01 nor after it.
+"""
+
+import operator
+
+import numpy as np
+from msgspec.structs import replace
+
+from veridic.facts import dates
+from veridic.facts.indexing import among
+from veridic.facts.values import ALL, Array, Kind, Values, aligned
+from veridic.vm.bags import Bag, Frame, met, owning, per_owner, spread
+from veridic.vm.sets import comparable
+from veridic.vm.syntax import Node
+
+ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+
+
+def for_any(bag: Bag, holds: Array, open_: Array | None, frame: Frame) -> Bag:
+    """Yes on the facts that make it so, and no on all of the owner's facts."""
+    if isinstance(bag.owners, slice) and open_ is None:
+        return bag.with_values(Values(Kind.BOOLEAN, holds))
+    size = frame.span(bag)
+    yes = owning(bag, size, holds.nonzero()[0])
+    known = owning(bag, size) if open_ is None else yes | (owning(bag, size) & ~owning(bag, size, open_.nonzero()[0]))
+    deciding = bag.take(np.flatnonzero(holds | ~yes[bag.owner_array()]))
+    return per_owner(Values(Kind.BOOLEAN, yes), known, frame, deciding)
+
+
+def equal(node: Node, frame: Frame, left: Bag, right: Bag) -> Bag:
+    if left.values.kind is Kind.DATE:
+        return compare(node, frame, left, right)
+    if right.owners is not None:
+        left = spread(left, frame)
+    ours, theirs = comparable(left, right)
+    if right.owners is None and len(right):
+        answer = for_any(left.take(ALL, right.why_for(1)), among(ours, theirs), None, frame)
+    else:
+        size = frame.span(left, right)
+        yes = owning(left, size, among(ours, theirs).nonzero()[0])
+        answer = per_owner(Values(Kind.BOOLEAN, yes), owning(left, size) & owning(right, size), frame, left, right)
+    answer = replace(answer, void=True) if right.owners is None and not len(right) else answer
+    return negate(node, frame, answer) if node.op == "!=" else answer
+
+
+def compare(node: Node, frame: Frame, left: Bag, right: Bag) -> Bag:
+    both, limits = met(left, right, frame)
+    if not len(both):
+        return both.with_values(Values(Kind.BOOLEAN, np.empty(0, bool)))
+    if both.values.kind is not Kind.DATE:
+        return for_any(both, np.asarray(ORDERS[node.op](*aligned([both.values, limits])[0]), bool), None, frame)
+    holds, fails = compare_dates(node.op, both.values.data, limits.data)
+    open_ = ~(holds | fails)
+    return for_any(both, holds, open_ if open_.any() else None, frame)
+
+
+def compare_dates(op: str, left: Array, right: Array) -> tuple[Array, Array]:
+    """Where it surely holds, and where it surely fails. A date equals one that it lies within."""
+    start, end, other_start, other_end = dates.starts(left), dates.ends(left), dates.starts(right), dates.ends(right)
+    if op in ("<", ">="):
+        pair = end <= other_start, start >= other_start
+    elif op in (">", "<="):
+        pair = start >= other_end, end <= other_end
+    else:
+        pair = (start >= other_start) & (end <= other_end), (end <= other_start) | (start >= other_end)
+    return pair if op in ("<", ">", "=") else (pair[1], pair[0])
+
+
+def negate(node: Node, frame: Frame, bag: Bag) -> Bag:
+    return bag.with_values(Values(Kind.BOOLEAN, ~bag.values.data))
+
+
+def verdicts(bag: Bag, size: int) -> tuple[Array, Array]:
+    """For each owner: whether it is yes, and whether it is no."""
+    if isinstance(bag.owners, slice):
+        return bag.values.data, ~bag.values.data
+    yes = owning(bag, size, bag.values.data.nonzero()[0])
+    return yes, owning(bag, size) & ~yes
+
+
+def connect(node: Node, frame: Frame, left: Bag, right: Bag) -> Bag:
+    size = frame.span(left, right)
+    (yes, no), (also_yes, also_no) = verdicts(left, size), verdicts(right, size)
+    yes, no = (yes & also_yes, no | also_no) if node.op == "and" else (yes | also_yes, no & also_no)
+    answer = per_owner(Values(Kind.BOOLEAN, yes), yes | no, frame, left, right)
+    return replace(answer, void=True) if answer.owners is not None and (left.void or right.void) else answer

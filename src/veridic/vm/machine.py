@@ -1,0 +1,172 @@
+"""The machine: it runs a verified program on a view, within its budget. Nothing else produces an answer."""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
+
+from veridic.facts import dates
+from veridic.facts.indexing import chained, positions
+from veridic.facts.relations import Relation
+from veridic.facts.values import ALL, Index, Kind, Values, number, terms
+from veridic.facts.view import View
+from veridic.vm import aggregates, arithmetic, conditions, sets
+from veridic.vm.bags import Bag, Frame, Support, as_set, distinct
+from veridic.vm.manifest import Manifest
+from veridic.vm.refusals import Reason, Refused
+from veridic.vm.results import Hop, Result
+from veridic.vm.syntax import BINDERS, Node
+from veridic.vm.verifier import Verified, verify
+
+EVALUATORS: dict[str, Callable[..., Bag]] = {
+    "union": sets.union,
+    "intersect": sets.intersect,
+    "except": sets.without,
+    "where": sets.where,
+    "by": sets.by,
+    "each": sets.each,
+    "rows": sets.rows,
+    **dict.fromkeys(("highest", "lowest", "top", "bottom"), sets.rank),
+    "count": aggregates.count,
+    "exists": aggregates.exists,
+    "sum": aggregates.total,
+    "average": aggregates.average,
+    "median": aggregates.median,
+    **dict.fromkeys(("min", "max"), aggregates.least_or_most),
+    **dict.fromkeys(("=", "!="), conditions.equal),
+    **dict.fromkeys(("<", "<=", ">", ">="), conditions.compare),
+    **dict.fromkeys(("and", "or"), conditions.connect),
+    "not": conditions.negate,
+    **dict.fromkeys(("+", "-", "*", "/"), arithmetic.calculate),
+    **dict.fromkeys(("year", "month", "day"), arithmetic.date_part),
+    "abs": arithmetic.absolute,
+    "years_until": arithmetic.years_until,
+}
+
+
+class Suspension(Struct, frozen=True):
+    """A program that waits at an `ask`."""
+
+    program: Node
+    at: Node
+
+    @property
+    def candidates(self) -> tuple[Node, ...]:
+        return self.at.args
+
+    def resume(self, candidate: Node) -> Node:
+        """The program to go on with."""
+        if candidate not in self.candidates:
+            raise Refused(Reason.INVALID_PROGRAM, "That is not one of the candidates that the program offered.")
+
+        def settled(node: Node) -> Node:
+            return candidate if node == self.at else replace(node, args=tuple(map(settled, node.args)))
+
+        return settled(self.program)
+
+
+def run(program: Node, view: View, manifest: Manifest) -> Result | Suspension:
+    """Verify the program, and run it. Raises `Refused`."""
+    verified = verify(program, view, manifest)
+    if verified.first_ask:
+        return Suspension(program, verified.first_ask)
+    machine = Machine(view, verified, manifest.row_budget(view.size))
+    bag = machine.evaluate(program, Frame(machine.charge))
+    return Result(view, bag, verified.type, machine.hops, machine.charge)
+
+
+class Machine:
+    def __init__(self, view: View, verified: Verified, budget: int) -> None:
+        self.view, self.conversions, self.budget = view, iter(verified.conversions), budget
+        self.rows = 0
+        self.steps: dict[str, Bag] = {}
+        self.hops: list[Hop] = []
+
+    def charge(self, rows: int) -> None:
+        self.rows += rows
+        if self.rows > self.budget:
+            raise Refused(Reason.OVER_BUDGET, f"This would take more than the {self.budget:,} rows that a request may.")
+
+    def evaluate(self, node: Node, frame: Frame) -> Bag:
+        if not node.args:
+            return self.leaf(node, frame)
+        first = self.evaluate(node.args[0], frame)
+        if node.op in ("hop", "back"):
+            return self.hop(node, first)
+        if node.op == "let":
+            self.steps[node.word] = first
+            return self.evaluate(node.args[1], frame)
+        self.charge(len(first))
+        if node.op == "to":
+            return arithmetic.convert(first, *next(self.conversions))
+        inner = frame
+        if node.op in BINDERS:
+            first = as_set(first)
+            inner = Frame(self.charge, len(first), Bag(first.values, ALL, distinct=True), first.members)
+        return EVALUATORS[node.op](node, frame, first, *(self.evaluate(other, inner) for other in node.args[1:]))
+
+    def leaf(self, node: Node, frame: Frame) -> Bag:
+        if node.op in ("it", "members", "step"):
+            bound = self.steps[node.word] if node.op == "step" else frame.it if node.op == "it" else frame.members
+            assert bound is not None
+            return bound
+        if node.op == "all":
+            return self.instances(self.view.classes(node.word)[0])
+        if node.op in ("subjects", "objects"):
+            return self.scan(self.relation(node), node.op == "objects")
+        return Bag(self.literal(node), distinct=True)
+
+    def literal(self, node: Node) -> Values:
+        if node.op == "thing":
+            return terms(self.view.thing(node.word))
+        if node.op == "text":
+            return terms([self.view.terms.intern(node.word)], Kind.TEXT)
+        if node.op == "number":
+            return number(Fraction(node.word))
+        if node.op == "date":
+            return Values(Kind.DATE, np.array([dates.parse(node.word)]))
+        return Values(Kind.BOOLEAN, np.array([node.word == "yes"]))
+
+    def relation(self, node: Node) -> Relation:
+        relation = self.view.relation(node.word)
+        assert relation
+        return relation
+
+    def hop(self, node: Node, source: Bag) -> Bag:
+        source = distinct(source)
+        reached = self.follow(source, self.relation(node), node.op == "back")
+        self.hops.append(Hop(node, len(source), len(reached), source.owners is None))
+        return reached
+
+    def follow(self, source: Bag, relation: Relation, inverse: bool) -> Bag:
+        found = relation.follow(source.values, inverse, self.charge)
+
+        def why(chosen: Index) -> Iterator[Support]:
+            yield from source.why(chained(found.sources, chosen))
+            yield relation, chained(found.facts, chosen)
+
+        void = source.void or (source.owners is None and not len(source))
+        return Bag(found.values, source.owners_at(found.sources), why, len(source) == 1, void)
+
+    def scan(self, relation: Relation, objects: bool) -> Bag:
+        self.charge(relation.size())
+        found = relation.scan()
+        values = found.values if objects else terms(positions(found.sources, len(found.values)))
+        return Bag(values, why=lambda chosen: iter([(relation, chained(found.facts, chosen))]))
+
+    def instances(self, name: int) -> Bag:
+        """The members of a class and of those under it, supported by the facts that put them there."""
+        frame, classes = Frame(self.charge), Bag(terms([name]), distinct=True)
+        edge, nothing = classes, Bag(terms([]), distinct=True)
+
+        def below(above: Bag, relations: list[Relation]) -> Bag:
+            found = nothing
+            for relation in relations:
+                found = sets.union(Node("union"), frame, found, self.follow(above, relation, True))
+            return replace(found, void=False)
+
+        while len(edge := sets.without(Node("except"), frame, below(edge, self.view.subclasses), classes)):
+            classes = sets.union(Node("union"), frame, classes, edge)
+        return below(classes, self.view.types)

@@ -1,0 +1,28 @@
+"""What the host grants to one request. A program can do nothing else, and cannot grant itself anything."""
+
+from msgspec import Struct
+
+from veridic.facts.view import Scope
+from veridic.vm.syntax import METHODS, PRECEDENCE, SOURCES
+
+OPERATIONS = frozenset({"hop", "back", "ask", *SOURCES, *METHODS, *PRECEDENCE})
+STEPS = 200
+
+
+class Manifest(Struct, frozen=True):
+    """Each grant is a set of names. The owner of a store gives None, for all that there are."""
+
+    relations: frozenset[str] | None = None
+    sources: frozenset[str] | None = None
+    operations: frozenset[str] | None = None
+    steps: int = STEPS
+    """How many nodes the program may have. It has no loops, so each is run once."""
+    rows: int | None = None
+    """How many rows its steps may make in all. By default, two million and ten for each fact in view."""
+
+    @property
+    def scope(self) -> Scope:
+        return Scope(*(None if names is None else frozenset(names) for names in (self.relations, self.sources)))
+
+    def row_budget(self, facts: int) -> int:
+        return 2_000_000 + 10 * facts if self.rows is None else self.rows

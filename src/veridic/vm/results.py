@@ -1,0 +1,73 @@
+"""What a run gives: the answers as text, and the facts that support them."""
+
+import math
+from functools import cached_property
+from itertools import product
+
+import numpy as np
+from msgspec import Struct
+
+from veridic.facts.indexing import FEW, Charge, factorized, marked, positions
+from veridic.facts.relations import Relation
+from veridic.facts.values import ALL, Array, Index
+from veridic.facts.view import Fact, View
+from veridic.vm.bags import Bag, distinct
+from veridic.vm.signatures import Type
+from veridic.vm.syntax import Node
+
+
+class Hop(Struct, frozen=True):
+    node: Node
+    sources: int
+    facts: int
+    shared: bool
+    """Made once, rather than for each member of a set."""
+
+
+class Result:
+    def __init__(self, view: View, bag: Bag, type_: Type, hops: list[Hop], charge: Charge) -> None:
+        self.view, self.type, self.hops, self.charge = view, type_, hops, charge
+        self.bag = bag if bag.cells else distinct(bag)
+        self.values = self.bag.values
+        self.answers = self.table() if bag.cells else view.show(self.values)
+
+    def table(self) -> list[str]:
+        """A row for each combination of its cells' values. A cell with none is blank."""
+        cells: list[list[list[str]]] = [[[] for _ in self.bag.cells] for _ in range(len(self.bag))]
+        for place, column in enumerate(self.bag.cells):
+            for row, text in zip(column.owner_array().tolist(), self.view.show(column.values), strict=True):
+                cells[row][place].append(text)
+        self.charge(sum(math.prod(len(cell) or 1 for cell in row) for row in cells))
+        return [" | ".join(texts) for row in cells for texts in product(*(cell or [""] for cell in row))]
+
+    @cached_property
+    def support(self) -> dict[Relation, Index]:
+        """Each supporting fact once, with the relations in the order that the program reached them."""
+        found: dict[Relation, list[Index]] = {}
+        for relation, facts in self.bag.why(ALL) if len(self.bag) else ():
+            found.setdefault(relation, []).append(facts)
+        return {relation: united(parts, relation.offsets[-1]) for relation, parts in found.items()}
+
+    @property
+    def fact_count(self) -> int:
+        return sum(r.offsets[-1] if isinstance(facts, slice) else len(facts) for r, facts in self.support.items())
+
+    def first_facts(self, limit: int) -> list[tuple[Relation, Array]]:
+        chosen = []
+        for relation, facts in self.support.items():
+            chosen.append((relation, positions(facts, min(limit, relation.offsets[-1]))[:limit]))
+            limit -= len(chosen[-1][1])
+        return chosen
+
+    def facts(self, limit: int) -> list[Fact]:
+        return [fact for relation, at in self.first_facts(limit) if len(at) for fact in self.view.cite(relation, at)]
+
+
+def united(parts: list[Index], size: int) -> Index:
+    arrays = [part for part in parts if not isinstance(part, slice)]
+    if len(arrays) < len(parts):
+        return ALL
+    facts = np.concatenate(arrays) if len(arrays) > 1 else arrays[0]
+    if (facts[1:] > facts[:-1]).all():
+        return facts
+    return np.flatnonzero(marked(facts, size)) if len(facts) > FEW else factorized(facts)[0]

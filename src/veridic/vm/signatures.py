@@ -1,0 +1,115 @@
+"""The type of each operation's result, given the types of its arguments. Each rule is one function."""
+
+from collections.abc import Callable
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from veridic.facts.values import Kind
+from veridic.vm.syntax import Node
+
+
+class Type(Struct, frozen=True):
+    kind: Kind
+    unit: str = ""
+    literal: bool = False
+    """A number written in the program takes the unit of what it meets."""
+    members: "Type | None" = None
+    """The type of each group's members, in a set that `by` made."""
+    columns: tuple["Type", ...] = ()
+
+    def __str__(self) -> str:
+        return "rows" if self.columns else f"{self.kind}s" + (f" in {self.unit}" if self.unit else "")
+
+    def plain(self) -> "Type":
+        return Type(self.kind, self.unit)
+
+
+class Mismatch(Exception):
+    pass
+
+
+THING, NUMBER, DATE, BOOLEAN = Type(Kind.THING), Type(Kind.NUMBER), Type(Kind.DATE), Type(Kind.BOOLEAN)
+ORDERED = (Kind.NUMBER, Kind.DATE)
+
+
+def need(found: Type, *kinds: Kind) -> Type:
+    if found.kind not in kinds:
+        raise Mismatch(f"it needs {' or '.join(f'{kind}s' for kind in kinds)}, and gets {found}")
+    return found.plain()
+
+
+def alike(left: Type, right: Type) -> Type:
+    if left.kind is not right.kind and not (left.kind.is_term and right.kind.is_term):
+        raise Mismatch(f"{left} and {right} are not alike")
+    if left.unit != right.unit and not (left.literal or right.literal):
+        raise Mismatch(f"{left} and {right} are not in the same unit")
+    return Type(left.kind, left.unit or right.unit)
+
+
+def equality(node: Node, left: Type, right: Type) -> Type:
+    alike(left, right)
+    return BOOLEAN
+
+
+def ordering(node: Node, left: Type, right: Type) -> Type:
+    need(alike(left, right), *ORDERED)
+    return BOOLEAN
+
+
+def logic(node: Node, *operands: Type) -> Type:
+    for operand in operands:
+        need(operand, Kind.BOOLEAN)
+    return BOOLEAN
+
+
+def addition(node: Node, left: Type, right: Type) -> Type:
+    both = need(alike(left, right), *(ORDERED if node.op == "-" else [Kind.NUMBER]))
+    return Type(Kind.NUMBER, "day" if both.kind is Kind.DATE else both.unit, left.literal and right.literal)
+
+
+def product(node: Node, left: Type, right: Type) -> Type:
+    units = need(left, Kind.NUMBER).unit, need(right, Kind.NUMBER).unit
+    if not units[1] or (node.op == "*" and not units[0]):
+        return Type(Kind.NUMBER, units[0] or units[1], left.literal and right.literal)
+    return (
+        NUMBER if node.op == "/" and units[0] == units[1] else Type(Kind.NUMBER, node.op.join(u or "1" for u in units))
+    )
+
+
+def filtered(node: Node, source: Type, condition: Type) -> Type:
+    need(condition, Kind.BOOLEAN)
+    return source
+
+
+def ranked(node: Node, source: Type, *arguments: Type) -> Type:
+    if len(arguments) == 2 and not (node.args[1].word.isdigit() and arguments[0].literal and int(node.args[1].word)):
+        raise Mismatch("its first argument must be a whole number above zero")
+    need(arguments[-1], *ORDERED)
+    return source
+
+
+def date_part(node: Node, *dates: Type) -> Type:
+    for date in dates:
+        need(date, Kind.DATE)
+    return NUMBER
+
+
+SIGNATURES: dict[str, Callable[..., Type]] = {
+    **dict.fromkeys(("union", "intersect", "except"), lambda node, left, right: alike(left, right)),
+    **dict.fromkeys(("=", "!="), equality),
+    **dict.fromkeys(("<", "<=", ">", ">="), ordering),
+    **dict.fromkeys(("and", "or", "not"), logic),
+    **dict.fromkeys(("+", "-"), addition),
+    **dict.fromkeys(("*", "/"), product),
+    **dict.fromkeys(("sum", "average", "median", "abs"), lambda node, source: need(source, Kind.NUMBER)),
+    **dict.fromkeys(("min", "max"), lambda node, source: need(source, *ORDERED)),
+    **dict.fromkeys(("highest", "lowest", "top", "bottom"), ranked),
+    **dict.fromkeys(("year", "month", "day", "years_until"), date_part),
+    "count": lambda node, source: NUMBER,
+    "exists": lambda node, source: BOOLEAN,
+    "where": filtered,
+    "by": lambda node, source, key: replace(key.plain(), members=source.plain()),
+    "each": lambda node, source, value: value.plain(),
+    "rows": lambda node, source, *cells: Type(Kind.TEXT, columns=cells),
+}
