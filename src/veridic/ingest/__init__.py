@@ -1,0 +1,1 @@
+"""Files to facts. Each reader is imported only when a file needs it."""

@@ -1,0 +1,68 @@
+"""What every reader of tables hands on: named columns of cells that are still text."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import pyarrow as pa
+from msgspec import Struct, structs
+
+from veridic.facts.values import Array
+from veridic.ingest.strings import Strings
+
+
+class DeclaredLink(Struct, frozen=True):
+    column: str
+    table: str
+    target_column: str
+
+
+class Column(Struct, frozen=True):
+    header: str
+    cells: Strings
+    """Never null: a missing cell is empty."""
+    pointed: bool = False
+    """The file stored its numbers as numbers, so a point in them is known to be a decimal point."""
+
+
+class Grid(Struct, frozen=True):
+    file: str
+    name: str
+    sheet: str
+    columns: list[Column]
+    rows: Array
+    habits: frozenset[str] = frozenset()
+    """What the file's form says of how it writes numbers."""
+    key: tuple[str, ...] = ()
+    links: tuple[DeclaredLink, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}[{self.sheet}]" if self.sheet else self.file
+
+    def keeping(self, kept: Array, *notes: str) -> "Grid":
+        """Only the rows in this mask."""
+        grid = structs.replace(self, notes=(*self.notes, *notes))
+        if kept.all():
+            return grid
+        first, count = int(kept.argmax()), int(kept.sum())
+        # One unbroken run of rows is cut out without a copy.
+        mask = None if kept[first : first + count].all() else pa.array(kept)
+        columns = [
+            structs.replace(
+                column, cells=column.cells.slice(first, count) if mask is None else column.cells.filter(mask)
+            )
+            for column in self.columns
+        ]
+        return structs.replace(grid, columns=columns, rows=self.rows[kept])
+
+
+def told_apart(names: Sequence[str]) -> list[str]:
+    """A repeated name is numbered from its second use on."""
+    taken, uses, result = set(names), Counter[str](), []
+    for name in names:
+        uses[name] += 1
+        while uses[name] > 1 and f"{name} {uses[name]}" in taken:
+            uses[name] += 1
+        result.append(f"{name} {uses[name]}" if uses[name] > 1 else name)
+    return result

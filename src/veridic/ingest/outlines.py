@@ -1,0 +1,86 @@
+"""Reading many cells by their outlines.
+
+An outline is a cell with every digit turned to 9. A million numbers or dates have a few dozen outlines between them,
+so each outline is parsed once, in Python, and the digits of all its cells are then read as one matrix.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from msgspec import Struct
+
+from veridic.facts.values import Array
+from veridic.ingest.strings import Strings, bytes_of, chunks_of, encoded, groups, matching
+
+NINES = bytes.maketrans(b"012345678", b"9" * 9)
+
+
+class Form(Struct, frozen=True):
+    """The cells that share an outline, which fits some pattern."""
+
+    match: re.Match[str]
+    at: Array
+    digits: Array
+    """A row for each digit of the outline, and a column for each cell."""
+
+    def __getitem__(self, group: str) -> str:
+        return self.match.groupdict().get(group) or ""
+
+    def digits_of(self, group: str) -> Array:
+        before = self.match.string.count("9", 0, self.match.start(group)) if self[group] else 0
+        return self.digits[before : before + self[group].count("9")]
+
+    def integers(self, group: str) -> Array:
+        """Zeros where the group is absent."""
+        return integers(self.digits_of(group))
+
+
+def integers(digits: Array) -> Array:
+    total = np.zeros(digits.shape[1], np.int64)
+    for digit in digits:
+        total *= 10
+        total += digit
+    return total
+
+
+def outlined(cells: pa.Array) -> pa.Array:
+    ends, heap = bytes_of(cells)
+    return pa.Array.from_buffers(
+        cells.type, len(cells), [None, pa.py_buffer(ends), pa.py_buffer(heap.tobytes().translate(NINES))]
+    )
+
+
+class Outlines:
+    def __init__(self, cells: Strings) -> None:
+        self.cells = cells
+        self.places, self.raw = encoded(*map(outlined, chunks_of(cells)))
+        self.texts = pc.utf8_trim_whitespace(self.raw)
+
+    def __len__(self) -> int:
+        return len(self.places)
+
+    def fit(self, pattern: str) -> Array:
+        """Which cells have an outline that fits."""
+        return np.asarray(matching(self.texts, pattern)[self.places])
+
+    @cached_property
+    def whole(self) -> pa.Array:
+        return pa.concat_arrays([chunk.cast(pa.large_string()) for chunk in chunks_of(self.cells)])
+
+    def forms(self, pattern: str) -> Iterator[Form]:
+        fitting = np.flatnonzero(matching(self.texts, pattern))
+        if not len(fitting):
+            return
+        labels = np.full(len(self.texts), len(fitting), np.min_scalar_type(len(fitting)))
+        labels[fitting] = np.arange(len(fitting))
+        texts, raws = self.texts.take(fitting).to_pylist(), self.raw.take(fitting).to_pylist()
+        for label, at in groups(labels[self.places]):
+            if label < len(fitting) and (match := re.fullmatch(pattern, texts[label])):
+                cells = self.whole if len(at) == len(self) else self.whole.take(at)
+                matrix = bytes_of(cells)[1].reshape(len(at), -1)
+                nines = np.frombuffer(raws[label].encode(), np.uint8) == ord("9")
+                yield Form(match, at, np.subtract(matrix.T[nines], ord("0"), order="C"))

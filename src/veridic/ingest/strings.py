@@ -1,0 +1,81 @@
+"""Many strings at a time, with nothing done per row in Python."""
+
+import unicodedata
+from collections.abc import Iterator
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from veridic.facts.values import ID, Array
+
+Strings = pa.Array | pa.ChunkedArray
+SCAN = 1 << 20
+
+
+def as_numpy(values: Strings) -> Array:
+    return np.asarray(values.to_numpy(zero_copy_only=False))
+
+
+def chunks_of(values: Strings) -> list[pa.Array]:
+    return list(values.chunks) if isinstance(values, pa.ChunkedArray) else [values]
+
+
+def encoded(*columns: Strings) -> tuple[Array, pa.Array]:
+    """Each cell's place among the distinct ones, through all the columns in turn; and those, as first seen."""
+    chunks = [chunk for column in columns for chunk in chunks_of(column) if len(chunk)]
+    if not chunks:
+        return np.empty(0, ID), pa.array([], pa.large_string())
+    parts = pc.dictionary_encode(pa.chunked_array(chunks)).chunks
+    return np.concatenate([as_numpy(part.indices) for part in parts]), parts[-1].dictionary.cast(pa.large_string())
+
+
+def distinct(*columns: Strings) -> tuple[Array, pa.Array]:
+    """As `encoded`, but cells that differ only in outer spaces or in how an accent is stored are the same."""
+    places, raw = encoded(*columns)
+    texts = pc.utf8_trim_whitespace(raw)
+    wide = pc.invert(pc.string_is_ascii(texts))
+    if wide.true_count:
+        composed = [unicodedata.normalize("NFC", text) for text in texts.filter(wide).to_pylist()]
+        texts = pc.replace_with_mask(texts, wide, pa.array(composed, texts.type))
+    if texts.equals(raw):
+        return places, raw
+    merged, texts = encoded(texts)
+    return merged[places], texts
+
+
+def matching(values: Strings, pattern: str) -> Array:
+    return as_numpy(pc.match_substring_regex(values, f"^(?:{pattern})$"))
+
+
+def among(values: Strings, wanted: frozenset[str]) -> Array:
+    return as_numpy(pc.is_in(values, value_set=pa.array(wanted, values.type)))
+
+
+def bytes_of(values: pa.Array) -> tuple[Array, Array]:
+    """Where each string starts and the last one ends, and all their bytes."""
+    _, offsets, heap = values.buffers()
+    width = np.dtype(np.int64 if values.type == pa.large_string() else np.int32)
+    ends = np.frombuffer(offsets, width, len(values) + 1, values.offset * width.itemsize)
+    return ends - ends[0], np.frombuffer(heap or b"", np.uint8)[ends[0] : ends[-1]]
+
+
+def offsets_of(data: bytes, byte: bytes) -> Array:
+    """Searched a block at a time, so that no mask is as large as the file."""
+    view, starts = np.frombuffer(data, np.uint8), range(0, len(data) if byte in data else 0, SCAN)
+    return np.concatenate([np.empty(0, int), *(np.flatnonzero(view[at : at + SCAN] == byte[0]) + at for at in starts)])
+
+
+def outside(offsets: Array, quotes: Array) -> Array:
+    """The offsets that do not lie between a pair of quote marks."""
+    return offsets[quotes.searchsorted(offsets) & 1 == 0] if len(quotes) else offsets
+
+
+def groups(labels: Array) -> Iterator[tuple[int, Array]]:
+    """Each label that occurs, with the positions that have it, in order."""
+    counts = np.bincount(labels)
+    # Narrow integers get a radix sort.
+    order = labels.astype(np.min_scalar_type(len(counts))).argsort(kind="stable")
+    ends = counts.cumsum()
+    for label in np.flatnonzero(counts).tolist():
+        yield label, order[ends[label] - counts[label] : ends[label]]
