@@ -75,4 +75,4 @@ def part(codes: Codes, precision: Precision) -> Codes:
     if precision is Precision.DAY:
         days: Codes = (moments.astype("M8[D]") - months.view("M8[M]")).view(np.int64)
         return days + 1
-    return np.asarray(months // 12 + 1970 if precision is Precision.YEAR else months % 12 + 1)
+    return months // 12 + 1970 if precision is Precision.YEAR else months % 12 + 1

@@ -1,7 +1,9 @@
 """The store's dictionary: every thing and text has one id, whichever segment first brought it."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from zlib import crc32
 
 import numpy as np
@@ -9,6 +11,8 @@ import numpy as np
 from veridic.facts.segments import Segment
 from veridic.facts.spelling import own_name, skeleton
 from veridic.facts.values import Array
+
+SEARCHED = 1 << 19
 
 
 class Terms:
@@ -32,6 +36,15 @@ class Terms:
     def find(self, key: str) -> int | None:
         hashes = np.array([crc32(skeleton(own_name(key).replace("\0", "")))], np.uint32)
         return next((term for _, term in self.named(hashes) if self.key(term) == key), None)
+
+    def containing(self, words: str, limit: int) -> list[int]:
+        """Some terms whose key has these whole words in it. Only so much is searched, whatever the store's size."""
+        found: list[int] = []
+        pattern = re.compile(b"|".join(re.escape(each.encode()) for each in dict.fromkeys([words, words.title()])))
+        for segment in self.segments:
+            starts = [match.start() for match in islice(pattern.finditer(segment.heap[:SEARCHED]), limit)]
+            found += (segment.arrays["offsets"].searchsorted(starts, "right") - 1 + segment.first_term).tolist()
+        return [term for term in found if f" {words.lower()} " in f" {own_name(self.key(term)).lower()} "]
 
     def intern(self, text: str) -> int:
         """The id of a text. One that no fact holds gets a negative id, which lasts as long as this dictionary."""

@@ -118,6 +118,11 @@ class View:
         found = (relation.follow(terms([term])).values for relation in self.naming)
         return [text for values in found for text in self.keys(values)]
 
+    def relation_names(self, relation: Relation) -> list[str]:
+        """Its label, then its aliases."""
+        term = self.terms.find(relation.key) if self.naming else None
+        return [own_name(relation.key)] if term is None else [self.name(term), *self.other_names(term)]
+
     def look_up_name(self, term: int) -> str:
         key = self.terms.key(term)
         return next(iter(self.other_names(term)), None) or own_name(key) if is_iri(key) else key

@@ -1,0 +1,66 @@
+"""One language's grammar words and inflections, read from its data file."""
+
+import tomllib
+from functools import cache, lru_cache
+from pathlib import Path
+
+Wording = tuple[str, ...]
+FOLDER = Path(__file__).parent
+
+
+def listed(text: str) -> list[str]:
+    return [" ".join(item.split()) for item in text.split(",") if item.strip()]
+
+
+class Language:
+    def __init__(self, code: str) -> None:
+        self.folder = FOLDER / code
+        data = tomllib.loads((self.folder / "grammar.toml").read_text("utf-8"))
+        self.function_tags = frozenset(data["function"])
+        self.lists = {name: listed(text) for name, text in data["lists"].items()}
+        self.sets = {name: frozenset(words) for name, words in self.lists.items()}
+        self.quantity_starts = {word[:3] for word in self.lists["months"] + self.lists["numbers"]}
+        self.multipliers: dict[str, int] = data["multipliers"]
+        self.contractions: dict[str, str] = data["contractions"]
+
+        meanings = {tag: {"": text} for tag, text in (data["function"] | data["operators"]).items()}
+        meanings |= data["meanings"] | {"unit": data["units"]}
+        meanings |= {name: {"": data["lists"][name]} for name in ("sole", "vague")}
+        self.phrases: dict[Wording, list[tuple[str, str]]] = {}
+        """Each phrase's tags, with what it stands for under each."""
+        for tag, table in meanings.items():
+            for meaning, text in table.items():
+                for phrase in listed(text):
+                    self.phrases.setdefault(tuple(phrase.split()), []).append((tag, meaning))
+
+        self.endings = {form: [rule.split(">") for rule in listed(text)] for form, text in data["endings"].items()}
+        self.irregular = {
+            form: {word: base for base, *words in map(str.split, listed(text)) for word in words}
+            for form, text in data["irregular"].items()
+        }
+        self.bases = lru_cache(1 << 16)(self.find_bases)
+
+    def meaning(self, words: Wording, tag: str) -> str | None:
+        return next((meaning for found, meaning in self.phrases.get(words, ()) if found == tag), None)
+
+    def is_article(self, word: str) -> bool:
+        return self.meaning((word,), "the") is not None or self.meaning((word,), "a") is not None
+
+    def find_bases(self, word: str, form: str) -> tuple[str, ...]:
+        """The words of which this could be that form. Those that are no words match nothing, and do no harm."""
+        if base := self.irregular.get(form, {}).get(word):
+            return (base,)
+        bases = []
+        for ending, replacement in self.endings[form]:
+            stem = word.removesuffix(ending)
+            if stem == word or len(stem + replacement) < 2 + (form != "past") or (ending == "s" and stem[-1] == "s"):
+                continue
+            bases.append(stem + replacement)
+            if not replacement and form != "plural" and stem[-1] == stem[-2]:
+                bases.append(stem[:-1])
+        return tuple(bases)
+
+
+@cache
+def language(code: str = "en") -> Language:
+    return Language(code)

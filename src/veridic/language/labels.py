@@ -1,0 +1,154 @@
+"""What a relation's own label says about how to word it: `directed_by` gives "direct" and "director"."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from veridic.facts.spelling import label_words
+from veridic.language.grammar_words import Wording
+from veridic.language.vocabulary import AGENT, PATIENT, SUBJECT, Form, Vocabulary
+
+ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+TRANSITIVE = (AGENT, PATIENT)
+
+
+class Label(Struct):
+    words: Wording
+    forms: list[Form] = []
+    """What the label says outright."""
+    derived: list[Form] = []
+    """What follows from it: the verb behind a noun, the noun behind a verb."""
+    heads: list[Form] = []
+    """A part that may stand for the whole: "rating" for `imdb_rating`."""
+    unsure: list[Form] = []
+    """Wordings whose direction the label leaves open."""
+    kinds: list[str] = []
+    """What it says that its objects are."""
+
+
+class LabelReader:
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self.vocabulary, self.language = vocabulary, vocabulary.language
+
+    def read(self, text: str, things: bool) -> Label:
+        """`things` says whether the objects are things or texts, rather than numbers, dates or booleans."""
+        whole, bare = tuple(label_words(text)), ASIDE.sub(" ", text)
+        label = Label(self.unpadded(tuple(label_words(bare)) or whole))
+        choices = [tuple(label_words(part)) for part in re.split(r" / |/(?=[a-z]{3})", bare)]
+        if len(label.words) == 3 and self.language.meaning(label.words[1:2], "or") is not None:
+            choices = [label.words[:1], label.words[2:]]
+        for words in dict.fromkeys([tuple(label_words(bare)), *choices]):
+            self.read_words(label, self.unpadded(words), things and self.unpadded(words) == words, things)
+        if whole != label.words:
+            label.forms += self.nouns(whole)
+        return label
+
+    def unpadded(self, words: Wording) -> Wording:
+        while len(words) > 1 and words[0] in self.language.sets["label_padding"]:
+            words = words[1:]
+        return words[:1] + tuple(word for word in words[1:] if not self.language.is_article(word) or len(word) == 1)
+
+    def preposition(self, word: str) -> str | None:
+        return self.language.meaning((word,), "prep")
+
+    def read_words(self, label: Label, words: Wording, may_be_verb: bool, things: bool) -> None:
+        if not words:
+            return
+        first, last = self.preposition(words[0]), self.preposition(words[-1])
+        if first and len(words) == 1:
+            label.forms.append(Form("prep", (first,)))
+        elif first and not last:
+            label.derived.append(Form("prep", (first,)))
+            self.read_noun(label, words[1:], things)
+        elif last and not first:
+            self.read_prepositional(label, words[:-1], last)
+        elif not first:
+            verbal = self.read_verb(label, words, may_be_verb)
+            if not verbal or len(words) > 1:
+                self.read_noun(label, words, things)
+
+    def read_prepositional(self, label: Label, words: Wording, preposition: str) -> None:
+        past = self.bases(words, "past")
+        if preposition == "by" and past:
+            label.forms += [Form("verb", verb, TRANSITIVE, True) for verb in past]
+            label.derived += self.doers(past, inverse=False)
+            return
+        verbs = [*past, *self.bases(words, "plural"), *self.bases(words, "ing"), words]
+        label.forms += [Form("verb", verb, (SUBJECT, preposition)) for verb in verbs]
+        if not past:
+            label.forms += self.nouns(words, inverse=preposition != "by")
+        if preposition == "of" and len(words) == 1:
+            label.derived += [Form("verb", verb, TRANSITIVE) for verb in self.bases(words, "doer")]
+
+    def read_verb(self, label: Label, words: Wording, may_be_verb: bool) -> bool:
+        """`treats`, `wrote`, `starred_actors`, `located_in_zone`. Says whether the label can only be a verb."""
+        verbs = self.bases(words[:1], "past")
+        if may_be_verb and not verbs and not any(self.is_noun(noun.wording) for noun in self.nouns(words[:1])):
+            verbs = self.bases(words[:1], "plural")
+        if not verbs:
+            return False
+        rest = words[1:]
+        preposition = self.preposition(rest[0]) if rest else None
+        slots = (SUBJECT, preposition) if preposition else TRANSITIVE
+        if not rest:
+            label.forms += [Form("verb", verb, slots) for verb in verbs]
+            label.derived += self.doers(verbs, inverse=True)
+            label.unsure += self.nouns(words)
+            return True
+        label.derived += [Form("verb", verb, slots) for verb in verbs]
+        label.derived += [Form("verb", verb + rest, TRANSITIVE) for verb in verbs]
+        if preposition or self.is_noun(self.nouns(rest)[-1].wording):
+            label.heads += self.nouns(rest[bool(preposition) :])
+        return False
+
+    def read_noun(self, label: Label, words: Wording, things: bool) -> None:
+        label.forms += self.nouns(words)
+        cut = next((at for at, word in enumerate(words) if at and self.preposition(word)), len(words))
+        if cut == len(words) - 2 and self.preposition(words[cut]) == "of":
+            words, cut = words[-1:] + words[:cut], cut + 1
+            label.forms += self.nouns(words)
+        elif len(words) == 2:
+            label.derived.append(Form("noun", (words[1], "of", words[0])))
+        if len(words) == 2 and (verbs := self.bases(words[1:], "past")):
+            label.derived += [Form("verb", verb, TRANSITIVE) for verb in verbs] + self.nouns(words[:1])
+            return
+        for start in range(cut):
+            heads = self.nouns(words[start:cut])
+            label.kinds = label.kinds or [kind for head in heads for kind in self.kinds_named(head.wording)]
+            dropped = {*words[:start], *words[cut:]}
+            if dropped and not dropped & self.language.sets["selecting"]:
+                label.heads += heads
+        if len(words) == 1 and things:
+            singular = self.nouns(words)[-1].wording
+            label.derived += [Form("verb", verb, TRANSITIVE, True) for verb in self.bases(singular, "doer")]
+            label.unsure.append(Form("verb", singular, TRANSITIVE))
+        elif len(words) == 1:
+            label.derived += [Form("verb", verb, TRANSITIVE) for verb in (*self.bases(words, "ing"), *self.bases(words, "plural"), words)]
+        elif len(words) == 2 and self.is_setting(label.kinds):
+            verbs = [*self.bases(words[:1], "past"), *self.bases(words[:1], "ing"), words[:1]]
+            label.derived += [Form("verb", verb, (SUBJECT, "in")) for verb in verbs]
+
+    def bases(self, words: Wording, form: str) -> list[Wording]:
+        """The wording with its first word uninflected."""
+        return [(base, *words[1:]) for base in self.language.bases(words[0], form)]
+
+    def nouns(self, words: Wording, inverse: bool = False) -> list[Form]:
+        singular = self.language.bases(words[-1], "plural") if words else ()
+        return [Form("noun", (*words[:-1], last), inverse=inverse) for last in (*words[-1:], *singular)]
+
+    def doers(self, verbs: list[Wording], inverse: bool) -> Iterator[Form]:
+        for verb in (verb[0] for verb in verbs if len(verb) == 1):
+            for ending, stands_for in self.language.endings["doer"]:
+                if verb.endswith(stands_for):
+                    yield Form("noun", (verb.removesuffix(stands_for) + ending,), inverse=inverse)
+
+    def is_noun(self, wording: Wording) -> bool:
+        evoked = self.vocabulary.evoked
+        return wording in self.vocabulary.kind_nouns or Form("noun", wording) in evoked
+
+    def kinds_named(self, wording: Wording) -> list[str]:
+        return list(self.vocabulary.kind_nouns.get(wording, ()))
+
+    def is_setting(self, kinds: list[str]) -> bool:
+        return any(self.vocabulary.is_a(kind, wider) for kind in kinds for wider in ("place", "time"))

@@ -1,0 +1,178 @@
+"""The lexicon: what each wording means in one view. It is made from the schema, its aliases and the vocabulary."""
+
+from collections.abc import Iterator
+from itertools import product
+
+from msgspec import Struct
+
+from veridic.facts.relations import Relation
+from veridic.facts.spelling import own_name
+from veridic.facts.values import Kind
+from veridic.facts.view import Role, View
+from veridic.language.grammar_words import Language, Wording
+from veridic.language.labels import Label, LabelReader
+from veridic.language.vocabulary import Concept, Form, Rank, vocabulary
+
+Path = tuple[Role, ...]
+"""Hops, each a relation and whether it is followed backwards."""
+
+VALUE_KINDS = {"time": (Kind.DATE, Kind.NUMBER), "number": (Kind.NUMBER,)}
+
+
+def reverse(path: Path) -> Path:
+    return tuple((relation, not inverse) for relation, inverse in reversed(path))
+
+
+class Entry(Struct, frozen=True, cache_hash=True):
+    """A wording means a path: from the thing that a noun is said of, or from a verb's first slot to its second."""
+
+    form: Form
+    path: Path
+    rank: Rank
+    kind: str = ""
+    """What the end of the path must be, where the wording says: "birth city"."""
+    only: tuple[str, str] | None = None
+    """A relation and a value that the end of the path must have: a father is a parent who is male."""
+    unsure: bool = False
+    """It holds only if the types allow no other direction."""
+
+
+class Meaning(Struct, frozen=True):
+    """What is known of one relation."""
+
+    label: Label
+    concepts: list[tuple[Concept, bool, Rank]]
+    """Each concept that the label evokes, whether backwards, and how closely."""
+
+    def has(self, flag: str) -> bool:
+        return any(flag in concept.flags for concept, _, _ in self.concepts)
+
+
+class Lexicon:
+    def __init__(self, view: View, language: Language) -> None:
+        self.view, self.language, self.vocabulary = view, language, vocabulary(language)
+        self.labels = LabelReader(self.vocabulary)
+        self.entries: dict[Wording, dict[tuple[Form, Path], Entry]] = {}
+        self.meanings: dict[str, Meaning] = {}
+        for relation in view.relations.values():
+            self.learn(relation)
+        self.compose()
+        self.prefixes = {wording[:cut] for wording in self.entries for cut in range(1, len(wording))}
+
+    def add(self, form: Form, path: Path, rank: Rank, **details: object) -> None:
+        if form.inverse:
+            form, path = form.turned(), reverse(path)
+        known = self.entries.setdefault(form.wording, {})
+        if (form, path) not in known or rank < known[form, path].rank:
+            known[form, path] = Entry(form, path, rank, **details)  # type: ignore[arg-type]
+
+    def lookup(self, wording: Wording, *frames: str) -> list[Entry]:
+        return [entry for entry in self.entries.get(wording, {}).values() if entry.form.frame in frames]
+
+    def learn(self, relation: Relation) -> None:
+        path, things = ((relation.name, False),), relation.kind.is_term
+        name, *aliases = self.view.relation_names(relation)
+        label = self.labels.read(name, things)
+        concepts = self.concepts_for(label, relation)
+        self.meanings[relation.name] = Meaning(label, concepts)
+        for form in label.forms:
+            self.add(form, path, Rank.LABEL)
+        for form in label.derived:
+            if not self.goes_against(form, concepts):
+                self.add(form, path, Rank.SYNONYM)
+        if not any(rank is Rank.SYNONYM for _, _, rank in concepts):
+            for form in label.heads:
+                self.add(form, path, Rank.LOOSE)
+            for form in label.unsure:
+                self.add(form, path, Rank.LOOSE, unsure=True)
+                self.add(form.turned(), path, Rank.LOOSE, unsure=True)
+        for concept, backwards, closeness in concepts:
+            self.add_concept(concept, reverse(path) if backwards else path, closeness)
+        for alias in [*aliases, own_name(relation.key)] * (name != own_name(relation.key) or bool(aliases)):
+            self.add_alias(self.labels.read(alias, things), path, concepts)
+
+    def add_concept(self, concept: Concept, path: Path, closeness: Rank, **details: object) -> None:
+        for form, rank in concept.forms.items():
+            rank = max(rank, closeness)
+            self.add(form, path, rank, **details)
+            if form.frame == "noun" and len(form.wording) > 1 and not details:
+                for variant, kind in self.vocabulary.narrowed(form.wording):
+                    self.add(Form("noun", variant, inverse=form.inverse), path, rank, kind=kind)
+
+    def add_alias(self, alias: Label, path: Path, concepts: list[tuple[Concept, bool, Rank]]) -> None:
+        """An alias that is only a part of the relation ("daughter" for child) does not stand for all of it."""
+        names = {concept.name for concept, _, _ in concepts}
+        for form in alias.forms:
+            evoked = self.vocabulary.evoked.get(form, []) + self.vocabulary.evoked.get(form.turned(), [])
+            if any(names & {step.lstrip("^") for step in concept.definition} for concept in evoked):
+                return
+        for form in alias.forms + (alias.derived if len(alias.words) == 1 or not concepts else []):
+            if not self.goes_against(form, concepts):
+                self.add(form, path, Rank.ALIAS)
+
+    def goes_against(self, form: Form, concepts: list[tuple[Concept, bool, Rank]]) -> bool:
+        """Whether the vocabulary knows this wording for the relation, and only in the other direction."""
+        stated = [(form.turned() if backwards else form, concept) for concept, backwards, _ in concepts]
+        return any(own.turned() in concept.forms and own not in concept.forms for own, concept in stated)
+
+    def concepts_for(self, label: Label, relation: Relation) -> list[tuple[Concept, bool, Rank]]:
+        """The concepts that the whole label names; failing those, the ones that its parts do."""
+        widened = [Form("noun", w) for form in label.forms for w in self.vocabulary.widened(form.wording)]
+        for forms, rank in ((label.forms, Rank.SYNONYM), (widened, Rank.SYNONYM), (label.derived, Rank.SYNONYM), (label.heads, Rank.LOOSE)):
+            found = {concept: (concept, backwards, rank) for concept, backwards in self.evoked(forms, relation)}
+            if found:
+                return list(found.values())
+        return []
+
+    def evoked(self, forms: list[Form], relation: Relation) -> Iterator[tuple[Concept, bool]]:
+        for form, backwards in product(forms, (False, True)):
+            for concept in self.vocabulary.evoked.get(form.turned() if backwards else form, ()):
+                if self.could_hold(concept, relation, backwards):
+                    yield concept, backwards
+
+    def could_hold(self, concept: Concept, relation: Relation, backwards: bool) -> bool:
+        """`born_in` is a birthplace if it holds things, and a birth date if it holds dates or years."""
+        if backwards and not relation.kind.is_term:
+            return False
+        wanted = concept.sides[1]
+        for kind in wanted:
+            root = next((root for root in VALUE_KINDS if self.vocabulary.is_a(kind, root)), None)
+            if kind == "..." or (relation.kind in VALUE_KINDS[root] and not backwards if root else relation.kind.is_term):
+                return root != "time" or relation.kind is Kind.DATE or holds_years(relation)
+        return not wanted
+
+    def paths_for(self, name: str) -> list[Path]:
+        """The relations that mean a concept, as hops. `^` before its name turns them round."""
+        return [
+            ((relation, backwards != name.startswith("^")),)
+            for relation, meaning in self.meanings.items()
+            for concept, backwards, rank in meaning.concepts
+            if concept.name == name.lstrip("^") and rank is Rank.SYNONYM
+        ]
+
+    def compose(self) -> None:
+        """Concepts that are defined by others, where the schema has no relation of its own for them."""
+        held = {concept.name for meaning in self.meanings.values() for concept, _, _ in meaning.concepts}
+        for concept in self.vocabulary.concepts.values():
+            steps = [step for step in concept.definition if ":" not in step]
+            if not steps or concept.name in held or not all(step.lstrip("^") in held for step in steps):
+                continue
+            tests = [self.tests(*step.split(":")) for step in concept.definition if ":" in step] or [[None]]
+            for hops, only in product(product(*map(self.paths_for, steps)), tests[0]):
+                self.add_concept(concept, sum(hops, ()), Rank.SYNONYM, only=only)
+
+    def tests(self, concept: str, value: str) -> list[tuple[str, str] | None]:
+        """Each relation for the concept, with the name under which it holds the value."""
+        spellings = [case(name) for name in self.vocabulary.synonyms[value] for case in (str.lower, str.title, str.upper)]
+        return [
+            (relation, self.view.terms.key(term))
+            for ((relation, _),) in self.paths_for(concept)
+            for term in dict.fromkeys(term for name in spellings for term in self.view.thing(name))
+            if (relation, True) in self.view.roles(term)
+        ]
+
+
+def holds_years(relation: Relation) -> bool:
+    part = relation.parts[0]
+    sample = part.objects(slice(0, 64))
+    return sample.denominator == 1 and not relation.unit and bool(((sample.data > 100) & (sample.data < 2500)).all())

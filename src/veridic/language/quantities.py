@@ -1,0 +1,89 @@
+"""Numbers and dates as people type them in a question."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+
+from msgspec import Struct
+
+from veridic.facts import dates
+from veridic.language.grammar_words import Language
+from veridic.language.tokens import Token
+
+NUMBER = re.compile(r"(-?(?:[0-9]{1,3}(?:,[0-9]{3}){1,9}|[0-9]{0,30})(?:\.[0-9]{1,30})?)([a-z]*)")
+DECADE = re.compile(r"([12][0-9]{2}0)s")
+
+
+class Quantity(Struct, frozen=True):
+    """A year is both a number and a date. A decade runs from `date` to `until`."""
+
+    number: str = ""
+    date: str = ""
+    unit: str = ""
+    until: str = ""
+
+    @property
+    def whole(self) -> int | None:
+        return int(self.number) if self.number.isdigit() and not self.unit else None
+
+
+def quantities(tokens: list[Token], start: int, language: Language) -> Iterator[tuple[int, Quantity]]:
+    """Each quantity that begins here, with where it ends."""
+    words = [token.word for token in tokens[start : start + 6]]
+    if decade := DECADE.fullmatch(words[0]):
+        yield start + 1, Quantity(date=decade[1], until=str(int(decade[1]) + 9))
+        return
+    for length, date in written_dates(words, language):
+        yield start + length, Quantity(date=date)
+    sign = language.meaning((words[0],), "unit") or "" if not words[0].isalnum() else ""
+    for length, quantity in numbers(words[bool(sign) :], language, sign):
+        yield start + length + bool(sign), quantity
+
+
+def numbers(words: list[str], language: Language, unit: str) -> Iterator[tuple[int, Quantity]]:
+    if not words:
+        return
+    match, spelt = NUMBER.fullmatch(words[0]), language.lists["numbers"]
+    digits, rest = match.groups() if match and match[1].strip("-") else ("", "")
+    if words[0] in spelt:
+        digits = str(spelt.index(words[0]))
+    if not digits:
+        return
+    value, after, length = Decimal(digits.replace(",", "")), [rest] * bool(rest) + words[1:], 1 - bool(rest)
+    while after and after[0] in language.multipliers:
+        value, after, length = value * language.multipliers[after[0]], after[1:], length + 1
+    number = f"{value:f}"
+    if length:
+        yield length, Quantity(number, number if len(words[0]) == 4 and words[0] == number and not unit else "", unit)
+    for size in range(1, min(3, len(after)) + 1):
+        if named := language.meaning(tuple(after[:size]), "unit"):
+            yield length + size, Quantity(number, unit=named)
+
+
+def written_dates(words: list[str], language: Language) -> Iterator[tuple[int, str]]:
+    """ISO dates, and those that name their month. 04/05/2019 is not read, since it could be either way round."""
+    if "-" in words[0][1:] and dates.parse(words[0]) is not None:
+        yield 1, words[0]
+    parts: dict[str, int] = {}
+    for length, word in enumerate(words[:4], 1):
+        if "day" in parts and language.meaning((word,), "prep") == "of":
+            continue
+        name, value = date_part(word, language)
+        if not name or name in parts:
+            return
+        parts[name] = value
+        if name == "year":
+            date = f"{value:04}-{parts.get('month', 0):02}" + (f"-{parts['day']:02}" if "day" in parts else "")
+            if dates.parse(date) is not None:
+                yield length, date
+            return
+
+
+def date_part(word: str, language: Language) -> tuple[str, int]:
+    for number, month in enumerate(language.lists["months"], 1):
+        if len(word) >= 3 and month.startswith(word) and (len(word) <= 4 or word == month):
+            return "month", number
+    digits = word[:-2] if word[-2:] in language.sets["ordinal_endings"] else word
+    if digits.isascii() and digits.isdigit() and len(digits) in (1, 2, 4):
+        return "year" if len(digits) == 4 else "day", int(digits)
+    return "", 0

@@ -1,0 +1,167 @@
+"""The general vocabulary: kinds of thing, and the relations that data commonly has, with the ways to word them.
+
+It is the same for every store. `docs/vocabulary.md` gives the format of its files.
+"""
+
+from collections.abc import Iterator
+from enum import IntEnum
+from functools import cache
+from pathlib import Path
+
+from msgspec import Struct
+
+from veridic.language.grammar_words import Language, Wording, listed
+
+AGENT, PATIENT, SUBJECT = "agent", "patient", "subject"
+
+
+class Rank(IntEnum):
+    """How closely a wording is tied to a relation. The lower is preferred."""
+
+    LABEL = 0
+    SYNONYM = 1
+    ALIAS = 2
+    LOOSE = 3
+    GUESS = 9
+    """Offered in a suggestion, and never accepted."""
+
+
+class Form(Struct, frozen=True, cache_hash=True):
+    """A wording in its frame.
+
+    A noun names the relation's object. A verb's `slots` say where its subject and object stand: as agent, as patient,
+    as the subject in either voice, or after a preposition. A carrier is a verb that needs the noun beside it.
+    """
+
+    frame: str
+    wording: Wording
+    slots: tuple[str, str] = ("", "")
+    inverse: bool = False
+    """Said of the object rather than the subject."""
+
+    def turned(self) -> "Form":
+        return Form(self.frame, self.wording, self.slots, not self.inverse)
+
+
+class Concept(Struct, frozen=True, eq=False):
+    name: str
+    sides: tuple[tuple[str, ...], tuple[str, ...]]
+    """The kinds of its subjects and of its objects, the usual one first. `...` at the end allows any other."""
+    forms: dict[Form, Rank]
+    flags: frozenset[str]
+    unit: str
+    definition: tuple[str, ...]
+
+
+def sections(path: Path) -> Iterator[tuple[str, dict[str, str]]]:
+    for section in f"\n{path.read_text('utf-8')}".split("\n[")[1:]:
+        name, _, body = section.partition("]")
+        lines = (line.partition("=") for line in body.replace("\n    ", " ").splitlines() if line[:1].isalpha())
+        yield name, {key.strip(): value.strip() for key, _, value in lines}
+
+
+FIELDS = {
+    "nouns": ("noun", False, Rank.SYNONYM),
+    "inverse": ("noun", True, Rank.SYNONYM),
+    "verbs": ("verb", False, Rank.SYNONYM),
+    "loose": ("noun", False, Rank.LOOSE),
+    "loose inverse": ("noun", True, Rank.LOOSE),
+    "loose verbs": ("verb", False, Rank.LOOSE),
+    "carriers": ("carrier", False, Rank.SYNONYM),
+    "preps": ("prep", False, Rank.LOOSE),
+    "inverse preps": ("prep", True, Rank.LOOSE),
+    "more": ("more", False, Rank.SYNONYM),
+    "less": ("less", False, Rank.SYNONYM),
+    "loose more": ("more", False, Rank.LOOSE),
+    "loose less": ("less", False, Rank.LOOSE),
+}
+
+
+class Vocabulary:
+    def __init__(self, language: Language) -> None:
+        self.language = language
+        self.prepositions = {meaning for tags in language.phrases.values() for tag, meaning in tags if tag == "prep"}
+        self.parents: dict[str, str] = {}
+        self.kind_flags: dict[str, set[str]] = {}
+        self.kind_nouns: dict[Wording, dict[str, bool]] = {}
+        """Each noun's kinds, and whether it names only some things of that kind."""
+        self.stand_ins: dict[str, dict[str, str]] = {}
+        """For a general word such as "place", the words that can take its place in a wording, with their kinds."""
+        for name, fields in sections(language.folder / "kinds.txt"):
+            self.add_kind(name, fields)
+        self.concepts = {
+            name: self.concept(name, fields)
+            for path in sorted(language.folder.glob("relations/*.txt"))
+            for name, fields in sections(path)
+        }
+        self.evoked: dict[Form, list[Concept]] = {}
+        """The concepts that a label in this form means."""
+        for concept in self.concepts.values():
+            for form, rank in concept.forms.items():
+                if rank is Rank.SYNONYM and form.frame in ("noun", "verb"):
+                    self.evoked.setdefault(form, []).append(concept)
+        self.light = [form for text in language.lists["light_verbs"] for form in self.verb_forms(text, "light")]
+        self.synonyms: dict[str, list[str]] = {}
+        """For each name or adjective, the names that data may hold for the same thing."""
+        for _, fields in sections(language.folder / "names.txt"):
+            for names, adjectives in fields.items():
+                for word in listed(f"{names},{adjectives}"):
+                    self.synonyms.setdefault(word, []).extend(listed(names))
+        self.ancestors = cache(self.find_ancestors)
+
+    def add_kind(self, name: str, fields: dict[str, str]) -> None:
+        self.parents[name], self.kind_flags[name] = fields.get("is", ""), set(listed(fields.get("flags", "")))
+        if general := fields.get("stands in for"):
+            nouns = (noun for noun in listed(fields["nouns"]) if " " not in noun and noun != general)
+            self.stand_ins.setdefault(general, {}).update(dict.fromkeys(nouns, name))
+        for key in ("nouns", "some"):
+            for noun in listed(fields.get(key, "")):
+                self.kind_nouns.setdefault(tuple(noun.split()), {})[name] = key == "some"
+
+    def verb_forms(self, pattern: str, frame: str) -> list[Form]:
+        """`Y direct X`, `X born in|at Y`: X is the relation's subject and Y its object."""
+        first, *words, _ = pattern.split()
+        prepositions = words[-1].split("|")
+        if prepositions[0] in self.prepositions:
+            return [Form(frame, tuple(words[:-1]), (SUBJECT, each), first == "Y") for each in prepositions]
+        return [Form(frame, tuple(words), (AGENT, PATIENT), first == "Y")]
+
+    def concept(self, name: str, fields: dict[str, str]) -> Concept:
+        forms: dict[Form, Rank] = {}
+        for key in (key for key in fields if key not in ("from", "to", "flags", "unit", "is")):
+            frame, inverse, rank = FIELDS[key]
+            for item in listed(fields[key]):
+                verbal = frame in ("verb", "carrier")
+                for form in self.verb_forms(item, frame) if verbal else [Form(frame, tuple(item.split()), inverse=inverse)]:
+                    forms[form] = rank
+        sides = tuple(fields.get("from", "").split()), tuple(fields.get("to", "").split())
+        flags = frozenset(listed(fields.get("flags", "")))
+        return Concept(name, sides, forms, flags, fields.get("unit", ""), tuple(listed(fields.get("is", ""))))
+
+    def narrowed(self, wording: Wording) -> Iterator[tuple[Wording, str]]:
+        """From "birth place", "birth city" and its like, each with the kind that it asks for."""
+        for at, word in enumerate(wording):
+            for other, kind in self.stand_ins.get(word, {}).items():
+                yield (*wording[:at], other, *wording[at + 1 :]), kind
+
+    def widened(self, wording: Wording) -> Iterator[Wording]:
+        """From "birth city", "birth place"; from "headquarters city", "headquarters" too."""
+        for general, others in self.stand_ins.items():
+            if len(wording) > 1 and (wording[-1] in others or wording[-1] == general):
+                yield from ((*wording[:-1], general), wording[:-1])
+
+    def find_ancestors(self, kind: str) -> frozenset[str]:
+        """The kind itself, and all that it is a kind of."""
+        parent = self.parents.get(kind)
+        return frozenset([kind]) | (self.ancestors(parent) if parent else frozenset())
+
+    def is_a(self, kind: str, wider: str) -> bool:
+        return wider in self.ancestors(kind)
+
+    def may_be(self, kind: str, other: str) -> bool:
+        return self.is_a(kind, other) or self.is_a(other, kind)
+
+
+@cache
+def vocabulary(language: Language) -> Vocabulary:
+    return Vocabulary(language)
