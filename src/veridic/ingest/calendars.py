@@ -35,7 +35,6 @@ BARE_YEAR = "(?P<year>9999)"
 PATTERNS = tuple(
     f"(?i:{pattern})"
     for pattern in (
-        BARE_YEAR,
         r"(?P<year>9999)-(?P<month>99)",
         r"(?P<month>99)/(?P<year>9999)",
         rf"(?P<year>9999)[-/.年](?P<month>99?)[-/.月](?P<day>99?)日?{TIME}",
@@ -64,7 +63,7 @@ def read_dates(outlines: Outlines) -> tuple[Dates, Dates]:
     size = len(outlines)
     short = np.zeros(size, bool)
     both = tuple(Dates(np.zeros(size, bool), np.zeros(size, np.int64), short) for _ in range(2))
-    for form in (form for pattern in PATTERNS for form in outlines.forms(pattern)):
+    for form in (form for pattern in (BARE_YEAR, *PATTERNS) for form in outlines.forms(pattern)):
         short[form.at] = form["year"] == "99"
         if form["first"]:
             readings = [codes_of(form, "next", "first"), codes_of(form, "first", "next")]

@@ -13,7 +13,7 @@ from msgspec import Struct
 from veridic.facts.values import ALL, ID, Array, Kind
 from veridic.ingest.faults import quoted, unreadable
 from veridic.ingest.grids import Column, Grid
-from veridic.ingest.kinds import MISSING, Doubt, Spellings, Typed, decide
+from veridic.ingest.kinds import MISSING, Spellings, Typed, decide
 from veridic.ingest.numerals import on_one_scale
 from veridic.ingest.strings import among, distinct, matching
 

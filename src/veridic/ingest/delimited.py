@@ -84,7 +84,7 @@ def parsed(file: str, data: bytes, separator: bytes, quotes: Array, ends: Array)
                 newlines_in_values=bool(len(quotes)),
                 ignore_empty_lines=False,
             ),
-            csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+            csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
         )
         return [Column("", cells) for cells in table.columns]
 

@@ -7,6 +7,7 @@ from veridic.ingest.kinds import PLACEHOLDERS
 
 Row = list[str]
 FIGURE = re.compile(r"\W{0,3}\d[\d\W]*")
+UNIT = re.compile(r"\D{1,8}[23]?")
 YEAR = re.compile(r"[12]\d{3}")
 
 
@@ -25,12 +26,16 @@ def could_head(row: Row) -> bool:
     return bool(cells) and not is_figure(cells[0])
 
 
+def is_over_figures(column: tuple[str, ...]) -> bool:
+    below = [cell for cell in column[1:] if cell.lower() not in PLACEHOLDERS]
+    return bool(below) and all(map(FIGURE.fullmatch, below[:5]))
+
+
 def surely_heads(rows: list[Row]) -> bool:
     """The first row is all words, and one of them stands over figures."""
     if any(cell and (FIGURE.fullmatch(cell) or cell.lower() in PLACEHOLDERS) for cell in rows[0]):
         return False
-    columns = ([cell for cell in column[1:] if cell] for column in zip(*rows, strict=True) if column[0])
-    return any(cells and all(map(FIGURE.fullmatch, cells[:5])) for cells in columns)
+    return any(column[0] and is_over_figures(column) for column in zip(*rows, strict=True))
 
 
 def is_preamble(rows: list[Row]) -> bool:
@@ -53,11 +58,21 @@ def header_at(rows: list[Row]) -> int:
     return next((at for at in range(len(rows)) if not is_preamble(rows[at:])), 0)
 
 
+def gives_units(rows: list[Row]) -> bool:
+    """The first row has nothing but short words, such as `kg`, and each of them stands over figures."""
+    columns = [column for column in zip(*rows, strict=True) if column[0].lower() not in PLACEHOLDERS]
+    return (
+        bool(columns)
+        and len(rows[0]) > 1
+        and all(UNIT.fullmatch(column[0]) and is_over_figures(column) for column in columns)
+    )
+
+
 def names_in(header: Row, above: Row) -> Row:
     """The names of the columns. A row of groups above them gives its names to those that need one."""
     if filled(above) < 2:
         return header
-    groups = accumulate(above, lambda group, cell: cell or group)
+    groups = list(accumulate(above, lambda group, cell: str(cell or group)))
     return [
         f"{group} {name}" if name and header.count(name) > 1 else name or over
         for name, over, group in zip(header, above, groups, strict=True)

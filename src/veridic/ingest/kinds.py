@@ -20,7 +20,9 @@ TYPES = ("text", "number", "date", *ORDERS, *MARKS)
 
 MISSING = frozenset(("", "NA", "N/A", "n/a", "#N/A", "NULL", "null", "NaN", r"\N"))
 """No value, even among texts. Case matters: Na, Null and Nan are names."""
-PLACEHOLDERS = frozenset(text.lower() for text in MISSING) | {"-", "–", "—", "?", "none", "nat", "n.a.", "<na>"}
+ERRORS = frozenset(("#div/9!", "#value!", "#ref!", "#name?", "#num!", "#null!"))
+"""What a spreadsheet's failed formulas leave, as outlines."""
+PLACEHOLDERS = ERRORS | {*map(str.lower, MISSING), "-", "–", "—", "?", "none", "nat", "n.a.", "<na>"}
 """No value among numbers and dates, in any case. Among texts these may mean something."""
 YES, NO = frozenset(("true", "yes", "y")), frozenset(("false", "no", "n"))
 
@@ -74,6 +76,10 @@ class Spellings:
         return self.outlines.fit("|".join(calendars.PATTERNS))
 
     @cached_property
+    def years(self) -> Array:
+        return self.outlines.fit(calendars.BARE_YEAR)
+
+    @cached_property
     def plausible(self) -> Array:
         """The cells that might be something other than text."""
         return np.asarray(self.missing | self.numeric | self.dated | self.booleans[0])
@@ -100,15 +106,16 @@ def decide(spellings: Spellings, at: Index, habits: frozenset[str]) -> Typed | D
     """
     if spellings.forced:
         return (as_dates if spellings.forced in ("date", *ORDERS) else as_numbers)(spellings, at, habits)
-    numeric = spellings.numeric[at]
+    numeric, dated = spellings.numeric[at], spellings.dated[at]
+    # Years alone are numbers, but among dates they are dates.
+    dated = dated | spellings.years[at] if dated.any() else dated
+    if dated.all():
+        return as_dates(spellings, at, habits)
     if numeric.all():
         return as_numbers(spellings, at, habits)
     if spellings.booleans[0][at].all():
         return as_booleans(spellings, at)
-    dated = spellings.dated[at]
-    if dated.all():
-        return as_dates(spellings, at, habits)
-    fitting, noun = (dated, "date") if dated.sum() > numeric.sum() else (numeric, "number")
+    fitting, noun = (dated, "date") if dated.sum() >= numeric.sum() else (numeric, "number")
     return Doubt(int(fitting.argmin()), f"is not a {noun}, though most others are") if fitting.mean() > 0.5 else None
 
 

@@ -9,7 +9,8 @@ from msgspec import structs
 from veridic.facts.values import Array
 from veridic.ingest.faults import quoted, skipped
 from veridic.ingest.grids import Grid
-from veridic.ingest.headers import Row, filled, header_at, is_figure, names_in
+from veridic.ingest.headers import Row, filled, gives_units, header_at, is_figure, names_in
+from veridic.ingest.kinds import PLACEHOLDERS
 from veridic.ingest.strings import as_numpy
 
 EDGE = 40
@@ -32,8 +33,16 @@ def laid_out(sheet: Grid, widths: Array | None = None, separator: str = "", skip
         )
     elif sum(map(is_figure, header)) * 2 >= filled(header):
         notes.append(f"{sheet.place}:{sheet.rows[first]}: this row was read as the header. If it is data, add one.")
+    names, below = names_in(header, top[at - 1] if at else []), top[at + 1 :]
     at += first
     kept[: at + 1] = False
+    if gives_units(below):
+        kept[at + 1] = False
+        notes.append(f"{sheet.place}:{sheet.rows[at + 1]}: this row was read as the units of the columns.")
+        names = [
+            name if unit.lower() in PLACEHOLDERS else f"{name} ({unit.strip('()[]')})"
+            for name, unit in zip(names, below[0], strict=True)
+        ]
 
     if filled(header) > 1:
         footer = footer_at(sheet, kept, widths)
@@ -52,7 +61,6 @@ def laid_out(sheet: Grid, widths: Array | None = None, separator: str = "", skip
             skip_bad_rows,
         )
         kept[ragged] = False
-    names = names_in(header, top[at - first - 1] if at > first else [])
     columns = [structs.replace(column, header=name) for column, name in zip(sheet.columns, names, strict=True)]
     return structs.replace(sheet, columns=columns).keeping(kept, *notes)
 

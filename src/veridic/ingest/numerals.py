@@ -10,16 +10,18 @@ from veridic.facts.drafts import scaled
 from veridic.facts.values import SAFE, Array
 from veridic.ingest.outlines import Form, Outlines, integers
 
-SIGNS = {
-    **{"€": "EUR", "£": "GBP", "₹": "INR", "₩": "KRW", "₽": "RUB", "₺": "TRY", "₪": "ILS", "₫": "VND", "₴": "UAH"},
-    **{"₦": "NGN", "฿": "THB", "zł": "PLN", "Kč": "CZK", "US$": "USD", "R$": "BRL", "A$": "AUD", "CA$": "CAD"},
-    **{"NZ$": "NZD", "HK$": "HKD", "S$": "SGD"},
-}
-CODES = ("CHF", "JPY", "CNY", "SEK", "NOK", "DKK", "HUF", "MXN", "ZAR", "AED", *dict.fromkeys(SIGNS.values()))
+SIGNS = dict(
+    zip(
+        ("€", "£", "₹", "₩", "₽", "₺", "₪", "₫", "₴", "₦", "฿", "zł", "Kč", "US$", "R$", "A$", "CA$", "NZ$", "HK$"),
+        "EUR GBP INR KRW RUB TRY ILS VND UAH NGN THB PLN CZK USD BRL AUD CAD NZD HKD".split(),  # noqa: SIM905
+        strict=True,
+    )
+)
+CODES = ("CHF", "JPY", "CNY", "SEK", "NOK", "DKK", "HUF", "MXN", "ZAR", "AED", "SGD", *SIGNS.values())
 UNITS = ("", "%", "$", "¥", "kr", *CODES)
 
 SPACE = "[ \u00a0\u202f\u2009]"
-MINUS = "[-−]"
+MINUS = "[-−–]"
 UNIT = "|".join(map(re.escape, [*UNITS[1:], *SIGNS]))
 PATTERN = (
     rf"(?P<open>\()?(?P<sign>{MINUS}|\+)?(?:(?P<before>{UNIT}){SPACE}?)?(?P<inner>\(|{MINUS})?"
@@ -66,7 +68,7 @@ def read_numbers(outlines: Outlines, mark: str, codes_too: bool = False) -> Numb
 def sign_of(form: Form) -> int:
     """1 or -1; or 0 where the marks make no sense together. Accounts put negatives in brackets."""
     marks = "".join(form[group] for group in ("open", "sign", "inner", "trailing", "close"))
-    return {"": 1, "+": 1, "-": -1, "−": -1, "()": -1}.get(marks, 0)
+    return {"": 1, "+": 1, "-": -1, "−": -1, "–": -1, "()": -1}.get(marks, 0)
 
 
 def is_grouped(whole: str, mark: str) -> bool:

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterator
+from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -9,7 +10,7 @@ import pyarrow.compute as pc
 
 from veridic.facts.values import ID, Array
 
-Strings = pa.Array | pa.ChunkedArray
+Strings: TypeAlias = pa.Array | pa.ChunkedArray
 SCAN = 1 << 20
 
 
@@ -31,12 +32,14 @@ def encoded(*columns: Strings) -> tuple[Array, pa.Array]:
 
 
 def distinct(*columns: Strings) -> tuple[Array, pa.Array]:
-    """As `encoded`, but cells that differ only in outer spaces or in how an accent is stored are the same."""
+    """As `encoded`, but cells that differ only in outer spaces, or in how an accent or space is stored, are the same."""
     places, raw = encoded(*columns)
-    texts = pc.utf8_trim_whitespace(raw)
+    texts = pc.utf8_trim_whitespace(pc.ascii_rtrim(raw, "\0"))
     wide = pc.invert(pc.string_is_ascii(texts))
     if wide.true_count:
-        composed = [unicodedata.normalize("NFC", text) for text in texts.filter(wide).to_pylist()]
+        composed = [
+            unicodedata.normalize("NFC", text).replace("\u00a0", " ") for text in texts.filter(wide).to_pylist()
+        ]
         texts = pc.replace_with_mask(texts, wide, pa.array(composed, texts.type))
     if texts.equals(raw):
         return places, raw

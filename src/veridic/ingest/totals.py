@@ -8,6 +8,8 @@ from veridic.ingest.cells import Cells
 from veridic.ingest.grids import Grid
 from veridic.ingest.strings import as_numpy, bytes_of
 
+BEYOND_CHANCE = 3
+"""With this many columns summed, and most of them, a labelled row is a total whatever the rest hold."""
 STEMS = (b"tota", b"sum", b"gesamt")
 LABEL = r"(?i)(?:^|\PL)(?:(?:sub)?total[es]?|totaal|totaux|sum|summe|(?:gesamt|zwischen)summe|(?:ins)?gesamt)(?:\PL|$)"
 
@@ -94,7 +96,8 @@ def are_sums(numbers: list[Cells], rows: Array, labelled: Array) -> Array:
         stated += given
         sums += given & equal
         ranged += given & ~equal & labelled & (low <= claimed) & (claimed <= high)
-    return np.asarray(((sums > 0) & (sums >= ranged) & (sums + ranged == stated)).any(axis=0))
+    explained = (sums > 0) & (sums >= ranged) & (sums + ranged == stated)
+    return np.asarray((explained | (labelled & (sums >= BEYOND_CHANCE) & (sums * 2 > stated))).any(axis=0))
 
 
 def section_sums(since: Array, rows: Array) -> Array:
