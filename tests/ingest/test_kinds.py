@@ -113,3 +113,13 @@ def test_random_numbers_and_dates_are_exact(column, shown, seed):
     for form in ("%Y-%m-%d %H:%M:%S", "%d.%m.%Y %H:%M:%S", "%m/%d/%Y %I:%M:%S %p"):
         found = column([moment.strftime(form) for moment in moments])
         assert found.columns[1].data.tolist() == list(map(dates.encode, moments))
+
+
+def test_a_long_repetitive_column(column):
+    found = column(["1.5", "", "2"] * 7000).columns[1]
+    assert (found.data[-3:].tolist(), found.present[-3:].tolist(), found.scales) == (
+        [15, 0, 20],
+        [True, False, True],
+        1,
+    )
+    assert column(["1", "2"] * 11000 + ["lots"]).notes[0].startswith('t.csv:22002: "lots"')

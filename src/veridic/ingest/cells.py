@@ -8,16 +8,17 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pyarrow as pa
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from veridic.facts.values import ALL, ID, Array, Kind
 from veridic.ingest.faults import quoted, unreadable
 from veridic.ingest.grids import Column, Grid
 from veridic.ingest.kinds import MISSING, Spellings, Typed, decide
 from veridic.ingest.numerals import on_one_scale
-from veridic.ingest.strings import among, distinct, matching
+from veridic.ingest.strings import among, distinct, encoded, matching
 
 SAMPLE = 500
+TRIAL = 20_000
 BLANK = frozenset([""])
 
 
@@ -67,7 +68,8 @@ def typed_column(grid: Grid, column: Column, forced: str, habits: frozenset[str]
         return Outcome(text_cells(column.header, *distinct(column.cells), BLANK))
     if not forced and len(column.cells) > SAMPLE and Spellings(column.cells[:SAMPLE]).plausible.mean() < 0.5:
         return Outcome(plain_text(column))
-    spellings = Spellings(column.cells, forced)
+    places, texts = encoded(column.cells) if is_repetitive(column) else (None, column.cells)
+    spellings = Spellings(texts, forced)
     present = ~spellings.missing
     if not present.any():
         return Outcome(plain_text(column))
@@ -83,9 +85,11 @@ def typed_column(grid: Grid, column: Column, forced: str, habits: frozenset[str]
                 f"If that is wrong, give its type under {section(grid)} in veridic.toml."
             )
         cells = value_cells(column.header, found, None if at is ALL else present)
+        cells = cells if places is None else taken(cells, places)
         return Outcome(cells, tuple(notes), "" if column.pointed else found.proves)
 
     place = int(np.flatnonzero(present)[found.at])
+    place = place if places is None else int((places == place).argmax())
     cause = f"{quoted(column.cells[place].as_py().strip())} in {quoted(column.header)} {found.cause}"
     if insist and forced and not found.choices:
         raise unreadable(grid.place, f'{cause}. Correct it, or take out the type "{forced}".', grid.rows[place])
@@ -93,6 +97,17 @@ def typed_column(grid: Grid, column: Column, forced: str, habits: frozenset[str]
     fix = f" To settle it, write {lines} under {section(grid)} in veridic.toml." if lines else ""
     note = f"{grid.place}:{grid.rows[place]}: {cause}, so the column is kept as text.{fix}"
     return Outcome(plain_text(column), (note,), open=bool(found.choices))
+
+
+def is_repetitive(column: Column) -> bool:
+    """Then it pays to read each distinct cell only once."""
+    return len(column.cells) > TRIAL and len(column.cells[:TRIAL].unique()) < TRIAL * 0.8
+
+
+def taken(cells: Cells, places: Array) -> Cells:
+    present = None if cells.present is None else cells.present.take(places)
+    scales = cells.scales if isinstance(cells.scales, int) else cells.scales.take(places)
+    return structs.replace(cells, data=cells.data.take(places), present=present, scales=scales)
 
 
 def section(grid: Grid) -> str:

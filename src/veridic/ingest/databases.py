@@ -31,7 +31,7 @@ def read_sqlite(path: Path) -> list[Grid]:
             database.execute("begin")
             names = [name for (name,) in database.execute(TABLES)]
             grids = [grid_of(path.name, database, name, names) for name in names]
-    except sqlite3.Error as error:
+    except (sqlite3.Error, UnicodeError) as error:
         raise unreadable(path.name, f"it cannot be read as a SQLite database ({error}). Export it again.") from None
     if not grids:
         raise unreadable(path.name, "this database has no tables.")

@@ -10,8 +10,9 @@ from pyarrow import csv
 
 from veridic.facts.values import Array
 from veridic.ingest import quoting
+from veridic.ingest.decoding import text_of
 from veridic.ingest.faults import check_extent, skipped, unreadable
-from veridic.ingest.files import suffix_of, text_of, unpacked_name
+from veridic.ingest.files import suffix_of, unpacked_name
 from veridic.ingest.grids import Column, Grid
 from veridic.ingest.layout import laid_out
 from veridic.ingest.strings import offsets_of, outside

@@ -11,8 +11,9 @@ from msgspec import structs
 
 from veridic.facts.values import Array
 from veridic.ingest import limits
+from veridic.ingest.decoding import text_of
 from veridic.ingest.faults import quoted, skipped, unreadable
-from veridic.ingest.files import Format, format_of, text_of, unpacked_name
+from veridic.ingest.files import Format, format_of, unpacked_name
 from veridic.ingest.grids import Grid
 from veridic.ingest.layout import laid_out
 from veridic.ingest.nesting import Record, unnested

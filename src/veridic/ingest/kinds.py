@@ -56,7 +56,7 @@ class Spellings:
         self.words = pc.utf8_lower(self.outlines.texts)
 
     def spelled(self, words: frozenset[str]) -> Array:
-        return np.asarray(among(self.words, words)[self.outlines.places])
+        return self.outlines.spread(among(self.words, words))
 
     @cached_property
     def missing(self) -> Array:

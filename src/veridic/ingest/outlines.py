@@ -63,9 +63,13 @@ class Outlines:
     def __len__(self) -> int:
         return len(self.places)
 
+    def spread(self, mask: Array) -> Array:
+        """From a mask of the outlines to one of the cells."""
+        return np.full(len(self), mask.any()) if mask.any() == mask.all() else mask.take(self.places)
+
     def fit(self, pattern: str) -> Array:
         """Which cells have an outline that fits."""
-        return np.asarray(matching(self.texts, pattern)[self.places])
+        return self.spread(matching(self.texts, pattern))
 
     @cached_property
     def whole(self) -> pa.Array:
@@ -78,7 +82,7 @@ class Outlines:
         labels = np.full(len(self.texts), len(fitting), np.min_scalar_type(len(fitting)))
         labels[fitting] = np.arange(len(fitting))
         texts, raws = self.texts.take(fitting).to_pylist(), self.raw.take(fitting).to_pylist()
-        for label, at in groups(labels[self.places]):
+        for label, at in groups(labels.take(self.places)):
             if label < len(fitting) and (match := re.fullmatch(pattern, texts[label])):
                 cells = self.whole if len(at) == len(self) else self.whole.take(at)
                 matrix = bytes_of(cells)[1].reshape(len(at), -1)

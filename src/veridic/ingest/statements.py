@@ -14,7 +14,7 @@ from pyoxigraph import RdfFormat, parse, serialize
 from veridic.facts.values import Array
 from veridic.ingest.faults import quoted, unreadable
 from veridic.ingest.files import Format, Progress, format_of, unpacked_name
-from veridic.ingest.strings import as_numpy, bytes_of, encoded, offsets_of
+from veridic.ingest.strings import as_numpy, bytes_of, cut, encoded, offsets_of
 
 EVERY = 1 << 14
 """How many statements are read between two reports of progress."""
@@ -82,8 +82,7 @@ def already_canonical(data: bytes) -> Statements | None:
     """Programs mostly write canonical lines. Then the parser need only vouch for each distinct term, once."""
     ends = np.concatenate([[0], offsets_of(data, b"\n") + 1, [len(data)]])
     try:
-        raw = pa.Array.from_buffers(pa.large_binary(), len(ends) - 1, [None, pa.py_buffer(ends), pa.py_buffer(data)])
-        lines = pc.ascii_rtrim(raw.cast(pa.large_string()), "\r\n")
+        lines = pc.ascii_rtrim(cut(data, ends), "\r\n")
         kept = pc.ends_with(lines, " .")
         others = lines.filter(pc.invert(kept))
         if pc.match_substring_regex(others, r"^(?:#[^\r]*)?$").false_count:

@@ -32,7 +32,7 @@ def encoded(*columns: Strings) -> tuple[Array, pa.Array]:
 
 
 def distinct(*columns: Strings) -> tuple[Array, pa.Array]:
-    """As `encoded`, but cells that differ only in outer spaces, or in how an accent or space is stored, are the same."""
+    """As `encoded`, but cells that differ only in outer spaces, or in how a letter or space is stored, are one."""
     places, raw = encoded(*columns)
     texts = pc.utf8_trim_whitespace(pc.ascii_rtrim(raw, "\0"))
     wide = pc.invert(pc.string_is_ascii(texts))
@@ -61,6 +61,20 @@ def bytes_of(values: pa.Array) -> tuple[Array, Array]:
     width = np.dtype(np.int64 if values.type == pa.large_string() else np.int32)
     ends = np.frombuffer(offsets, width, len(values) + 1, values.offset * width.itemsize)
     return ends - ends[0], np.frombuffer(heap or b"", np.uint8)[ends[0] : ends[-1]]
+
+
+def cut(data: bytes, ends: Array) -> pa.Array:
+    """The strings between these offsets, without a copy. Raises ArrowInvalid unless they are UTF-8."""
+    raw = pa.Array.from_buffers(pa.large_binary(), len(ends) - 1, [None, pa.py_buffer(ends), pa.py_buffer(data)])
+    return raw.cast(pa.large_string())
+
+
+def is_utf8(data: bytes) -> bool:
+    try:
+        cut(data, np.array([0, len(data)], np.int64))
+    except pa.ArrowInvalid:
+        return False
+    return True
 
 
 def offsets_of(data: bytes, byte: bytes) -> Array:

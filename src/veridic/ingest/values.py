@@ -13,7 +13,8 @@ class Numeral(str):
 
 def column_of(header: str, values: Sequence[object]) -> Column:
     texts = [value if isinstance(value, str) else "" if value is None else spelled(value) for value in values]
-    pointed = any(isinstance(value, float | Numeral) for value in values)
+    # A typed-in `1,234` among stored numbers is as doubtful as it is in a text file.
+    pointed = any(isinstance(value, float | Numeral) for value in values) and not any("," in text for text in texts)
     return Column(header, pa.array(texts, pa.large_string()), pointed)
 
 

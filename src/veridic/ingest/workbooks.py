@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+import zlib
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +31,7 @@ def read_workbook(path: Path) -> list[Grid]:
                 laid_out(cells_of(path.name, name, book.get_sheet_by_name(title, load_merged_cells=True)))
                 for name, title in zip(names, titles, strict=True)
             ]
-    except (CalamineError, zipfile.BadZipFile, NotImplementedError, RuntimeError, OSError, EOFError) as error:
+    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, OSError, EOFError, ValueError) as error:
         cause = f"it is not a workbook, or is damaged or has a password ({error}). Save it again as plain xlsx."
         raise unreadable(path.name, cause) from None
     if not any(sheets):
