@@ -154,6 +154,17 @@ class Relation:
         for part, start, end in zip(self.parts, self.offsets, self.offsets[1:], strict=False):
             yield part, facts[(facts >= start) & (facts < end)] - start
 
+    def some_subjects(self, objects: Array, limit: int) -> Array:
+        """The subjects of the first few facts with each of these objects."""
+        ids = [np.empty(0, ID)]
+        for part in (part for part in self.parts if part.shape.kind.is_term):
+            ordered = part.column.arrays["sorted_objects"]
+            runs = zip(ordered.searchsorted(objects).tolist(), ordered.searchsorted(objects, "right").tolist(), strict=True)
+            for start, end in runs:
+                at = part.column.arrays["by_object"][start : end : -(-(end - start) // limit) or 1]
+                ids.append(part.subjects(at if part.whole else at[part.live(at)]).data)
+        return np.concatenate(ids)
+
     def sample(self, inverse: bool, limit: int) -> Array:
         """Subjects, or objects that are terms, evenly spread over the relation. It costs the same at any size."""
         ids = [np.empty(0, ID)]

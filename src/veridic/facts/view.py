@@ -52,6 +52,7 @@ class View:
         self.holders: dict[Column, tuple[Relation, Part]] = {
             part.column: (relation, part) for relation in self.by_key.values() for part in relation.parts
         }
+        self.tables: dict[str, int] = {}
         self.naming = [self.by_key[key] for key in reserved.NAMING if key in self.by_key]
         self.name = lru_cache(REMEMBERED)(self.look_up_name)
         self.roles = lru_cache(REMEMBERED)(self.look_up_roles)
@@ -172,6 +173,9 @@ class View:
 
     def classes(self, text: str) -> tuple[int, ...]:
         return tuple(filter(self.is_class, self.thing(text)))
+
+    def class_name(self, key: str) -> str:
+        return self.name(self.classes(key)[0])
 
     def kin(self, classes: Array, narrower: bool) -> Array:
         """These classes with all that lie under them, or over them."""

@@ -21,6 +21,7 @@ class Language:
         self.sets = {name: frozenset(words) for name, words in self.lists.items()}
         self.quantity_starts = {word[:3] for word in self.lists["months"] + self.lists["numbers"]}
         self.multipliers: dict[str, int] = data["multipliers"]
+        self.patterns: dict[str, str] = data["patterns"]
         self.contractions: dict[str, str] = data["contractions"]
 
         meanings = {tag: {"": text} for tag, text in (data["function"] | data["operators"]).items()}

@@ -25,6 +25,9 @@ class Label(Struct):
     """Wordings whose direction the label leaves open."""
     kinds: list[str] = []
     """What it says that its objects are."""
+    verbal: bool = False
+    passive: bool = False
+    """It reads after "is": `located_in`."""
 
 
 class LabelReader:
@@ -70,6 +73,8 @@ class LabelReader:
 
     def read_prepositional(self, label: Label, words: Wording, preposition: str) -> None:
         past = self.bases(words, "past")
+        label.verbal = preposition != "of" or bool(past)
+        label.passive = not self.bases(words, "plural")
         if preposition == "by" and past:
             label.forms += [Form("verb", verb, TRANSITIVE, True) for verb in past]
             label.derived += self.doers(past, inverse=False)
@@ -84,10 +89,13 @@ class LabelReader:
     def read_verb(self, label: Label, words: Wording, may_be_verb: bool) -> bool:
         """`treats`, `wrote`, `starred_actors`, `located_in_zone`. Says whether the label can only be a verb."""
         verbs = self.bases(words[:1], "past")
-        if may_be_verb and not verbs and not any(self.is_noun(noun.wording) for noun in self.nouns(words[:1])):
+        if may_be_verb and not verbs:
             verbs = self.bases(words[:1], "plural")
-        if not verbs:
+            noun = any(self.is_noun(verb) for verb in verbs)
+            verbs = [] if noun and (len(words) > 1 or not self.is_verb(verbs)) else verbs
+        if not verbs or self.is_noun(words) and not self.is_verb(verbs):
             return False
+        label.verbal = len(words) == 1 or self.is_verb(verbs)
         rest = words[1:]
         preposition = self.preposition(rest[0]) if rest else None
         slots = (SUBJECT, preposition) if preposition else TRANSITIVE
@@ -95,6 +103,7 @@ class LabelReader:
             label.forms += [Form("verb", verb, slots) for verb in verbs]
             label.derived += self.doers(verbs, inverse=True)
             label.unsure += self.nouns(words)
+            label.derived += self.nouns(words) * (not may_be_verb)
             return True
         label.derived += [Form("verb", verb, slots) for verb in verbs]
         label.derived += [Form("verb", verb + rest, TRANSITIVE) for verb in verbs]
@@ -146,6 +155,9 @@ class LabelReader:
     def is_noun(self, wording: Wording) -> bool:
         evoked = self.vocabulary.evoked
         return wording in self.vocabulary.kind_nouns or Form("noun", wording) in evoked
+
+    def is_verb(self, wordings: list[Wording]) -> bool:
+        return any(wording in self.vocabulary.verbs for wording in wordings)
 
     def kinds_named(self, wording: Wording) -> list[str]:
         return list(self.vocabulary.kind_nouns.get(wording, ()))

@@ -47,6 +47,10 @@ class Meaning(Struct, frozen=True):
     def has(self, flag: str) -> bool:
         return any(flag in concept.flags for concept, _, _ in self.concepts)
 
+    @property
+    def unit(self) -> str:
+        return next((concept.unit for concept, _, _ in self.concepts if concept.unit), "")
+
 
 class Lexicon:
     def __init__(self, view: View, language: Language) -> None:
@@ -68,6 +72,9 @@ class Lexicon:
 
     def lookup(self, wording: Wording, *frames: str) -> list[Entry]:
         return [entry for entry in self.entries.get(wording, {}).values() if entry.form.frame in frames]
+
+    def classifies(self, role: Role) -> bool:
+        return role[1] and (self.meanings[role[0]].has("classifies") or self.view.relations[role[0]] in self.view.types)
 
     def learn(self, relation: Relation) -> None:
         path, things = ((relation.name, False),), relation.kind.is_term

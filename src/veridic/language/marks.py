@@ -4,6 +4,7 @@ Marks overlap freely. The grammar chooses among them, and the disposer checks th
 """
 
 from collections.abc import Iterator
+from copy import copy
 from functools import cache, lru_cache
 from typing import Any
 
@@ -30,6 +31,8 @@ class Name(Struct, frozen=True):
     things: Found
     plain: bool
     """Made of ordinary words, with no capital or quotation mark to show that a name is meant."""
+    classifies: bool
+    """A value that can act as a noun or an adjective: an occupation, a status."""
 
 
 class Sense(Struct, frozen=True):
@@ -41,9 +44,11 @@ class Sense(Struct, frozen=True):
     kinds: tuple[str, ...] = ()
     narrow: bool = False
     """It names only some things of its kinds: a footballer, of people."""
-    classes: tuple[int, ...] = ()
+    classes: tuple[str, ...] = ()
     light: tuple[tuple[str, str], ...] = ()
     """The slots in which a verb only joins two phrases."""
+    polarity: str = ""
+    """"more" or "less", for an adjective that goes the same way with every measure."""
 
     @property
     def unknown(self) -> bool:
@@ -61,6 +66,7 @@ class Question:
         self.known: set[int] = set()
         """The positions that some wording or grammar word covers."""
         self.function_words: set[int] = set()
+        self.operator_words: set[int] = set()
         quotes = [match.span() for match in QUOTED.finditer(text)]
         shouted = sum(token.text[0].isupper() for token in tokens) >= sum(token.text[0].isalpha() for token in tokens) > 2
         self.stressed = {
@@ -73,6 +79,14 @@ class Question:
 
     def add(self, mark: Mark) -> None:
         self.marks[mark.start].setdefault(mark.tag, []).append(mark)
+
+    def supposing(self, marks: list[Mark]) -> "Question":
+        """The question as it would be if these marks were on it."""
+        other = copy(self)
+        other.marks = [{tag: list(found) for tag, found in here.items()} for here in self.marks]
+        for mark in marks:
+            other.add(mark)
+        return other
 
     def words(self, start: int, end: int) -> str:
         return self.text[self.tokens[start].start : self.tokens[end - 1].end]
@@ -115,6 +129,9 @@ class Marker:
                 for end, quantity in quantities(question.tokens, start, self.language):
                     question.add(Mark("quantity", start, end, quantity))
         self.mark_names(question, words)
+        for at, word in enumerate(words):
+            if word.isalpha() and not (at in question.known or at in question.stressed or word in self.language.sets["selecting"]):
+                question.add(Mark("stranger", at, at + 1, Sense(form="plural" * bool(self.language.bases(word, "plural")))))
         return question
 
     def mark_wordings(self, question: Question, words: Wording, start: int) -> None:
@@ -125,6 +142,8 @@ class Marker:
                 question.known.update(range(start, end))
                 if tag in self.language.function_tags:
                     question.function_words.update(range(start, end))
+                elif tag not in FRAMES:
+                    question.operator_words.update(range(start, end))
             if not goes_on:
                 return
 
@@ -159,7 +178,8 @@ class Marker:
             kinds = {k: some for wording in wordings for k, some in self.vocabulary.kind_nouns.get(wording, {}).items()}
             return Sense(entries, inflection, tuple(kinds), bool(kinds) and all(kinds.values()))
         light = tuple(form.slots for form in self.vocabulary.light if form.wording in wordings)
-        return Sense(entries, inflection, light=light * (tag == "verb"))
+        ways = {frame for wording in wordings for frame in self.frames.get(wording, ()) if frame in FRAMES["adjective"]}
+        return Sense(entries, inflection, light=light * (tag == "verb"), polarity=ways.pop() if len(ways) == 1 else "")
 
     def mark_names(self, question: Question, words: Wording) -> None:
         spans = name_spans(question.text, question.tokens, self.view)
@@ -169,11 +189,12 @@ class Marker:
         for (start, end), things in spans.items():
             covered = range(start, end)
             plain = question.known.issuperset(covered) and question.stressed.isdisjoint(covered)
-            if classes := tuple(filter(self.view.is_class, things)):
+            if classes := tuple(map(self.view.terms.key, filter(self.view.is_class, things))):
                 self.mark_class(question, start, end, classes, Closeness.SYNONYM in things.values())
-            question.add(Mark("name", start, end, Name(things, plain)))
+            roles = (role for term in things for role in self.view.roles(term))
+            question.add(Mark("name", start, end, Name(things, plain, any(map(self.lexicon.classifies, roles)))))
 
-    def mark_class(self, question: Question, start: int, end: int, classes: tuple[int, ...], plural: bool) -> None:
+    def mark_class(self, question: Question, start: int, end: int, classes: tuple[str, ...], plural: bool) -> None:
         nouns = question.marks[start].setdefault("noun", [])
         same = [mark for mark in nouns if mark.end == end] or [Mark("noun", start, end, Sense(form="plural" * plural))]
         nouns[:] = [mark for mark in nouns if mark.end != end]

@@ -11,6 +11,7 @@ from functools import cache
 
 from msgspec import Struct
 
+from veridic.facts.indexing import positions
 from veridic.facts.spelling import label_words
 from veridic.facts.values import Kind, Values, terms
 from veridic.facts.view import Role
@@ -41,7 +42,9 @@ class Sorts:
         self.lexicon, self.view, self.vocabulary = lexicon, lexicon.view, lexicon.vocabulary
         self.profile, self.stated, self.kinds = cache(self.find_profile), cache(self.find_stated), cache(self.find_kinds)
         self.fit, self.of_kind, self.alike = cache(self.find_fit), cache(self.find_of_kind), cache(self.find_alike)
-        self.fan_out = cache(self.find_fan_out)
+        self.fan_out, self.in_class = cache(self.find_fan_out), cache(self.find_in_class)
+        self.class_roles, self.kind_roles = cache(self.find_class_roles), cache(self.find_kind_roles)
+        self.subclasses = cache(lambda key: set(self.view.kin(terms(self.view.classes(key)).data, narrower=True).tolist()))
         self.roles = [(name, side) for name, r in self.view.relations.items() if r not in self.view.naming for side in (False, True)]
 
     def value_kind(self, role: Role) -> Kind:
@@ -123,7 +126,8 @@ class Sorts:
         if kind == "thing" or (kinds.firm and all(vocabulary.is_a(name, kind) for name in kinds.names)):
             return Fit.YES
         if not self.value_kind(role).is_term or vocabulary.is_a(kind, "value"):
-            return Fit.YES if vocabulary.is_a(kind, "time") and kinds.names in (("date",), ("year",)) else Fit.NO
+            dated = kinds.names == ("date",) or (kinds.names == ("year",) and kind != "month")
+            return Fit.YES if dated and vocabulary.is_a(kind, "time") else Fit.NO
         return Fit.NO if kinds.firm and not any(vocabulary.may_be(name, kind) for name in kinds.names) else Fit.OPEN
 
     def usually(self, role: Role, kind: str) -> bool:
@@ -146,8 +150,43 @@ class Sorts:
         likely = (other for other in self.roles if other in self.profile(role) or (usual and self.named_as(other, usual[0])))
         return [other for other in likely if self.fit(role, other) is Fit.YES]
 
+    def find_kind_roles(self, kind: str) -> list[Role]:
+        """The roles that things of this kind usually have."""
+        if self.vocabulary.is_a(kind, "time"):
+            return [role for role in self.roles if not self.value_kind(role).is_term and self.of_kind(role, kind)]
+        return [role for role in self.roles if self.named_as(role, kind) and self.usually(role, kind)]
+
+    def classes_of(self, things: Values) -> list[set[int]]:
+        found: list[set[int]] = [set() for _ in range(len(things))]
+        for relation in self.view.types:
+            matches = relation.follow(things)
+            for which, term in zip(positions(matches.sources, len(things)).tolist(), matches.values.data.tolist(), strict=True):
+                found[which].add(term)
+        return found
+
+    def thing_in_class(self, term: int, key: str) -> Fit:
+        own = self.classes_of(terms([term]))[0]
+        if own & self.subclasses(key):
+            return Fit.YES
+        wider = any(self.view.classes(key)[0] in self.subclasses(self.view.terms.key(each)) for each in own)
+        return Fit.NO if own and not wider else Fit.OPEN
+
+    def find_in_class(self, role: Role, key: str) -> Fit:
+        """A sample can never make sure of a class, so the program always checks it."""
+        return Fit.OPEN if self.value_kind(role).is_term else Fit.NO
+
+    def find_class_roles(self, key: str) -> list[Role]:
+        classes = terms(sorted(self.subclasses(key))[:SAMPLE])
+        members = [relation.some_subjects(classes.data, SAMPLE) for relation in self.view.types]
+        typing = {relation.name for relation in self.view.types}
+        return sorted({role for ids in members for _, role in self.view.roles_of(ids) if role[0] not in typing})
+
+    def is_symmetric(self, relation: str) -> bool:
+        return self.lexicon.meanings[relation].has("symmetric") and self.fit((relation, False), (relation, True)) is not Fit.NO
+
     def named_as(self, role: Role, kind: str) -> bool:
         """A first sieve that reads no facts, since a schema may have thousands of relations."""
         meaning = self.lexicon.meanings[role[0]]
         sides = (concept.sides[role[1] != backwards] for concept, backwards, _ in meaning.concepts)
-        return (role[1] and kind in meaning.label.kinds) or any(kind in side for side in sides)
+        named = [*(meaning.label.kinds if role[1] else ()), *(name for side in sides for name in side[:1])]
+        return any(self.vocabulary.is_a(name, kind) for name in named)

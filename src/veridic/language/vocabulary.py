@@ -100,6 +100,7 @@ class Vocabulary:
             for form, rank in concept.forms.items():
                 if rank is Rank.SYNONYM and form.frame in ("noun", "verb"):
                     self.evoked.setdefault(form, []).append(concept)
+        self.verbs = {form.wording for form in self.evoked if form.frame == "verb"}
         self.light = [form for text in language.lists["light_verbs"] for form in self.verb_forms(text, "light")]
         self.synonyms: dict[str, list[str]] = {}
         """For each name or adjective, the names that data may hold for the same thing."""
@@ -148,7 +149,10 @@ class Vocabulary:
         """From "birth city", "birth place"; from "headquarters city", "headquarters" too."""
         for general, others in self.stand_ins.items():
             if len(wording) > 1 and (wording[-1] in others or wording[-1] == general):
-                yield from ((*wording[:-1], general), wording[:-1])
+                yield (*wording[:-1], general)
+                concepts = self.evoked.get(Form("noun", wording[:-1]), ())
+                if any(self.is_a(kind, general) for concept in concepts for kind in concept.sides[1][:1]):
+                    yield wording[:-1]
 
     def find_ancestors(self, kind: str) -> frozenset[str]:
         """The kind itself, and all that it is a kind of."""
@@ -159,7 +163,9 @@ class Vocabulary:
         return wider in self.ancestors(kind)
 
     def may_be(self, kind: str, other: str) -> bool:
-        return self.is_a(kind, other) or self.is_a(other, kind)
+        """One lies under the other, and that one is not so loose a kind that its being so says nothing."""
+        wider = other if self.is_a(kind, other) else kind if self.is_a(other, kind) else None
+        return kind == other or (wider is not None and "loose" not in self.kind_flags[wider])
 
 
 @cache

@@ -60,11 +60,7 @@ class Suspension(Struct, frozen=True):
         """The program to go on with."""
         if candidate not in self.candidates:
             raise Refused(Reason.INVALID_PROGRAM, "That is not one of the candidates that the program offered.")
-
-        def settled(node: Node) -> Node:
-            return candidate if node == self.at else replace(node, args=tuple(map(settled, node.args)))
-
-        return settled(self.program)
+        return self.program.with_node(self.at, candidate)
 
 
 def run(program: Node, view: View, manifest: Manifest) -> Result | Suspension:

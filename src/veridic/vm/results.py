@@ -52,11 +52,12 @@ class Result:
     def fact_count(self) -> int:
         return sum(r.offsets[-1] if isinstance(facts, slice) else len(facts) for r, facts in self.support.items())
 
-    def first_facts(self, limit: int) -> list[tuple[Relation, Array]]:
+    def first_facts(self, limit: int, each: bool = False) -> list[tuple[Relation, Array]]:
+        """So many in all, or of each relation."""
         chosen = []
         for relation, facts in self.support.items():
             chosen.append((relation, positions(facts, min(limit, relation.offsets[-1]))[:limit]))
-            limit -= len(chosen[-1][1])
+            limit -= 0 if each else len(chosen[-1][1])
         return chosen
 
     def facts(self, limit: int) -> list[Fact]:

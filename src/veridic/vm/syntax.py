@@ -17,6 +17,9 @@ class Node(Struct, frozen=True, cache_hash=True):
     def hop(self, relation: str, inverse: bool = False) -> "Node":
         return Node("back" if inverse else "hop", (self,), relation)
 
+    def with_node(self, old: "Node", new: "Node") -> "Node":
+        return new if self == old else Node(self.op, tuple(arg.with_node(old, new) for arg in self.args), self.word)
+
     def walk(self) -> Iterator["Node"]:
         waiting = [self]
         while waiting:

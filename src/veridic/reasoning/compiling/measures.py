@@ -1,0 +1,198 @@
+"""Conditions, totals and rankings: what is worked out for each thing from the values that its hops reach."""
+
+from datetime import date
+
+from veridic.facts.values import Kind
+from veridic.language.quantities import Quantity
+from veridic.reasoning.compiling import sets
+from veridic.reasoning.compiling.state import Compilation, chain, unfit
+from veridic.reasoning.phrases import SAME
+from veridic.reasoning.readings import Bound, Branch, Part
+from veridic.vm.refusals import Reason, Refused
+from veridic.vm.syntax import IT, Node
+
+FLIPPED = {">": "<", ">=": "<=", "<": ">", "<=": ">=", "=": "="}
+EXTREME_WORDS = ("superlative", "most", "in_time", "sooner", "comparative", "adjective")
+
+
+def quantity(part: Part) -> Quantity | None:
+    name = part.phrase.name
+    return name.value if name and name.tag == "quantity" else None
+
+
+def is_quantity(part: Part) -> bool:
+    return bool(quantity(part) or (part.options and all(map(is_quantity, part.options))))
+
+
+def runs_backwards(branch: Branch) -> bool:
+    """Whether the adjective falls as the value rises: cheap, and a price."""
+    return any(entry.form.frame == "less" for step in branch.steps for _, entry in step.cites)
+
+
+def gives_age(c: Compilation, part: Part, branch: Branch) -> bool:
+    """"Old" is said of a birth date, and counted in years."""
+    cited = any(entry.form.frame in ("more", "less") for step in branch.steps for _, entry in step.cites)
+    return cited and c.kind(part) is Kind.DATE and c.lexicon.meanings[c.roles(part)[0][0]].has("age")
+
+
+def age(c: Compilation, born: Node) -> Node:
+    """Today's date is written into the program, so that it replays. The dead have no age."""
+    person = born.args[0]
+    for path in c.lexicon.paths_for("death date"):
+        person = person.then("where", Node("not", (c.hops(IT, path).then("exists"),)))
+    return person.hop(born.word).then("years_until", Node("date", word=date.today().isoformat()))
+
+
+def summed(c: Compilation, part: Part, node: Node, several: bool = False) -> Node:
+    """The part's aggregate. Things are counted. With `several`, so are its values totalled where no word says how."""
+    word, kind = c.take(part, "aggregate"), c.kind(part)
+    op = word.value if word else ""
+    if kind.is_term and op in ("", "count", "sum"):
+        return node.then("count")
+    if kind is not Kind.NUMBER and op not in ("", "count"):
+        raise unfit(f"Only numbers have a {op}.")
+    if op == "count" and (kind is not Kind.NUMBER or part.phrase.word("distinct")):
+        return node.then("count")
+    if op in ("", "count"):  # "the number of rooms", where rooms are held as a number
+        return node.then("sum") if several and kind is Kind.NUMBER else node
+    return node.then(op)
+
+
+def reached(c: Compilation, subject: Node, branch: Branch) -> Node:
+    c.cross(branch)
+    return sets.denote(c, branch.part, c.along(subject, branch.steps))
+
+
+def condition(c: Compilation, subject: Node, branch: Branch) -> Node:
+    """Whether the subject has the branch."""
+    far, kind = branch.part, c.kind(branch.part)
+    if sets.is_closed(far):
+        truth = closed_condition(c, subject, branch)
+    elif far.bounds or is_quantity(far):
+        truth = within_bounds(c, reached(c, subject, branch), far, branch)
+    elif kind is Kind.BOOLEAN:
+        truth = reached(c, subject, branch).then("=", Node("boolean", word="yes"))
+    elif kind is Kind.NUMBER and not far.phrase.word("recorded"):
+        truth = reached(c, subject, branch).then("!=", Node("number", word="0"))
+    else:
+        truth = reached(c, subject, branch).then("exists")
+    return Node("not", (truth,)) if branch.link.negated else truth
+
+
+def closed_condition(c: Compilation, subject: Node, branch: Branch) -> Node:
+    """Compared on the side that holds the facts, so that "no" rests on a fact and not on the lack of one."""
+    c.cross(branch)
+    far = branch.part
+    twin = next((bound for bound in far.bounds if bound.test.op == SAME), None)
+    if twin:
+        c.spend(*twin.test.marks, *branch.link.marks, far.phrase.word("same"))
+        others = [sets.denote(c, far, c.along(sets.denote(c, twin.part), branch.steps))]
+    elif far.options and far.phrase.word("and"):
+        c.visit(far)
+        others = [sets.denote(c, option) for option in far.options]
+    else:
+        others = [sets.denote(c, far)]
+    if subject != IT and branch.path and all(inverse for _, inverse in branch.path) and not twin:
+        return chain("and", (subject.then("=", c.along(other, branch.steps, backwards=True)) for other in others))
+    joiner = "and" if subject != IT or c.fans_out(branch.path) else "or"
+    return chain(joiner, (c.along(subject, branch.steps).then("=", other) for other in others))
+
+
+def within_bounds(c: Compilation, value: Node, part: Part, branch: Branch | None) -> Node:
+    counted = c.kind(part).is_term or part.phrase.word("aggregate")
+    several = branch is not None and c.fans_out(branch.path)
+    if counted:
+        value = summed(c, part, value, several)
+    elif several and len(part.bounds) > 1:  # one and the same value must lie between the two
+        return value.then("where", within_bounds(c, IT, part, None)).then("exists")
+    c.take(part, "comparative", "sooner")
+    c.take(part, "adjective")
+    tests = [compared(c, value, part, branch, bound) for bound in part.bounds]
+    if is_quantity(part):
+        c.take(part, "or")
+        tests.append(chain("or", (against(c, value, "=", part, branch, each) for each in part.options or [part])))
+    return chain("and", tests)
+
+
+def compared(c: Compilation, value: Node, part: Part, branch: Branch | None, bound: Bound) -> Node:
+    c.spend(*bound.test.marks)
+    op, other = bound.test.op, bound.part
+    if any(mark.tag == "compare_time" for mark in bound.test.marks) and not is_time(c, part):
+        raise unfit(f"'{c.words(bound.test.marks[0])}' needs a date.")
+    if quantity(other):
+        return against(c, value, op, part, branch, other)
+    c.take(other, "poss")
+    if bound.twin and branch:
+        limit = sets.denote(c, part, c.along(sets.denote(c, other), branch.steps))
+        limit = summed(c, part, limit) if c.kind(part).is_term or part.phrase.word("aggregate") else limit
+    elif other.phrase.word("aggregate") and not other.phrase.nouns and part.roles:  # "above average"
+        limit = Node("objects", word=part.roles[0][0]).then(c.take(other, "aggregate").value)  # type: ignore[union-attr]
+    else:
+        limit = sets.denote(c, other)
+        limit = summed(c, other, limit) if other.phrase.word("aggregate") else limit
+    return value.then(FLIPPED[op] if branch and runs_backwards(branch) else op, limit)
+
+
+def is_time(c: Compilation, part: Part) -> bool:
+    return any(c.sorts.usually(role, "time") for role in c.roles(part))
+
+
+def against(c: Compilation, value: Node, op: str, part: Part, branch: Branch | None, limit: Part) -> Node:
+    """A comparison with a quantity, in the type and unit that the facts have."""
+    given, mark = quantity(limit), limit.phrase.name
+    assert given and mark
+    c.spend(mark)
+    c.visit(limit)
+    backwards = branch is not None and runs_backwards(branch)
+    if branch and gives_age(c, part, branch) and not given.date and given.unit in ("", "year"):
+        return age(c, value).then(op if backwards else FLIPPED[op], Node("number", word=given.number))
+    op, dated = FLIPPED[op] if backwards else op, c.kind(part) is Kind.DATE and not part.phrase.word("aggregate")
+    if given.until and is_time(c, part):
+        first, last = (Node("date" if dated else "number", word=year) for year in (given.date, given.until))
+        ends = {"=": [(">=", first), ("<=", last)], ">": [(op, last)], "<=": [(op, last)]}.get(op, [(op, first)])
+        return chain("and", (value.then(*end) for end in ends))
+    if not (given.date if dated else given.number):
+        raise unfit(f"'{c.words(mark)}' cannot be compared with {'a date' if dated else 'a number'}.")
+    return value.then(op, Node("date", word=given.date)) if dated else in_unit(c, value, part, given.unit).then(op, Node("number", word=given.number))
+
+
+def in_unit(c: Compilation, value: Node, part: Part, unit: str) -> Node:
+    if not unit:
+        return value
+    relation = c.view.relations[c.roles(part)[0][0]] if c.kind(part) is Kind.NUMBER else None
+    stated = relation and (relation.unit or c.lexicon.meanings[relation.name].unit)
+    if relation and (stated == unit or (not stated and unit.isupper() and len(unit) == 3)):
+        return value  # a currency that the data does not name is taken on trust, and never converted
+    if not (relation and relation.unit):
+        raise unfit(f"The facts do not say what unit that is in, so it cannot be given in {unit}.")
+    return value.then("to", word=unit)
+
+
+def direction(c: Compilation, part: Part) -> bool:
+    """Whether the part asks for the highest, after making sure that its word suits its values."""
+    for word in part.phrase.words:
+        if word.tag in EXTREME_WORDS:
+            c.spend(word)
+            if word.tag in ("in_time", "sooner") and not is_time(c, part):
+                raise unfit(f"'{c.words(word)}' needs a date.")
+            if word.tag in ("superlative", "adjective") and c.kind(part).is_term and not part.phrase.word("aggregate"):
+                raise unfit(f"'{c.words(word)}' needs something to measure by.")
+    return part.phrase.extreme == "high"
+
+
+def best(c: Compilation, part: Part, node: Node, highest: bool, key: Node) -> Node:
+    c.take(part, "top", "bottom")
+    if limit := c.take(part, "quantity"):
+        return node.then("top" if highest else "bottom", Node("number", word=limit.value.number), key)
+    return node.then("highest" if highest else "lowest", key)
+
+
+def ranked(c: Compilation, part: Part, node: Node, branch: Branch) -> Node:
+    far = branch.part
+    if branch.link.negated or far.phrase.word("most_common"):
+        raise Refused(Reason.UNEXPLAINED_WORDS, "A superlative cannot be used in that way.")
+    highest = direction(c, far) != runs_backwards(branch)
+    key = summed(c, far, reached(c, IT, branch), several=bool(far.phrase.word("most", "comparative")) and c.fans_out(branch.path))
+    if not c.kind(far).is_term:  # of two, neither wins because the other has no value
+        c.presumed += [c.along(c.sets[option], branch.steps) for option in part.options if option in c.sets]
+    return best(c, part, node, highest, key)

@@ -1,0 +1,163 @@
+"""The set of things or values that each part of a reading stands for."""
+
+from msgspec.structs import replace
+
+from veridic.facts.values import Kind
+from veridic.language.lexicon import reverse
+from veridic.language.sorts import Fit
+from veridic.reasoning.compiling import measures
+from veridic.reasoning.compiling.state import Compilation, chain, everything_in, unfit
+from veridic.reasoning.phrases import GROUP, NOTHING, SAME
+from veridic.reasoning.readings import Branch, Part, Step, Use, end_of
+from veridic.vm.refusals import Reason, Refused
+from veridic.vm.syntax import IT, Node, thing
+
+MOST_ROLES = 24
+
+
+def is_closed(part: Part) -> bool:
+    """Whether it picks out certain things by itself, as a name or a superlative does."""
+    if part.phrase.extreme or any(bound.test.op != SAME for bound in part.bounds):
+        return False
+    if part.things or part.bounds or (part.options and all(map(is_closed, part.options))):
+        return True
+    return any(not b.link.negated and (b.part.phrase.extreme or is_closed(b.part)) for b in narrowing(part))
+
+
+def narrowing(part: Part) -> list[Branch]:
+    return [branch for branch in part.branches if not branch.link.claimed and branch.link.far != GROUP]
+
+
+def named(c: Compilation, part: Part) -> Node:
+    c.spend(part.phrase.name)
+    things = [c.chosen[part]] if part in c.chosen else part.things
+    return chain("union", (thing(c.view.terms.key(term)) for term in things))
+
+
+def denote(c: Compilation, part: Part, start: Node | None = None) -> Node:
+    """The part's set, or those of `start` that are in it."""
+    c.visit(part)
+    keys = [branch for branch in narrowing(part) if branch.part.phrase.extreme and branch.steps]
+    rest = [branch for branch in narrowing(part) if branch not in keys]
+    if start is None and rest and not c.kind(part).is_term:
+        things, step = owners(c, rest)
+        node, rest = c.along(things, (step,), backwards=True), []
+    else:
+        sources = [branch for branch in rest if not branch.link.negated and is_closed(branch.part)]
+        node = gathered(c, part, start, sources, ranked=bool(keys))
+        rest = [branch for branch in rest if branch not in sources]
+    for use in part.uses:
+        node = classed(c, part, node, use)
+    for branch in rest:
+        node = filtered(c, node, branch)
+    for branch in keys[:1]:
+        node = measures.ranked(c, part, node, branch)
+        node = node.then("intersect", named(c, part)) if part.things else node
+    if start is None:
+        c.sets[part] = node
+    return node
+
+
+def gathered(c: Compilation, part: Part, start: Node | None, sources: list[Branch], ranked: bool) -> Node:
+    """The things that all of the part's sources lead to."""
+    nodes = [start] if start else []
+    if part.things and not ranked:
+        nodes.append(named(c, part))
+    nodes += [leading_to(c, part, branch) for branch in sources]
+    if part.options and not measures.is_quantity(part):
+        c.take(part, "or")
+        if all(map(is_closed, part.options)):
+            nodes.insert(0, chain("union", (denote(c, option) for option in part.options)))
+        elif part.phrase.word("and") and len({c.roles(option)[-1:] for option in part.options}) > 1:
+            raise Refused(Reason.AMBIGUOUS_READING, "That asks for several different things. Ask for one at a time.")
+        else:
+            base = chain("intersect", nodes) if nodes else domain(c, part) if part.uses else None
+            nodes = [chain("union", (denote(c, option, base) for option in part.options))]
+    return chain("intersect", nodes) if nodes else domain(c, part)
+
+
+def leading_to(c: Compilation, part: Part, branch: Branch) -> Node:
+    """The things from which the branch's hops reach its part."""
+    c.cross(branch)
+    far = branch.part
+    if twin := next((bound for bound in far.bounds if bound.test.op == SAME), None):
+        c.spend(*twin.test.marks, *branch.link.marks, far.phrase.word("same"), part.phrase.word("co"))
+        other = denote(c, twin.part)
+        shared = denote(c, far, c.along(other, branch.steps))
+        return c.along(shared, branch.steps, backwards=True).then("except", other)
+    if far.options and far.phrase.word("and") and wants_all(c, part, branch):
+        one_each = (denote(c, replace(far, options=(option,))) for option in far.options)
+        return chain("intersect", (c.along(node, branch.steps, backwards=True) for node in one_each))
+    node = c.along(denote(c, far), branch.steps, backwards=True)
+    for onward in far.branches if branch.steps else ():
+        again = part.phrase.word("other") or branch.link.mark("also") or onward.link.mark("also")
+        if again and onward.path == reverse(branch.path) and onward.part in c.sets:
+            c.take(part, "other")
+            node = node.then("except", c.sets[onward.part])
+    return node
+
+
+def wants_all(c: Compilation, part: Part, branch: Branch) -> bool:
+    """Films with A and B have both. The directors of A and B, and the staff in A and B, need only one."""
+    if not branch.steps or not c.kind(part).is_term or not c.fans_out(branch.path):
+        return False
+    owned = branch.link.word is None and any(mark in part.phrase.nouns for mark, _ in branch.steps[0].cites)
+    return bool(branch.part.phrase.word("both")) or not (owned and part.phrase.plural)
+
+
+def owners(c: Compilation, branches: list[Branch]) -> tuple[Node, Step]:
+    """Whose values a part stands for, and the step from the part to them. What narrows the values narrows them."""
+    if any(not b.steps or b.steps[0].path != branches[0].steps[0].path or b.link.negated for b in branches):
+        raise unfit("A number or a date cannot be narrowed down in that way.")
+    for branch in branches:
+        c.cross(branch)
+    first, onward = branches[0].steps[0], tuple(replace(branch, steps=branch.steps[1:]) for branch in branches)
+    if len(onward) == 1 and not onward[0].steps:
+        return denote(c, onward[0].part), first
+    return denote(c, Part(NOTHING, (first.end,), branches=onward)), first
+
+
+def domain(c: Compilation, part: Part) -> Node:
+    """Where nothing narrows a part down: all of its class, or all that have its role."""
+    for use in part.uses:
+        if use.class_:
+            return Node("all", word=use.class_)
+        if use.role and (len(use.role.path) > 1 or use.role.only):
+            return c.along(everything_in(use.role.path[0]), (as_step(use),))
+        if use.role:
+            return everything_in(end_of(use.role.path))
+    starts = {denied: [b.steps[0].start for b in narrowing(part) if b.steps and b.link.negated == denied] for denied in (False, True)}
+    of_kind = [role for use in part.uses for kind in use.kinds for role in c.sorts.kind_roles(kind)]
+    roles = starts[False][:1] or (c.sorts.alike(starts[True][0]) if starts[True] else list(part.roles[:1]) or of_kind)
+    if not 0 < len(roles) <= MOST_ROLES:
+        words = " ".join(c.words(use.noun) for use in part.uses)
+        raise Refused(Reason.UNKNOWN_RELATION, f"The facts do not say which things are {words or 'meant'}.")
+    return chain("union", map(everything_in, roles))
+
+
+def as_step(use: Use) -> Step:
+    assert use.role
+    return Step(use.role.path, ((use.noun, use.role),))
+
+
+def classed(c: Compilation, part: Part, node: Node, use: Use) -> Node:
+    """Narrowed to the class or role that a noun names, where the hops do not already make sure of it."""
+    if use.class_ and not part.things:
+        members = Node("all", word=use.class_)
+        if members not in node.walk() and not any(c.sorts.in_class(role, use.class_) is Fit.YES for role in part.roles):
+            return node.then("intersect", members)
+    elif use.role and end_of(use.role.path) not in part.roles and node != domain(c, replace(part, uses=(use,))):
+        return node.then("where", c.along(IT, (as_step(use),), backwards=True).then("exists"))
+    return node
+
+
+def filtered(c: Compilation, node: Node, branch: Branch) -> Node:
+    """An absent link counts as none, so "not" leaves out only what is linked. A blank cell is unknown, and drops out."""
+    far = branch.part
+    if is_closed(far) and (not branch.steps or c.kind(far) is not Kind.TEXT or c.fans_out(branch.path) or far.bounds):
+        return node.then("except", leading_to(c, Part(NOTHING, ()), branch))
+    if branch.steps or far.bounds:
+        return node.then("where", measures.condition(c, IT, branch))
+    c.cross(branch)
+    inside = denote(c, far, node)
+    return node.then("except", inside) if branch.link.negated else inside

@@ -1,0 +1,102 @@
+"""Whether a part's things could be all that its hops and its words require of them."""
+
+from itertools import combinations
+
+from veridic.facts.values import Kind
+from veridic.facts.view import Role
+from veridic.language.marks import Mark
+from veridic.language.names import Closeness
+from veridic.language.sorts import Fit, Sorts
+from veridic.reasoning.phrases import Phrase
+from veridic.reasoning.readings import Part, Use, end_of
+
+
+def value_kind(roles: tuple[Role, ...], sorts: Sorts) -> Kind:
+    return sorts.value_kind(roles[0]) if roles else Kind.THING
+
+
+def all_roles(roles: tuple[Role, ...], uses: tuple[Use, ...]) -> tuple[Role, ...]:
+    return roles + tuple(end_of(use.role.path) for use in uses if use.role)
+
+
+def kind_fit(kinds: tuple[str, ...], roles: tuple[Role, ...], sorts: Sorts) -> Fit:
+    """Whether things in all of these roles are of one of these kinds."""
+    best = Fit.NO if kinds else Fit.OPEN
+    for kind in kinds:
+        fits = {sorts.of_kind(role, kind) for role in roles}
+        best = max(best, Fit.NO if Fit.NO in fits else Fit.YES if Fit.YES in fits else Fit.OPEN)
+    return best
+
+
+def thing_use_fit(term: int, use: Use, sorts: Sorts) -> Fit:
+    if use.class_:
+        return sorts.thing_in_class(term, use.class_)
+    if use.role:
+        return Fit.YES if end_of(use.role.path) in sorts.view.roles(term) else Fit.OPEN
+    return max((sorts.thing_of_kind(term, kind) for kind in use.kinds), default=Fit.OPEN)
+
+
+def thing_fit(term: int, roles: tuple[Role, ...], sorts: Sorts) -> Fit:
+    own = sorts.view.roles(term)
+    return min((Fit.YES if role in own else sorts.any_fit(own, role) for role in roles), default=Fit.YES)
+
+
+def best_things(name: Mark, roles: tuple[Role, ...], uses: tuple[Use, ...], stressed: bool, sorts: Sorts) -> tuple[int, ...]:
+    """The things that a name most likely means. Types tell namesakes apart; which facts they happen to have does not."""
+    found = name.value.things
+    if len(found) == 1:
+        return tuple(found)
+    merits = {}
+    for term, closeness in found.items():
+        fits = [thing_fit(term, all_roles(roles, uses), sorts), *(thing_use_fit(term, use, sorts) for use in uses)]
+        merits[term] = (Fit.NO not in fits, stressed and closeness is Closeness.EXACT, *fits, -closeness)
+    best = max(merits.values())
+    return tuple(term for term, merit in merits.items() if merit == best)
+
+
+def asked_kinds(phrase: Phrase) -> tuple[str, ...]:
+    """What "who", "where", "when" and "someone" require."""
+    word = phrase.word("wh", "someone")
+    return (word.value,) if word and word.value != "thing" else ()
+
+
+def answer_fits(part: Part, sorts: Sorts) -> bool:
+    roles, kinds = all_roles(part.roles, part.uses), asked_kinds(part.phrase)
+    if kinds == ("place",):
+        kinds += ("organization",)  # "where does she work"
+    if kinds == ("agent",):
+        kinds += ("country",) * any(sorts.kinds(role).names[:1] != ("country",) for role in roles)
+    return kind_fit(kinds, roles, sorts) is not Fit.NO
+
+
+def hops_fit(part: Part, sorts: Sorts) -> bool:
+    roles = all_roles(part.roles, part.uses)
+    name = part.phrase.name
+    if name and name.tag == "quantity":
+        return not roles or not value_kind(roles, sorts).is_term
+    if part.things:
+        return thing_fit(part.things[0], roles, sorts) is not Fit.NO
+    if any(sorts.in_class(role, use.class_) is Fit.NO for use in part.uses if use.class_ for role in roles):
+        return False
+    return all(sorts.fit(one, other) is not Fit.NO for one, other in combinations(roles, 2))
+
+
+def contradicted(part: Part, sorts: Sorts) -> Use | None:
+    """A noun that says of the part what the facts, or its hops, rule out."""
+    for use in part.uses:
+        if part.things and thing_use_fit(part.things[0], use, sorts) is Fit.NO:
+            return use
+        if not part.things and use.describes and kind_fit(use.kinds, all_roles(part.roles, part.uses), sorts) is Fit.NO:
+            return use
+    return None
+
+
+def is_sound(part: Part, sorts: Sorts) -> bool:
+    return hops_fit(part, sorts) and answer_fits(part, sorts) and not contradicted(part, sorts)
+
+
+def is_sure(part: Part, sorts: Sorts) -> bool:
+    """Whether the data shows that such things do take these hops, so that an empty result means "no" or "none"."""
+    if part.things:
+        return thing_fit(part.things[0], part.roles, sorts) is Fit.YES
+    return all(sorts.fit(one, other) is Fit.YES for one, other in combinations(part.roles, 2))

@@ -1,0 +1,83 @@
+"""The chart: each rule's results at each position are worked out once, and only the plainest few are kept."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec
+
+from veridic.language.marks import Mark, Question
+from veridic.reasoning.phrases import Phrase
+from veridic.vm.refusals import Reason, Refused
+
+Parse = tuple[int, Phrase]
+"""Where a phrase ends, and the phrase."""
+Parses = Iterator[tuple[int, Phrase | None]]
+Arguments = ParamSpec("Arguments")
+
+KEPT = 16
+"""For each rule, start and end."""
+EFFORT = 40_000
+
+
+class Chart:
+    def __init__(self, question: Question, topic: Phrase | None = None) -> None:
+        self.question, self.topic = question, topic
+        self.size = len(question.tokens)
+        self.results: dict[tuple[Any, ...], list[Parse]] = {}
+        self.effort = 0
+        self.marks = list(question.marks)
+        self.ends = {self.size}
+        for at in reversed(range(self.size)):
+            for filler in question.marks[at].get("filler", ()):
+                after = self.marks[filler.end]
+                self.marks[at] = after | {tag: marks + after.get(tag, []) for tag, marks in self.marks[at].items()}
+                self.ends.update([at] * (filler.end in self.ends))
+
+    def at(self, position: int, tag: str) -> Sequence[Mark]:
+        """The marks that begin here, or after words that are mere filler."""
+        return self.marks[position].get(tag, ())
+
+    def prep(self, position: int, *meanings: str) -> list[Mark]:
+        return [mark for mark in self.at(position, "prep") if mark.value in meanings]
+
+    def past(self, position: int, *tags: str) -> list[int]:
+        """This position, and the one after each optional word here."""
+        return [position, *(mark.end for tag in tags for mark in self.at(position, tag))]
+
+    def pause(self, position: int) -> bool:
+        return position < self.size and bool(self.question.tokens[position].gap.strip(" \t\n\"'“”-/."))
+
+    def spend(self, effort: int) -> None:
+        self.effort += effort
+        if self.effort > EFFORT:
+            raise Refused(Reason.OVER_BUDGET, "The question can be read in too many ways. Ask it in smaller parts.")
+
+
+def rule(function: Callable[Concatenate[Chart, Arguments], Parses]) -> Callable[Concatenate[Chart, Arguments], list[Parse]]:
+    @wraps(function)
+    def remembered(chart: Chart, /, *arguments: Arguments.args, **keywords: Arguments.kwargs) -> list[Parse]:
+        key = (function, arguments)
+        found = chart.results.get(key)
+        if found is None:
+            found = chart.results[key] = plainest(chart, function(chart, *arguments, **keywords))
+        return found
+
+    return remembered
+
+
+def plainest(chart: Chart, parses: Iterable[tuple[int, Phrase | None]]) -> list[Parse]:
+    found = [(end, phrase) for end, phrase in parses if phrase is not None]
+    chart.spend(len(found) + 1)
+    if len(found) <= KEPT:
+        return found
+    ending: dict[tuple[int, bool], list[Parse]] = {}
+    for parse in sorted(found, key=lambda parse: parse[1].strain):
+        ending.setdefault((parse[0], parse[1].has_gap), []).append(parse)
+    return [parse for alike in ending.values() for parse in alike[:KEPT]]
+
+
+def grown(chart: Chart, seeds: Iterable[Parse], grow: Callable[[int, Phrase], Parses]) -> Iterator[Parse]:
+    """The seeds, and all that growing them again and again gives."""
+    latest = list(seeds)
+    while latest:
+        yield from latest
+        latest = plainest(chart, (longer for end, phrase in latest for longer in grow(end, phrase)))

@@ -1,0 +1,221 @@
+"""The front of a noun phrase: determiners, modifiers, the head, and possessives."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from veridic.language.marks import Mark
+from veridic.language.vocabulary import AGENT, PATIENT, SUBJECT
+from veridic.reasoning.grammar.chart import Chart, Parses, grown, rule
+from veridic.reasoning.phrases import GAP, HEAD, IS, MEASURE, MODIFIER, NOTHING, OWNER, Link, Phrase, Test, merged
+
+PLAIN_MODIFIERS = ("other", "distinct", "same", "co", "sole", "vague", "aggregate", "both", "top", "bottom")
+
+
+def named(chart: Chart, at: int) -> Parses:
+    """Ada; 1999."""
+    for mark in (*chart.at(at, "name"), *chart.at(at, "quantity")):
+        yield mark.end, Phrase(mark.start, mark)
+
+
+def common(chart: Chart, at: int) -> Parses:
+    """film; midfielder, where that is a stored value; the film Heat; invoice 12."""
+    for noun in chart.at(at, "noun"):
+        phrase = Phrase(noun.start, nouns=(noun,))
+        yield noun.end, phrase
+        for end, name in named(chart, noun.end):
+            if name and not chart.pause(noun.end):
+                yield end, merged(phrase, name)
+    for mark in chart.at(at, "name"):
+        if mark.value.classifies:
+            yield mark.end, Phrase(mark.start).linked(Link(Phrase(mark.start, mark), HEAD, IS), 1)
+    for mark in chart.at(at, "one"):
+        yield mark.end, Phrase(mark.start, words=(mark,), strain=1)
+
+
+def compounded(chart: Chart, end: int, first: Phrase) -> Parses:
+    """Heat director; Sales department; film genre; Ada directed films."""
+    if chart.pause(end) or len(first.links) > 1:
+        return
+    for noun in chart.at(end, "noun"):
+        head = Phrase(noun.start, nouns=(noun,))
+        yield noun.end, head.linked(Link(first, HEAD, MODIFIER), 1)
+        if first.name and not first.nouns:
+            yield noun.end, merged(head, first, 1)
+        elif first.bare and first.nouns:
+            yield noun.end, replace(head, about=first.about + first.nouns, strain=first.strain + 1)
+    for verb in chart.at(end, "verb") if first.name else ():
+        for noun in chart.at(verb.end, "noun") if verb.value.form == "past" else ():
+            yield noun.end, Phrase(noun.start, nouns=(noun,)).linked(Link(first, PATIENT, AGENT, verb, passive=True), 1)
+
+
+@rule
+def nominal(chart: Chart, at: int) -> Parses:
+    """A head with all that stands between it and its determiner."""
+    heads = [(end, phrase) for end, phrase in (*named(chart, at), *common(chart, at)) if phrase]
+    yield from grown(chart, heads, lambda end, phrase: compounded(chart, end, phrase))
+    for modifier in MODIFIERS:
+        yield from modifier(chart, at)
+
+
+def modified(chart: Chart, at: int) -> Iterator[tuple[int, Phrase]]:
+    return ((end, phrase) for end, phrase in nominal(chart, at) if phrase.nouns or not phrase.name)
+
+
+def operator_word(chart: Chart, at: int) -> Parses:
+    """other films; average price."""
+    for tag in PLAIN_MODIFIERS:
+        for mark in chart.at(at, tag):
+            for start in chart.past(mark.end, "the", "all") if tag in ("aggregate", "both") else [mark.end]:
+                yield from ((end, phrase.saying(mark)) for end, phrase in modified(chart, start))
+
+
+def extreme_value(chart: Chart, at: int) -> Parses:
+    """highest price; most tracks; latest hire date; most common colour."""
+    for tag in ("superlative", "most", "in_time", "most_common"):
+        for mark in chart.at(at, tag):
+            for end, phrase in modified(chart, mark.end):
+                if not phrase.extreme:
+                    yield end, replace(phrase.saying(mark), extreme=mark.value)
+
+
+def degrees(chart: Chart, at: int, form: str, tag: str) -> Iterator[tuple[int, Mark, tuple[Mark, ...], str]]:
+    """older, or more expensive; oldest, or most expensive: the end, the adjective, the word before it, and which way."""
+    for adjective in chart.at(at, "adjective"):
+        if adjective.value.form == form:
+            yield adjective.end, adjective, (), "high"
+    for mark in chart.at(at, tag):
+        for adjective in chart.at(mark.end, "adjective"):
+            if not adjective.value.form:
+                yield adjective.end, adjective, (mark,), mark.value
+
+
+def extreme_thing(chart: Chart, at: int) -> Parses:
+    """oldest employee; longest commute; latest invoice."""
+    for start, adjective, marks, way in degrees(chart, at, "superlative", "most"):
+        for end, phrase in modified(chart, start):
+            yield end, phrase.linked(Link(Phrase(words=marks, extreme=way), HEAD, MEASURE, adjective))
+            if adjective.value.polarity and not phrase.extreme:
+                rising = (adjective.value.polarity == "more") == (way == "high")
+                yield end, replace(phrase.saying(adjective, *marks), extreme="high" if rising else "low")
+    for mark in chart.at(at, "in_time"):
+        when = Phrase(words=(mark,), extreme=mark.value)
+        yield from ((end, phrase.linked(Link(when, HEAD, "in"), 1)) for end, phrase in modified(chart, mark.end))
+
+
+def comparative_value(chart: Chart, at: int) -> Parses:
+    """higher salary; more tracks. The "than" comes after the head."""
+    for mark in (*chart.at(at, "comparative"), *chart.at(at, "sooner")):
+        yield from ((end, phrase.saying(mark)) for end, phrase in modified(chart, mark.end))
+    for adjective in chart.at(at, "adjective"):
+        if adjective.value.form == "comparative" and adjective.value.polarity:
+            way = "high" if adjective.value.polarity == "more" else "low"
+            mark = Mark("comparative", adjective.start, adjective.end, way)
+            yield from ((end, phrase.saying(mark)) for end, phrase in modified(chart, mark.end))
+
+
+def name_before_modifiers(chart: Chart, at: int) -> Parses:
+    """French horror films."""
+    for middle, name in named(chart, at):
+        for end, phrase in modified(chart, middle) if name and not chart.pause(middle) else ():
+            if name and phrase.head > middle:
+                yield end, phrase.linked(Link(name, HEAD, MODIFIER), 1)
+
+
+def participle(chart: Chart, at: int) -> Parses:
+    """discontinued products."""
+    for verb in chart.at(at, "verb"):
+        if verb.value.form == "past" and verb.value.entries:
+            link = Link(NOTHING, SUBJECT, "", verb, passive=True)
+            yield from ((end, phrase.linked(link, 1)) for end, phrase in modified(chart, verb.end))
+
+
+def amount(chart: Chart, at: int) -> Parses:
+    """3 oldest employees; 2 children; more than 5 tracks."""
+    for mark in chart.at(at, "quantity"):
+        if mark.value.whole:
+            yield from ((end, phrase.saying(mark)) for end, phrase in modified(chart, mark.end))
+    for start, limit in (*limits(chart, at), *named(chart, at)):
+        if limit and (limit.tests or (limit.name and limit.name.tag == "quantity")):
+            tests = limit.tests or (Test("=", limit),)
+            for middle in [start, *(mark.end for mark in chart.prep(start, "of", "in"))]:
+                yield from ((end, replace(phrase, tests=phrase.tests + tests)) for end, phrase in modified(chart, middle))
+
+
+MODIFIERS = (operator_word, extreme_value, extreme_thing, comparative_value, name_before_modifiers, participle, amount)
+
+
+def quantity(chart: Chart, at: int) -> Iterator[tuple[int, Phrase]]:
+    return ((mark.end, Phrase(mark.start, mark)) for start in chart.past(at, "the") for mark in chart.at(start, "quantity"))
+
+
+@rule
+def limits(chart: Chart, at: int) -> Parses:
+    """more than 5; 5 or more; between 5 and 10."""
+    for mark in chart.at(at, "compare"):
+        yield from ((end, Phrase(at, tests=(Test(mark.value, other, (mark,)),))) for end, other in quantity(chart, mark.end))
+    for middle, other in quantity(chart, at):
+        yield from ((m.end, Phrase(at, tests=(Test(m.value, other, (m,)),))) for m in chart.at(middle, "or_so"))
+    for first in (*chart.at(at, "between"), *chart.prep(at, "from")):
+        for middle, low in quantity(chart, first.end):
+            for second in chart.at(middle, "and") if first.tag == "between" else chart.prep(middle, "to", "through"):
+                for end, high in quantity(chart, second.end):
+                    yield end, Phrase(at, tests=(Test(">=", low, (first,)), Test("<=", high, (second,))))
+
+
+@rule
+def determined(chart: Chart, at: int) -> Parses:
+    """A nominal with its determiner, or a word that is a whole phrase by itself."""
+    yield from nominal(chart, at)
+    for tag in ("the", "a", "all", "no"):
+        for mark in chart.at(at, tag):
+            inner = nominal(chart, mark.end) if tag in ("the", "no") else determined(chart, mark.end)
+            yield from ((end, phrase.saying(mark)) for end, phrase in inner if not phrase.asks)
+    for mark in (*chart.at(at, "the"), *chart.at(at, "a")):
+        yield from described_by_any_word(chart, mark)
+    yield from question_phrase(chart, at)
+    for mark in (*chart.at(at, "someone"), *chart.at(at, "wh")):
+        phrase = Phrase(mark.start).saying(mark)
+        yield mark.end, phrase
+        yield from ((other.end, phrase.saying(other)) for other in chart.at(mark.end, "other"))
+    if chart.topic:
+        yield from ((mark.end, chart.topic) for mark in chart.at(at, "it"))
+
+
+def described_by_any_word(chart: Chart, article: Mark) -> Parses:
+    """the kinase AKT1, where only its capitals tell the name from the word."""
+    for noun in chart.at(article.end, "stranger"):
+        for name in chart.at(noun.end, "name"):
+            if name.start in chart.question.stressed:
+                yield name.end, Phrase(noun.start, name, (noun,), words=(article,), strain=1)
+
+
+def question_phrase(chart: Chart, at: int) -> Parses:
+    """which film; how many films; how much."""
+    for tag in ("which", "how_many", "how_much"):
+        for mark in chart.at(at, tag):
+            for start in [mark.end, *(prep.end for prep in chart.prep(mark.end, "of"))]:
+                inner = modified(chart, start) if start == mark.end else determined(chart, start)
+                yield from ((end, phrase.saying(mark)) for end, phrase in inner if not (phrase.asks or phrase.name))
+            for noun in chart.at(mark.end, "stranger"):
+                yield noun.end, Phrase(noun.start, nouns=(noun,), strain=1).saying(mark)
+            if tag != "which":
+                yield mark.end, Phrase(mark.start).saying(mark)
+                yield from ((unit.end, Phrase(mark.start).saying(mark, unit)) for unit in chart.at(mark.end, "unit"))
+
+
+def possessed(chart: Chart, end: int, owner: Phrase) -> Parses:
+    for mark in chart.at(end, "poss"):
+        yield from ((last, head.linked(Link(owner, HEAD, OWNER, marks=(mark,)))) for last, head in modified(chart, mark.end))
+
+
+@rule
+def possessive(chart: Chart, at: int, gap: bool) -> Parses:
+    """Ada's manager's salary; whose manager; their films, where "their" takes the place of a gap."""
+    owners = list(determined(chart, at))
+    for tag, owner in (("whose", None), ("its", GAP if gap else chart.topic)):
+        for mark in chart.at(at, tag):
+            someone = Phrase(mark.start).saying(Mark("wh", mark.start, mark.end, "thing")) if tag == "whose" else owner
+            for end, head in modified(chart, mark.end) if someone else ():
+                owners += [(end, head.linked(Link(someone, HEAD, OWNER), int(tag == "its")))] if someone else []
+    yield from grown(chart, owners, lambda end, owner: possessed(chart, end, owner))

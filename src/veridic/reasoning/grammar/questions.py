@@ -1,0 +1,164 @@
+"""Whole questions. Each comes out as one phrase: the one asked for, or the subject of a yes-or-no question."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from veridic.language.marks import Mark, Question
+from veridic.reasoning.grammar.chart import Chart, Parse, Parses
+from veridic.reasoning.grammar.clauses import AUXILIARIES, clause, marked, placed, predicated, predicates, verb_phrase
+from veridic.reasoning.grammar.nominals import possessive
+from veridic.reasoning.grammar.noun_phrases import followed, noun_phrase
+from veridic.reasoning.phrases import HEAD, MEASURE, NOTHING, SAME, Link, Phrase, filled, merged, rerooted
+
+
+class Sketch(Struct, frozen=True):
+    root: Phrase
+    whether: bool = False
+    """It wants yes or no."""
+
+
+def sketches(question: Question) -> list[Sketch]:
+    chart = Chart(question)
+    starts = [0]
+    for start in starts:
+        starts += [mark.end for mark in chart.at(start, "opener") if mark.end not in starts]
+    found = [sketch for start in starts for sketch in whole(chart, start)]
+    for end, topic in noun_phrase(chart, 0, None) if not found else ():
+        if chart.pause(end) and not topic.asks:  # "Heat, who directed it?"
+            found += whole(Chart(question, topic), end)
+    return found
+
+
+def whole(chart: Chart, at: int) -> Iterator[Sketch]:
+    for form in (fronted, in_place, measured, terse):
+        for middle, phrase in form(chart, at):
+            for end, root in concluded(chart, middle, phrase) if phrase else ():
+                if root and end in chart.ends:
+                    yield Sketch(root)
+    for end, claim in yes_or_no(chart, at):
+        if claim and end in chart.ends and not claim.asks:
+            yield choice_in(claim) or Sketch(claim, whether=True)
+
+
+def concluded(chart: Chart, at: int, root: Phrase) -> Parses:
+    """What can trail a question: ", Ada or Bob"; "in km"; "on average"; "per year"."""
+    yield at, root
+    if at == chart.size:
+        return
+    for end, choice in noun_phrase(chart, at, None) if chart.pause(at) or root.links[-1:] else ():
+        if choice.word("or") and choice.options:
+            yield end, merged(root, choice)
+    for mark in chart.at(at, "afterthought") if root.word("how_much", "how_many", "how") or root.plural else ():
+        yield from concluded(chart, mark.end, root.saying(Mark("aggregate", mark.start, mark.end, mark.value)))
+    if chart.at(at, "per") or chart.at(at, "except") or chart.at(at + 1, "unit"):
+        yield from ((end, phrase) for end, phrase in followed(chart, at, root, None) if phrase and len(phrase.links + phrase.words) > len(root.links + root.words) and not any(link.far in ("in", "for", "of", "by", "from") for link in phrase.links[len(root.links) :]))
+
+
+def inverted(chart: Chart, at: int, gap: str) -> Parses:
+    """did Ada direct; was Ada born in; Ada directed, as in "tell me what Ada directed"."""
+    yield from ((end, said.strained()) for end, said in clause(chart, at, gap))
+    for tag in AUXILIARIES:
+        for mark in chart.at(at, tag):
+            for denial in (None, *chart.at(mark.end, "not")):
+                for middle, subject in noun_phrase(chart, (denial or mark).end, gap):
+                    for end, said in predicates(chart, middle, tag, None if subject.has_gap else gap):
+                        whole = marked(said, denial) if denial else said
+                        if whole and (subject.has_gap or said.has_gap):
+                            yield end, predicated(subject, whole)
+                    if subject.has_gap and not gap and tag == "be":  # "which film is the director of"
+                        yield middle, subject.strained(3)
+
+
+def fronted(chart: Chart, at: int) -> Parses:
+    """Which films did Ada direct? In which city was Ada born? How many films are there?"""
+    for prep in (None, *chart.at(at, "prep")):
+        for middle, asked in noun_phrase(chart, prep.end if prep else at, None):
+            if not asked.asks:
+                continue
+            adverb = asked.word("wh")
+            gap = prep.value if prep else "in" if adverb and adverb.value in ("place", "time") else ""
+            for end, said in inverted(chart, middle, gap):
+                yield end, said and at_question(filled(asked.saying(*[prep] * bool(prep)), said))
+            for end, said in () if prep else existing(chart, middle):
+                yield end, said and at_question(merged(asked, said))
+
+
+def existing(chart: Chart, at: int) -> Parses:
+    """are there; are there in Oslo; do we have."""
+    for end in there(chart, at):
+        yield end, NOTHING
+        yield from placed(chart, end, None)
+        yield from ((last, said) for last, said in followed(chart, end, NOTHING, None) if said and not chart.at(end, "prep"))
+
+
+def there(chart: Chart, at: int) -> Iterator[int]:
+    yield from (mark.end for be in chart.at(at, "be") for mark in chart.at(be.end, "there"))
+    for do in chart.at(at, "do"):
+        yield from (have.end for we in chart.at(do.end, "we") for have in chart.at(we.end, "have"))
+
+
+def at_question(phrase: Phrase | None) -> Phrase | None:
+    return phrase and rerooted(phrase, lambda each: each.asks, lambda each: each.ask is not None) if phrase and phrase.asks else None
+
+
+def in_place(chart: Chart, at: int) -> Parses:
+    """Who directed Heat? Heat was directed by whom? The director of Heat was?"""
+    for end, said in clause(chart, at, None):
+        yield end, at_question(said)
+    for middle, subject in noun_phrase(chart, at, None):
+        yield from ((be.end, subject.strained()) for be in chart.at(middle, "be") if not subject.asks)
+
+
+def measured(chart: Chart, at: int) -> Parses:
+    """How old is Ada? How long is Ada's commute?"""
+    for how in chart.at(at, "how"):
+        for adjective in chart.at(how.end, "adjective"):
+            value = Phrase(how.start).saying(how)
+            for end, subject in (parse for be in chart.at(adjective.end, "be") for parse in noun_phrase(chart, be.end, None)):
+                if not adjective.value.form and not subject.asks:
+                    yield end, value.linked(Link(subject, MEASURE, HEAD, adjective))
+                    yield end, merged(value.saying(adjective), subject, 1)
+
+
+def terse(chart: Chart, at: int) -> Parses:
+    """Ada's salary. Films directed by Ada. Which films by Ada?"""
+    for end, phrase in noun_phrase(chart, at, None):
+        if not phrase.name:
+            yield end, at_question(phrase.strained(2)) if phrase.asks else phrase
+
+
+def yes_or_no(chart: Chart, at: int) -> Parses:
+    """Did Ada direct Heat? Are there any films by Ada? Tell me whether Ada directed Heat."""
+    for start in there(chart, at):
+        yield from noun_phrase(chart, start, None)
+    for tag in AUXILIARIES:
+        for middle, subject in (parse for mark in chart.at(at, tag) for parse in noun_phrase(chart, mark.end, None)):
+            yield from ((end, claimed(subject, said)) for end, said in predicates(chart, middle, tag, None))
+    starts = [mark.end for mark in chart.at(at, "whether")] + [at] * chart.question.text.rstrip().endswith("?")
+    for middle, subject in (parse for start in starts for parse in subjects(chart, start)):
+        yield from ((end, claimed(subject.strained(2), said)) for end, said in verb_phrase(chart, middle, None))
+
+
+def subjects(chart: Chart, at: int) -> Iterator[Parse]:
+    return (parse for parse in possessive(chart, at, False) if not parse[1].asks and parse[1].name or parse[1].links and not parse[1].asks)
+
+
+def claimed(subject: Phrase, said: Phrase) -> Phrase | None:
+    if said.head >= 0 or said.options or any(link.phrase.extreme for link in said.links):
+        said = NOTHING.linked(Link(said, HEAD, SAME))
+    return predicated(subject, replace(said, links=tuple(replace(link, claimed=True) for link in said.links)))
+
+
+def choice_in(claim: Phrase) -> Sketch | None:
+    """"Was Ada born in Oslo or Bergen?" wants one of them, and never "yes"."""
+
+    def is_choice(phrase: Phrase) -> bool:
+        return bool(phrase.options and phrase.word("or") and phrase.options[0].name and not phrase.word("either"))
+
+    if not any(map(is_choice, claim.walk())):
+        return None
+    plain = replace(claim, links=tuple(replace(link, claimed=False) for link in claim.links))
+    root = rerooted(plain, lambda phrase: any(map(is_choice, phrase.walk())), is_choice)
+    return Sketch(root or NOTHING)

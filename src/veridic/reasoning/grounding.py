@@ -1,0 +1,107 @@
+"""The grammar's second half: every way to tie a question's phrases to the schema."""
+
+from collections.abc import Iterator
+from itertools import islice, product
+
+from msgspec.structs import replace
+
+from veridic.facts.view import Role
+from veridic.language.marks import Mark, Question
+from veridic.language.sorts import Fit
+from veridic.language.vocabulary import Rank
+from veridic.reasoning import fitting
+from veridic.reasoning.phrases import SAME, Link, Phrase, Test
+from veridic.reasoning.preferences import part_cost
+from veridic.reasoning.readings import Bound, Branch, Part, Use
+from veridic.reasoning.ways import Way, Ways
+from veridic.vm.refusals import Reason, Refused
+
+KEPT = 24
+"""For each phrase and way of reaching it."""
+EFFORT = 12_000
+
+
+class Grounder:
+    def __init__(self, question: Question, ways: Ways, sound_only: bool = True) -> None:
+        """Without `sound_only` it goes on with ill-typed parts, so that a refusal can say what is wrong with them."""
+        self.question, self.ways, self.sorts, self.sound_only = question, ways, ways.sorts, sound_only
+        self.results: dict[tuple[Phrase, Way, tuple[Role, ...]], list[Part]] = {}
+        self.effort = 0
+
+    def parts(self, phrase: Phrase, way: Way = (), roles: tuple[Role, ...] = ()) -> list[Part]:
+        """`way` is how the phrase was reached, and `roles` what that requires of it."""
+        key = (phrase, way, roles)
+        if (found := self.results.get(key)) is None:
+            found = self.results[key] = sorted(self.combined(phrase, way, roles), key=lambda part: part.cost)[:KEPT]
+        return found
+
+    def combined(self, phrase: Phrase, way: Way, roles: tuple[Role, ...]) -> Iterator[Part]:
+        if self.sound_only and roles and not self.could_be(phrase, roles[0]):
+            return
+        choices = []
+        for link in sorted(phrase.links, key=lambda link: SAME in (link.near, link.far)):
+            choices.append(list(self.branches(link, phrase, roles)))
+            if not choices[-1]:
+                return
+        for branches in product(*choices):
+            required = roles + tuple(branch.steps[0].start for branch in branches if branch.steps)
+            cited = [cite for steps in (way, *(b.steps for b in branches)) for step in steps for cite in step.cites]
+            used = {mark for mark, _ in cited}
+            said = tuple(Use(mark, kinds=(entry.kind,), narrows_wording=True) for mark, entry in cited if entry.kind and mark in phrase.nouns)
+            for uses in product(*(self.uses(noun, phrase, required) for noun in phrase.nouns if noun not in used)):
+                yield from self.completed(Part(phrase, required, (), said + uses, branches), way)
+
+    def could_be(self, phrase: Phrase, role: Role) -> bool:
+        if phrase.name and phrase.name.tag == "name":
+            return any(fitting.thing_fit(term, (role,), self.sorts) for term in phrase.name.value.things)
+        return True
+
+    def branches(self, link: Link, near: Phrase, roles: tuple[Role, ...]) -> Iterator[Branch]:
+        for way in self.ways.of(link, near, roles[0] if roles else None):
+            if way and self.sound_only:
+                start = way[0].start
+                if (roles and self.sorts.fit(roles[0], start) is Fit.NO) or not self.could_be(near, start):
+                    continue
+            ends = (way[-1].end,) if way else roles or self.ways.bridges.hints(near)[:1] * (not near.name)
+            yield from (Branch(link, way, part) for part in self.parts(link.phrase, way, ends))
+
+    def uses(self, noun: Mark, phrase: Phrase, roles: tuple[Role, ...]) -> list[Use]:
+        sense = noun.value
+        if sense.classes:
+            return [Use(noun, class_=key) for key in sense.classes]
+        if any(noun is other for other in phrase.nouns[1:]) and not sense.entries and not sense.kinds:
+            return []
+        entries = [entry for entry in sense.entries if entry.rank <= Rank.SYNONYM or not sense.kinds]
+        roles_named = [Use(noun, role=entry) for entry in entries if not entry.unsure]
+        return roles_named + [Use(noun, kinds=sense.kinds)] * bool(sense.kinds or not sense.entries)
+
+    def completed(self, part: Part, way: Way) -> Iterator[Part]:
+        self.effort += 1
+        if self.effort > EFFORT:
+            raise Refused(Reason.OVER_BUDGET, "The question can be read in too many ways. Ask it in smaller parts.")
+        phrase, name = part.phrase, part.phrase.name
+        if name and name.tag == "name":
+            stressed = name.start in self.question.stressed or self.question.tokens[name.start].text[0].isupper()
+            part = replace(part, things=fitting.best_things(name, part.roles, part.uses, stressed, self.sorts))
+        if self.sound_only and not fitting.is_sound(part, self.sorts):
+            return
+        if not (phrase.options or phrase.tests):
+            yield replace(part, cost=part_cost(part, self.question))
+            return
+        roles = fitting.all_roles(part.roles, part.uses)
+        options = product(*(self.parts(option, way, roles) for option in phrase.options))
+        bounds = list(product(*(list(self.bounds(test, way, roles)) for test in phrase.tests)))
+        for chosen, limits in islice(product(options, bounds), 4 * KEPT):
+            whole = replace(part, options=chosen, bounds=limits)
+            yield replace(whole, cost=part_cost(whole, self.question))
+
+    def bounds(self, test: Test, way: Way, roles: tuple[Role, ...]) -> Iterator[Bound]:
+        """What is compared with is a value in its own right, or a thing from which the same hops lead to one."""
+        if test.op != SAME:
+            for part in self.parts(test.other):
+                own = fitting.all_roles(part.roles, part.uses)
+                valued = test.other.word("aggregate") or not fitting.value_kind(own, self.sorts).is_term
+                if valued or (test.other.name and test.other.name.tag == "quantity"):
+                    yield Bound(test, part, twin=False)
+        if way and not (test.other.name and test.other.name.tag == "quantity"):
+            yield from (Bound(test, part, twin=True) for part in self.parts(test.other, (), (way[0].start,)))

@@ -1,0 +1,55 @@
+"""The reply: an answer with its proof, or a refusal with its reason."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from veridic.facts.view import Fact
+from veridic.vm.refusals import Reason
+
+LISTED_FACTS = 100
+BUILT_IN_BRAIN = "built-in"
+
+
+class Suggestion(Struct, frozen=True):
+    reading: str
+    program: str
+
+
+class Event(Struct, frozen=True):
+    """One step on the way to a reply."""
+
+    id: int
+    parent: int | None
+    kind: str
+    """question, reading, verdict, hop, fact or reply."""
+    text: str
+
+
+class Reply(Struct, frozen=True, kw_only=True):
+    status: Literal["answered", "refused"]
+    question: str | None
+    """None for a program that was run as it was given."""
+    answers: list[str] = []
+    reason: Reason | None = None
+    text: str
+    reading: str | None = None
+    program: str | None = None
+    facts: list[Fact] = []
+    fact_count: int = 0
+    unchecked: list[str] = []
+    basis: str | None = None
+    suggestions: list[Suggestion] = []
+    snapshot: str
+    brain: str = BUILT_IN_BRAIN
+    receipt: int | None = None
+    events: list[Event] = []
+
+    def fields(self) -> dict[str, Any]:
+        """The JSON form: the fields that this status has."""
+        absent = ANSWER_ONLY if self.status == "refused" else REFUSAL_ONLY
+        return {name: getattr(self, name) for name in self.__struct_fields__ if name not in absent and (self.events or name != "events")}
+
+
+ANSWER_ONLY = {"answers", "reading", "program", "facts", "fact_count", "unchecked", "basis"}
+REFUSAL_ONLY = {"reason", "suggestions"}

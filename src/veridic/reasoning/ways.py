@@ -1,0 +1,98 @@
+"""The ways in which one link could be made of hops. They come from the schema, never from the facts that exist."""
+
+from collections.abc import Iterator
+from itertools import product
+
+from veridic.facts.view import Role
+from veridic.language.lexicon import Entry, Path, reverse
+from veridic.language.marks import Mark
+from veridic.language.sorts import Fit, Sorts
+from veridic.reasoning import frames
+from veridic.reasoning.bridges import Bridges
+from veridic.reasoning.phrases import MEASURE, SAME, Link, Phrase
+from veridic.reasoning.readings import Step
+
+Way = tuple[Step, ...]
+Cite = tuple[Mark, Entry]
+
+
+class Ways:
+    def __init__(self, sorts: Sorts, bridges: Bridges) -> None:
+        self.sorts, self.lexicon, self.bridges = sorts, sorts.lexicon, bridges
+
+    def of(self, link: Link, near: Phrase, arrival: Role | None) -> list[Way]:
+        """`arrival` is the role that the near phrase already has."""
+        if SAME in (link.near, link.far):
+            return [()]
+        if MEASURE in (link.near, link.far):
+            return list(self.measured(link))
+        ways = list(self.by_verb(link, near)) if link.word else []
+        if frames.is_light(link) or (link.aside and not ways):
+            ways += self.by_nouns(link, near, arrival)
+            ways += self.by_preposition(link, near, arrival)
+        return ways
+
+    def measured(self, link: Link) -> Iterator[Way]:
+        assert link.word
+        for entry in link.word.value.entries:
+            yield from ((Step(path, ((link.word, entry),)),) for path in frames.measure_paths(entry, link))
+
+    def nouns(self, link: Link, near: Phrase) -> Iterator[tuple[Cite, Path, bool]]:
+        """Each relation that a noun at either end names, as a path along the link, and whether it is the near end."""
+        for phrase, is_near in ((near, True), (link.phrase, False)):
+            for noun in phrase.nouns:
+                for entry in noun.value.entries:
+                    yield (noun, entry), reverse(entry.path) if is_near else entry.path, is_near
+
+    def by_verb(self, link: Link, near: Phrase) -> Iterator[Way]:
+        """directed X; the genre that X plays; the country that X was born in."""
+        assert link.word
+        nouns = list(self.nouns(link, near))
+        for entry in link.word.value.entries:
+            for path in frames.verb_paths(entry, link, self.sorts):
+                agreeing = {cite[0]: cite for cite, own, _ in nouns if own == path}
+                if entry.form.frame == "verb" or agreeing:
+                    yield (Step(path, ((link.word, entry), *agreeing.values())),)
+                if entry.form.frame == "verb" and not agreeing:
+                    yield from self.within(Step(path, ((link.word, entry),)), nouns)
+                    yield from self.bridges.extended(Step(path, ((link.word, entry),)), link, near)
+
+    def within(self, step: Step, nouns: list[tuple[Cite, Path, bool]]) -> Iterator[Way]:
+        """To be born in a city is to be born in its country."""
+        for cite, path, is_near in nouns:
+            place = step.start if is_near else step.end
+            contains = any("contains" in self.lexicon.vocabulary.kind_flags[kind] for kind in cite[0].value.kinds)
+            if contains and self.sorts.usually(place, "place"):
+                yield (Step(path, (cite,)), step) if is_near else (step, Step(path, (cite,)))
+
+    def by_nouns(self, link: Link, near: Phrase, arrival: Role | None) -> Iterator[Way]:
+        """director of X; what genre X is in; the actors of the director X."""
+        found: dict[bool, list[Step]] = {True: [], False: []}
+        for cite, path, is_near in self.nouns(link, near):
+            slots = (link.near, link.far) if is_near else (link.far, link.near)
+            if frames.noun_fits(cite[1], *slots, near if is_near else link.phrase, self.sorts):
+                preps = [prep for prep, own in self.prepositions(link) if own == path]
+                if preps or not self.wants_other_preposition(link, path):
+                    found[is_near].append(Step(path, (cite, *preps[:1])))
+        for step in found[True] + found[False]:
+            yield (step,)
+            yield from self.bridges.extended(step, link, near)
+        for first, second in product(found[True], found[False]) if link.phrase.name or near.name else ():
+            if first.path != reverse(second.path) and self.sorts.fit(first.end, second.start) is Fit.YES:
+                yield first, second
+
+    def prepositions(self, link: Link) -> Iterator[tuple[Cite, Path]]:
+        for slot in (link.near, link.far):
+            for entry in self.lexicon.lookup((slot,), "prep"):
+                mark = link.mark("prep") or Mark("prep", 0, 0, slot)
+                yield from (((mark, entry), path) for path in frames.prep_paths(entry, link))
+
+    def wants_other_preposition(self, link: Link, path: Path) -> bool:
+        """"From the airport" is not the airport that is the destination."""
+        opposite = next((b for a, b in (("from", "to"), ("to", "from")) if a in (link.near, link.far)), "")
+        return any(entry.path in (path, reverse(path)) for entry in self.lexicon.lookup((opposite,), "prep"))
+
+    def by_preposition(self, link: Link, near: Phrase, arrival: Role | None) -> Iterator[Way]:
+        """albums by X; a midfielder; and where no word names the relation, the shortest bridges."""
+        yield from ((Step(path, (cite,)),) for cite, path in self.prepositions(link))
+        yield from ((Step(path),) for path in self.bridges.across(link, near, arrival))
