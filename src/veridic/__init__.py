@@ -1,0 +1,33 @@
+"""Veridic answers plain-language questions from your own data, with proof, or refuses and says why."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from veridic.errors import BadInput, Damaged, StoreUnavailable, VeridicError
+from veridic.version import VERSION as __version__
+
+if TYPE_CHECKING:
+    from veridic.api.veridic import Veridic, verify
+    from veridic.reasoning.replies import Reply
+    from veridic.vm.manifest import Manifest
+
+__all__ = [
+    "BadInput",
+    "Damaged",
+    "Manifest",
+    "Reply",
+    "StoreUnavailable",
+    "Veridic",
+    "VeridicError",
+    "__version__",
+    "verify",
+]
+
+_HOMES = {"Veridic": "api.veridic", "verify": "api.veridic", "Reply": "reasoning.replies", "Manifest": "vm.manifest"}
+
+
+def __getattr__(name: str) -> Any:
+    """Loaded on first use, so that `veridic --help` does not wait for numpy."""
+    if name not in _HOMES:
+        raise AttributeError(f"module 'veridic' has no attribute '{name}'")
+    return getattr(import_module(f"veridic.{_HOMES[name]}"), name)

@@ -39,6 +39,7 @@ class Added(Struct, frozen=True):
     snapshot: str
     receipt: int | None
     """None where nothing changed, or no store is kept."""
+    notes: tuple[str, ...] = ()
 
 
 def add(store: Store, sources: Sequence[Source]) -> Added:

@@ -3,12 +3,12 @@
 from veridic.errors import Damaged
 from veridic.facts.store import Store
 from veridic.ledger import audit as ledger_audit
+from veridic.ledger.log import Ledger
 
 
-def audit(store: Store, checkpoint: str | None = None) -> list[str]:
+def audit(store: Store, ledger: Ledger, checkpoint: str | None = None) -> list[str]:
     """One sentence for each problem found."""
-    assert store.ledger
-    problems = ledger_audit.audit(store.ledger, checkpoint)
+    problems = ledger_audit.audit(ledger, checkpoint)
     try:
         store.catch_up()
         while (found := damaged_segments(store)) and store.catch_up():

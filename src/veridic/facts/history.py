@@ -82,6 +82,7 @@ class History:
         self.segments: tuple[str, ...] = ()
         self.changes: list[tuple[str, Record]] = []
         self.origins: dict[int, Origin] = {}
+        self.added_at: dict[int, str] = {}
 
     @property
     def next_batch(self) -> int:
@@ -104,6 +105,7 @@ class History:
             self.changes.append((time, record))
         self.segments = record.segments
         self.origins |= record.origins
+        self.added_at |= dict.fromkeys(record.origins, time)
 
     def as_of(self, moment: str) -> Snapshot:
         """The snapshot with this hash (or its start), or the last one made by the end of this date."""

@@ -52,6 +52,10 @@ class Part:
     def objects(self, at: Index) -> Values:
         return values_of(self.shape.kind, self.column.arrays["objects"][at], self.shape.scale)
 
+    def batch_numbers(self, at: Array) -> list[int]:
+        numbers: list[int] = self.column.arrays["batches"][at].tolist()
+        return numbers
+
     def find(self, ids: Array, inverse: bool, charge: Charge | None = None) -> tuple[Array, Array]:
         """The live facts with these terms as subject, or as object: which term it is, and the fact's position."""
         arrays = self.column.arrays
@@ -159,7 +163,9 @@ class Relation:
         ids = [np.empty(0, ID)]
         for part in (part for part in self.parts if part.shape.kind.is_term):
             ordered = part.column.arrays["sorted_objects"]
-            runs = zip(ordered.searchsorted(objects).tolist(), ordered.searchsorted(objects, "right").tolist(), strict=True)
+            runs = zip(
+                ordered.searchsorted(objects).tolist(), ordered.searchsorted(objects, "right").tolist(), strict=True
+            )
             for start, end in runs:
                 at = part.column.arrays["by_object"][start : end : -(-(end - start) // limit) or 1]
                 ids.append(part.subjects(at if part.whole else at[part.live(at)]).data)

@@ -25,6 +25,8 @@ class Label(Struct):
     """Wordings whose direction the label leaves open."""
     kinds: list[str] = []
     """What it says that its objects are."""
+    narrow: bool = False
+    """By a noun such as "performer", which is no proof that they are people."""
     verbal: bool = False
     passive: bool = False
     """It reads after "is": `located_in`."""
@@ -93,7 +95,7 @@ class LabelReader:
             verbs = self.bases(words[:1], "plural")
             noun = any(self.is_noun(verb) for verb in verbs)
             verbs = [] if noun and (len(words) > 1 or not self.is_verb(verbs)) else verbs
-        if not verbs or self.is_noun(words) and not self.is_verb(verbs):
+        if not verbs or (self.is_noun(words) and not self.is_verb(verbs)):
             return False
         label.verbal = len(words) == 1 or self.is_verb(verbs)
         rest = words[1:]
@@ -124,7 +126,9 @@ class LabelReader:
             return
         for start in range(cut):
             heads = self.nouns(words[start:cut])
-            label.kinds = label.kinds or [kind for head in heads for kind in self.kinds_named(head.wording)]
+            named = {k: some for head in heads for k, some in self.vocabulary.kind_nouns.get(head.wording, {}).items()}
+            if named and not label.kinds:
+                label.kinds, label.narrow = list(named), all(named.values())
             dropped = {*words[:start], *words[cut:]}
             if dropped and not dropped & self.language.sets["selecting"]:
                 label.heads += heads
@@ -133,7 +137,10 @@ class LabelReader:
             label.derived += [Form("verb", verb, TRANSITIVE, True) for verb in self.bases(singular, "doer")]
             label.unsure.append(Form("verb", singular, TRANSITIVE))
         elif len(words) == 1:
-            label.derived += [Form("verb", verb, TRANSITIVE) for verb in (*self.bases(words, "ing"), *self.bases(words, "plural"), words)]
+            label.derived += [
+                Form("verb", verb, TRANSITIVE)
+                for verb in (*self.bases(words, "ing"), *self.bases(words, "plural"), words)
+            ]
         elif len(words) == 2 and self.is_setting(label.kinds):
             verbs = [*self.bases(words[:1], "past"), *self.bases(words[:1], "ing"), words[:1]]
             label.derived += [Form("verb", verb, (SUBJECT, "in")) for verb in verbs]

@@ -23,6 +23,11 @@ def reverse(path: Path) -> Path:
     return tuple((relation, not inverse) for relation, inverse in reversed(path))
 
 
+def end_of(path: Path) -> Role:
+    relation, inverse = path[-1]
+    return relation, not inverse
+
+
 class Entry(Struct, frozen=True, cache_hash=True):
     """A wording means a path: from the thing that a noun is said of, or from a verb's first slot to its second."""
 
@@ -72,6 +77,21 @@ class Lexicon:
 
     def lookup(self, wording: Wording, *frames: str) -> list[Entry]:
         return [entry for entry in self.entries.get(wording, {}).values() if entry.form.frame in frames]
+
+    def wordings(self) -> dict[str, list[str]]:
+        """For each relation, its label's words and the vocabulary's nouns and adjectives for it."""
+        found = {}
+        for name, meaning in self.meanings.items():
+            general = (
+                form
+                for concept, _, _ in meaning.concepts
+                for form in concept.forms
+                if form.frame in ("noun", "more", "less")
+            )
+            found[name] = list(
+                dict.fromkeys(" ".join(words) for words in (meaning.label.words, *(form.wording for form in general)))
+            )
+        return found
 
     def classifies(self, role: Role) -> bool:
         return role[1] and (self.meanings[role[0]].has("classifies") or self.view.relations[role[0]] in self.view.types)
@@ -124,11 +144,14 @@ class Lexicon:
 
     def concepts_for(self, label: Label, relation: Relation) -> list[tuple[Concept, bool, Rank]]:
         """The concepts that the whole label names; failing those, the ones that its parts do."""
-        widened = [Form("noun", w) for form in label.forms for w in self.vocabulary.widened(form.wording)]
-        for forms, rank in ((label.forms, Rank.SYNONYM), (widened, Rank.SYNONYM), (label.derived, Rank.SYNONYM), (label.heads, Rank.LOOSE)):
-            found = {concept: (concept, backwards, rank) for concept, backwards in self.evoked(forms, relation)}
+        widened = [Form("noun", wording) for form in label.forms for wording in self.vocabulary.widened(form.wording)]
+        closely = (label.forms, widened, label.heads * label.verbal, label.derived)
+        for forms, rank in (*((forms, Rank.SYNONYM) for forms in closely), (label.heads, Rank.LOOSE)):
+            found: dict[Concept, bool] = {}
+            for concept, backwards in self.evoked(forms, relation):
+                found[concept] = backwards and found.get(concept, True)
             if found:
-                return list(found.values())
+                return [(concept, backwards, rank) for concept, backwards in found.items()]
         return []
 
     def evoked(self, forms: list[Form], relation: Relation) -> Iterator[tuple[Concept, bool]]:
@@ -144,7 +167,9 @@ class Lexicon:
         wanted = concept.sides[1]
         for kind in wanted:
             root = next((root for root in VALUE_KINDS if self.vocabulary.is_a(kind, root)), None)
-            if kind == "..." or (relation.kind in VALUE_KINDS[root] and not backwards if root else relation.kind.is_term):
+            if kind == "..." or (
+                relation.kind in VALUE_KINDS[root] and not backwards if root else relation.kind.is_term
+            ):
                 return root != "time" or relation.kind is Kind.DATE or holds_years(relation)
         return not wanted
 
@@ -170,7 +195,9 @@ class Lexicon:
 
     def tests(self, concept: str, value: str) -> list[tuple[str, str] | None]:
         """Each relation for the concept, with the name under which it holds the value."""
-        spellings = [case(name) for name in self.vocabulary.synonyms[value] for case in (str.lower, str.title, str.upper)]
+        spellings = [
+            case(name) for name in self.vocabulary.synonyms[value] for case in (str.lower, str.title, str.upper)
+        ]
         return [
             (relation, self.view.terms.key(term))
             for ((relation, _),) in self.paths_for(concept)

@@ -12,9 +12,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from veridic.language.grammar_words import Wording
-from veridic.language.lexicon import Entry, Lexicon
+from veridic.language.lexicon import Entry
 from veridic.language.names import Closeness, Found, name_spans, things_called
 from veridic.language.quantities import quantities
+from veridic.language.sorts import Sorts
 from veridic.language.tokens import QUOTED, Token, normal, tokenize
 from veridic.language.vocabulary import Rank, Vocabulary
 
@@ -44,9 +45,15 @@ class Sense(Struct, frozen=True):
     kinds: tuple[str, ...] = ()
     narrow: bool = False
     """It names only some things of its kinds: a footballer, of people."""
+    setting: bool = False
+    """A noun for a time or a place, which needs no "in": "what year was it built"."""
+    personal: bool = False
+    """A noun for someone, or for a relation between things of one sort."""
     classes: tuple[str, ...] = ()
     light: tuple[tuple[str, str], ...] = ()
     """The slots in which a verb only joins two phrases."""
+    slots: frozenset[str] = frozenset()
+    """All that a verb can take."""
     polarity: str = ""
     """"more" or "less", for an adjective that goes the same way with every measure."""
 
@@ -68,7 +75,9 @@ class Question:
         self.function_words: set[int] = set()
         self.operator_words: set[int] = set()
         quotes = [match.span() for match in QUOTED.finditer(text)]
-        shouted = sum(token.text[0].isupper() for token in tokens) >= sum(token.text[0].isalpha() for token in tokens) > 2
+        shouted = (
+            sum(token.text[0].isupper() for token in tokens) >= sum(token.text[0].isalpha() for token in tokens) > 2
+        )
         self.stressed = {
             at
             for at, token in enumerate(tokens)
@@ -86,6 +95,33 @@ class Question:
         other.marks = [{tag: list(found) for tag, found in here.items()} for here in self.marks]
         for mark in marks:
             other.add(mark)
+        return other
+
+    def narrowed(self, strictly: bool) -> "Question":
+        """Without the marks that break into a longer name, or that mean nothing in this store.
+
+        Strictly, that goes for every name that is not plain, and plain names go too. Else it is only for names that
+        capitals or quotation marks single out from end to end.
+        """
+        names = [mark for mark in self.all("name") if not mark.value.plain]
+        if not strictly:
+            names = [mark for mark in names if self.stressed.issuperset((mark.start, mark.end - 1))]
+        longest = [a for a in names if not any(b.start <= a.start and a.end <= b.end and a is not b for b in names)]
+        whole = [a for a in longest if not any(a.start < b.end and b.start < a.end and a is not b for b in longest)]
+        inside = {at: mark for mark in whole if mark.end - mark.start > 1 for at in range(mark.start, mark.end)}
+
+        def stays(mark: Mark) -> bool:
+            name = inside.get(mark.start)
+            if name and mark.end <= name.end and (mark.start, mark.end) != (name.start, name.end):
+                return False
+            if mark.tag in FRAMES:
+                return not mark.value.unknown or (mark.tag == "adjective" and bool(mark.value.polarity))
+            return not (strictly and mark.tag == "name" and mark.value.plain)
+
+        other = copy(self)
+        other.marks = [
+            {tag: kept for tag, found in here.items() if (kept := list(filter(stays, found)))} for here in self.marks
+        ]
         return other
 
     def words(self, start: int, end: int) -> str:
@@ -106,13 +142,18 @@ def general_wordings(vocabulary: Vocabulary) -> tuple[dict[Wording, set[str]], s
 
 
 FRAMES = {"noun": ("noun",), "verb": ("verb", "carrier", "light"), "adjective": ("more", "less")}
-INFLECTIONS = {"noun": ("", "plural"), "verb": ("", "plural", "past", "ing"), "adjective": ("", "comparative", "superlative")}
+INFLECTIONS = {
+    "noun": ("", "plural"),
+    "verb": ("", "plural", "past", "ing"),
+    "adjective": ("", "comparative", "superlative"),
+}
 Tagged = tuple[str, Any]
 
 
 class Marker:
-    def __init__(self, lexicon: Lexicon) -> None:
-        self.lexicon, self.view = lexicon, lexicon.view
+    def __init__(self, sorts: Sorts) -> None:
+        lexicon = sorts.lexicon
+        self.sorts, self.lexicon, self.view = sorts, lexicon, lexicon.view
         self.language, self.vocabulary = lexicon.language, lexicon.vocabulary
         self.frames, prefixes = general_wordings(self.vocabulary)
         self.prefixes = prefixes | lexicon.prefixes
@@ -130,8 +171,12 @@ class Marker:
                     question.add(Mark("quantity", start, end, quantity))
         self.mark_names(question, words)
         for at, word in enumerate(words):
-            if word.isalpha() and not (at in question.known or at in question.stressed or word in self.language.sets["selecting"]):
-                question.add(Mark("stranger", at, at + 1, Sense(form="plural" * bool(self.language.bases(word, "plural")))))
+            if word.isalpha() and not (
+                at in question.known or at in question.stressed or word in self.language.sets["selecting"]
+            ):
+                question.add(
+                    Mark("stranger", at, at + 1, Sense(form="plural" * bool(self.language.bases(word, "plural"))))
+                )
         return question
 
     def mark_wordings(self, question: Question, words: Wording, start: int) -> None:
@@ -154,7 +199,9 @@ class Marker:
         bare = words[:1] + tuple(word for word in words[1:] if not self.language.is_article(word))
         for tag, inflections in INFLECTIONS.items():
             for inflection in inflections:
-                wordings = list(dict.fromkeys(self.uninflected(bare, tag, inflection) + self.uninflected(words, tag, inflection)))
+                wordings = list(
+                    dict.fromkeys(self.uninflected(bare, tag, inflection) + self.uninflected(words, tag, inflection))
+                )
                 goes_on = goes_on or any(wording in self.prefixes for wording in wordings)
                 if bare[-1] != words[-1]:
                     wordings = self.uninflected(words, tag, inflection)
@@ -167,7 +214,11 @@ class Marker:
         if not inflection:
             return [words]
         places = [0] if tag != "noun" else range(len(words))
-        return [(*words[:at], base, *words[at + 1 :]) for at in places for base in self.language.bases(words[at], inflection)]
+        return [
+            (*words[:at], base, *words[at + 1 :])
+            for at in places
+            for base in self.language.bases(words[at], inflection)
+        ]
 
     def sense(self, wordings: list[Wording], tag: str, inflection: str) -> Sense | None:
         frames = FRAMES[tag]
@@ -176,10 +227,16 @@ class Marker:
             return None
         if tag == "noun":
             kinds = {k: some for wording in wordings for k, some in self.vocabulary.kind_nouns.get(wording, {}).items()}
-            return Sense(entries, inflection, tuple(kinds), bool(kinds) and all(kinds.values()))
+            wider = {ancestor for kind in kinds for ancestor in self.vocabulary.ancestors(kind)}
+            personal = "agent" in wider or any(self.sorts.is_personal(entry.path) for entry in entries)
+            narrow, setting = bool(kinds) and all(kinds.values()), not wider.isdisjoint(("time", "place", "language"))
+            return Sense(entries, inflection, tuple(kinds), narrow, setting, personal)
         light = tuple(form.slots for form in self.vocabulary.light if form.wording in wordings)
         ways = {frame for wording in wordings for frame in self.frames.get(wording, ()) if frame in FRAMES["adjective"]}
-        return Sense(entries, inflection, light=light * (tag == "verb"), polarity=ways.pop() if len(ways) == 1 else "")
+        if tag == "adjective":
+            return Sense(entries, inflection, polarity=ways.pop() if len(ways) == 1 else "")
+        slots = frozenset(slot for pair in (*light, *(entry.form.slots for entry in entries)) for slot in pair)
+        return Sense(entries, inflection, light=light, slots=slots)
 
     def mark_names(self, question: Question, words: Wording) -> None:
         spans = name_spans(question.text, question.tokens, self.view)
@@ -208,9 +265,19 @@ class Marker:
         names = [" ".join(wording) for wording in singulars]
         names += [name for each in [" ".join(words), *names] for name in self.vocabulary.synonyms.get(each, ())]
         things = things_called(names, self.view) if names else []
-        kinds = {kind for w in [words, *singulars] for kind, some in self.vocabulary.kind_nouns.get(w, {}).items() if not some}
+        things = [term for term in things if len(name := self.view.name(term)) > 2 or name.isupper() or len(name) == 1]
+        kinds = {
+            kind
+            for w in [words, *singulars]
+            for kind, some in self.vocabulary.kind_nouns.get(w, {}).items()
+            if not some
+        }
         if kinds and self.view.types:
-            nouns = [" ".join(noun) for noun, named in self.vocabulary.kind_nouns.items() if any(named.get(k) is False for k in kinds)]
+            nouns = [
+                " ".join(noun)
+                for noun, named in self.vocabulary.kind_nouns.items()
+                if any(named.get(k) is False for k in kinds)
+            ]
             things += filter(self.view.is_class, things_called(nouns, self.view))
         return tuple(things)
 

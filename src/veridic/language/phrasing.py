@@ -28,9 +28,13 @@ class Phrasing:
         if names and node in names:
             return names[node]
         if node.op == "let":
-            return self.words(node.args[1], (names or {}) | {Node("step", word=node.word): self.words(node.args[0], names)})
+            return self.words(
+                node.args[1], (names or {}) | {Node("step", word=node.word): self.words(node.args[0], names)}
+            )
         if node.op in ("hop", "back"):
-            pattern = self.hop_pattern(self.relation_name(node), node.op == "back", node.args[0] == IT and IT not in (names or ()))
+            pattern = self.hop_pattern(
+                self.relation_name(node), node.op == "back", node.args[0] == IT and IT not in (names or ())
+            )
             return pattern.format(self.words(node.args[0], names))
         if not node.args:
             return self.leaf(node)

@@ -15,12 +15,13 @@ from veridic.facts.indexing import positions
 from veridic.facts.spelling import label_words
 from veridic.facts.values import Kind, Values, terms
 from veridic.facts.view import Role
-from veridic.language.lexicon import Lexicon, holds_years
+from veridic.language.lexicon import Lexicon, Path, end_of, holds_years
 from veridic.language.vocabulary import Rank
 
 SAMPLE = 192
 OVERLAP = 0.04
 MOST = 0.5
+NEARLY_ALL = 0.9
 
 
 class Fit(IntEnum):
@@ -40,12 +41,23 @@ class Kinds(Struct, frozen=True):
 class Sorts:
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon, self.view, self.vocabulary = lexicon, lexicon.view, lexicon.vocabulary
-        self.profile, self.stated, self.kinds = cache(self.find_profile), cache(self.find_stated), cache(self.find_kinds)
+        self.profile, self.stated, self.kinds = (
+            cache(self.find_profile),
+            cache(self.find_stated),
+            cache(self.find_kinds),
+        )
         self.fit, self.of_kind, self.alike = cache(self.find_fit), cache(self.find_of_kind), cache(self.find_alike)
         self.fan_out, self.in_class = cache(self.find_fan_out), cache(self.find_in_class)
         self.class_roles, self.kind_roles = cache(self.find_class_roles), cache(self.find_kind_roles)
-        self.subclasses = cache(lambda key: set(self.view.kin(terms(self.view.classes(key)).data, narrower=True).tolist()))
-        self.roles = [(name, side) for name, r in self.view.relations.items() if r not in self.view.naming for side in (False, True)]
+        self.subclasses = cache(
+            lambda key: set(self.view.kin(terms(self.view.classes(key)).data, narrower=True).tolist())
+        )
+        self.roles = [
+            (name, side)
+            for name, r in self.view.relations.items()
+            if r not in self.view.naming
+            for side in (False, True)
+        ]
 
     def value_kind(self, role: Role) -> Kind:
         return self.view.relations[role[0]].kind if role[1] else Kind.THING
@@ -80,7 +92,9 @@ class Sorts:
     def find_stated(self, role: Role) -> Kinds:
         """What the values, the store's classes, the label or the vocabulary say, in that order."""
         relation, meaning = self.view.relations[role[0]], self.lexicon.meanings[role[0]]
-        concepts = [c.sides[role[1] != backwards] for c, backwards, rank in meaning.concepts if role[1] or rank <= Rank.SYNONYM]
+        concepts = [
+            c.sides[role[1] != backwards] for c, backwards, rank in meaning.concepts if role[1] or rank <= Rank.SYNONYM
+        ]
         labelled = meaning.label.kinds if role[1] else []
         kind = self.value_kind(role)
         if not kind.is_term:
@@ -90,36 +104,44 @@ class Sorts:
         if classes := self.class_kinds(self.sample(role)):
             return Kinds(tuple(classes), True)
         names = tuple(dict.fromkeys(name for side in concepts for name in side if name != "..."))
+        labelled = [name for name in labelled if not (names and meaning.label.narrow)]
         narrower = tuple(name for name in labelled if not any(self.vocabulary.is_a(own, name) for own in names))
         if narrower and (not names or any(self.vocabulary.is_a(a, b) for a in narrower for b in names)):
             return Kinds(narrower, True)
         return Kinds(names, bool(concepts) and all(side and side[-1] != "..." for side in concepts))
 
     def find_kinds(self, role: Role) -> Kinds:
-        """A role that nothing is sure of takes the kinds of one that most of its things have too."""
-        own = self.stated(role)
-        if own.firm:
-            return own
-        shared = sorted(self.profile(role).items(), key=lambda pair: (-pair[1], pair[0]))
-        firm = [kinds for other, share in shared[:12] if share >= MOST and (kinds := self.stated(other)).firm]
-        return min(firm, key=lambda kinds: len(kinds.names), default=own)
+        """A role takes narrower kinds from one that most of its things have too."""
+        kinds, is_a = self.stated(role), self.vocabulary.is_a
+        for other, share in sorted(self.profile(role).items(), key=lambda pair: (-pair[1], pair[0]))[:12]:
+            theirs = self.stated(other)
+            if share >= MOST and theirs.firm and (not kinds.firm or is_a(theirs.names[0], kinds.names[0])):
+                sure = share >= NEARLY_ALL and all(
+                    any(is_a(a, b) for b in kinds.names) or not kinds.firm for a in theirs.names
+                )
+                kinds = theirs if sure else Kinds(tuple(dict.fromkeys(theirs.names[:1] + kinds.names)), kinds.firm)
+        return kinds
 
     def find_fit(self, one: Role, other: Role) -> Fit:
         kind, other_kind = self.value_kind(one), self.value_kind(other)
         if not (kind.is_term and other_kind.is_term):
             return Fit.YES if kind is other_kind else Fit.NO
-        if max(self.profile(one).get(other, 0), self.profile(other).get(one, 0)) >= OVERLAP:
-            return Fit.YES
+        overlap = max(self.profile(one).get(other, 0), self.profile(other).get(one, 0))
         ours, theirs = self.kinds(one), self.kinds(other)
-        if not (ours.names and theirs.names):
-            return Fit.OPEN
-        if ours.firm and theirs.firm and ours.names[0] == theirs.names[0]:
-            return Fit.YES
-        return Fit.OPEN if any(self.vocabulary.may_be(a, b) for a in ours.names for b in theirs.names) else Fit.NO
+        if (
+            ours.names
+            and theirs.names
+            and not any(self.vocabulary.may_be(a, b) for a in ours.names for b in theirs.names)
+        ):
+            # A few names in common prove nothing against the vocabulary: War is a genre, and a film.
+            return Fit.YES if overlap >= MOST else Fit.NO
+        same = ours.firm and theirs.firm and ours.names[0] == theirs.names[0]
+        return Fit.YES if overlap >= OVERLAP or same else Fit.OPEN
 
     def any_fit(self, roles: Iterable[Role], role: Role) -> Fit:
         """Whether a thing that has these roles could have that one."""
-        return max((self.fit(own, role) for own in roles), default=Fit.OPEN)
+        fits = {self.fit(own, role) for own in roles}
+        return Fit.YES if Fit.YES in fits else Fit.NO if Fit.NO in fits else Fit.OPEN
 
     def find_of_kind(self, role: Role, kind: str) -> Fit:
         kinds, vocabulary = self.kinds(role), self.vocabulary
@@ -147,7 +169,9 @@ class Sorts:
     def find_alike(self, role: Role) -> list[Role]:
         """The roles that a thing in this one could well have."""
         usual = self.kinds(role).names[:1]
-        likely = (other for other in self.roles if other in self.profile(role) or (usual and self.named_as(other, usual[0])))
+        likely = (
+            other for other in self.roles if other in self.profile(role) or (usual and self.named_as(other, usual[0]))
+        )
         return [other for other in likely if self.fit(role, other) is Fit.YES]
 
     def find_kind_roles(self, kind: str) -> list[Role]:
@@ -160,7 +184,9 @@ class Sorts:
         found: list[set[int]] = [set() for _ in range(len(things))]
         for relation in self.view.types:
             matches = relation.follow(things)
-            for which, term in zip(positions(matches.sources, len(things)).tolist(), matches.values.data.tolist(), strict=True):
+            for which, term in zip(
+                positions(matches.sources, len(things)).tolist(), matches.values.data.tolist(), strict=True
+            ):
                 found[which].add(term)
         return found
 
@@ -181,8 +207,18 @@ class Sorts:
         typing = {relation.name for relation in self.view.types}
         return sorted({role for ids in members for _, role in self.view.roles_of(ids) if role[0] not in typing})
 
+    def ends_differ(self, path: Path) -> bool:
+        return self.fit(path[0], end_of(path)) is not Fit.YES
+
+    def is_personal(self, path: Path) -> bool:
+        """Whether it leads to someone, or to a thing of the sort that it starts from."""
+        return self.usually(end_of(path), "person") or not self.ends_differ(path)
+
     def is_symmetric(self, relation: str) -> bool:
-        return self.lexicon.meanings[relation].has("symmetric") and self.fit((relation, False), (relation, True)) is not Fit.NO
+        return (
+            self.lexicon.meanings[relation].has("symmetric")
+            and self.fit((relation, False), (relation, True)) is not Fit.NO
+        )
 
     def named_as(self, role: Role, kind: str) -> bool:
         """A first sieve that reads no facts, since a schema may have thousands of relations."""

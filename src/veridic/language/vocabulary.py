@@ -133,7 +133,9 @@ class Vocabulary:
             frame, inverse, rank = FIELDS[key]
             for item in listed(fields[key]):
                 verbal = frame in ("verb", "carrier")
-                for form in self.verb_forms(item, frame) if verbal else [Form(frame, tuple(item.split()), inverse=inverse)]:
+                for form in (
+                    self.verb_forms(item, frame) if verbal else [Form(frame, tuple(item.split()), inverse=inverse)]
+                ):
                     forms[form] = rank
         sides = tuple(fields.get("from", "").split()), tuple(fields.get("to", "").split())
         flags = frozenset(listed(fields.get("flags", "")))

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from functools import cache
 
 from veridic.facts.view import Role
-from veridic.language.lexicon import Path
+from veridic.language.lexicon import Path, end_of
 from veridic.language.sorts import Fit, Sorts
 from veridic.language.vocabulary import AGENT, PATIENT, SUBJECT
 from veridic.reasoning.phrases import GROUP, HEAD, IS, MODIFIER, OWNER, Link, Phrase
-from veridic.reasoning.readings import Branch, Part, Step, end_of
+from veridic.reasoning.readings import Branch, Part, Step
 
 Hints = tuple[Role, ...]
 """Roles, any of which a phrase's things could have."""
@@ -45,10 +45,12 @@ class Bridges:
         if not (ours and theirs):
             return []
         neutral = slots <= self.lexicon.language.sets["neutral_preps"]
-        return [path for path in self.between(ours, theirs) if neutral or not self.lexicon.meanings[path[0][0]].concepts]
+        return [
+            path for path in self.between(ours, theirs) if neutral or not self.lexicon.meanings[path[0][0]].concepts
+        ]
 
     def classifying(self, link: Link, near: Phrase) -> list[Path]:
-        """"a midfielder" has that position; "what is X" asks for its type."""
+        """ "a midfielder" has that position; "what is X" asks for its type."""
         value = link.phrase if link.far == IS else near
         if value.asks and not value.nouns and not value.word("how_many", "how_much"):
             wh = value.word("wh")
@@ -62,7 +64,8 @@ class Bridges:
         return [
             (role,)
             for role in starts
-            if not self.lexicon.meanings[role[0]].has("spoken") and self.sorts.any_fit(theirs, end_of((role,))) is Fit.YES
+            if not self.lexicon.meanings[role[0]].has("spoken")
+            and self.sorts.any_fit(theirs, end_of((role,))) is Fit.YES
         ]
 
     def rivals(self, near: Part, branch: Branch) -> list[Path]:

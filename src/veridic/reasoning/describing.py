@@ -45,7 +45,9 @@ def selecting_word(part: Part, parts: list[Part], sorts: Sorts) -> Mark | None:
     for noun in part.phrase.about:
         kinds = noun.value.kinds
         field = any("field" in sorts.vocabulary.kind_flags[kind] for kind in kinds)
-        if not (owners and kinds and (field or fitting.kind_fit(kinds, owners, sorts))) or (noun.value.classes and sorts.view.tables):
+        if not (owners and kinds and (field or fitting.kind_fit(kinds, owners, sorts))) or (
+            noun.value.classes and sorts.view.tables
+        ):
             return noun
     sole = part.phrase.word("sole")
     return sole if sole and not (owners and sorts.fan_out(owners[0]) < NEARLY_ONE) else None
@@ -53,7 +55,9 @@ def selecting_word(part: Part, parts: list[Part], sorts: Sorts) -> Mark | None:
 
 def may_describe(use: Use, part: Part, steps: list[Step], sorts: Sorts) -> bool:
     roles, sense = fitting.all_roles(part.roles, part.uses), use.noun.value
-    if fitting.kind_fit(use.kinds, roles, sorts) is Fit.YES or any(sorts.usually(r, k) for r in roles for k in use.kinds):
+    if fitting.kind_fit(use.kinds, roles, sorts) is Fit.YES or any(
+        sorts.usually(r, k) for r in roles for k in use.kinds
+    ):
         return True
     if not roles:
         return bool(use.kinds) and not sense.narrow
@@ -66,7 +70,12 @@ def may_describe(use: Use, part: Part, steps: list[Step], sorts: Sorts) -> bool:
         return not contains and any(sorts.vocabulary.may_be(name, kind) for name in known for kind in use.kinds)
     ranks = [min(entry.rank for _, entry in step.cites) for step in steps if step.cites]
     if use.kinds:
-        return any(sorts.vocabulary.may_be(name, kind) for role in roles for name in sorts.kinds(role).names for kind in use.kinds) or (not known and bool(ranks) and not contains)
+        return any(
+            sorts.vocabulary.may_be(name, kind)
+            for role in roles
+            for name in sorts.kinds(role).names
+            for kind in use.kinds
+        ) or (not known and bool(ranks) and not contains)
     return not known and bool(ranks) and min(ranks) <= Rank.SYNONYM
 
 
@@ -74,9 +83,15 @@ def open_words(part: Part, sorts: Sorts) -> tuple[list[Use], list[Mark]]:
     """The describing nouns that the schema leaves open, and the words that no fact could settle."""
     roles = fitting.all_roles(part.roles, part.uses)
     if part.things:
-        uses = [use for use in part.uses if not use.role and fitting.thing_use_fit(part.things[0], use, sorts) is Fit.OPEN]
+        uses = [
+            use for use in part.uses if not use.role and fitting.thing_use_fit(part.things[0], use, sorts) is Fit.OPEN
+        ]
         return [], [*(use.noun for use in uses), *asides(part)]
-    uses = [use for use in part.uses if use.describes and (is_narrow(use) or fitting.kind_fit(use.kinds, roles, sorts) is Fit.OPEN)]
+    uses = [
+        use
+        for use in part.uses
+        if use.describes and (is_narrow(use) or fitting.kind_fit(use.kinds, roles, sorts) is Fit.OPEN)
+    ]
     return uses, asides(part)
 
 

@@ -14,7 +14,7 @@ from veridic.language.vocabulary import AGENT, PATIENT
 from veridic.reasoning import describing, fitting, frames
 from veridic.reasoning.bridges import Bridges
 from veridic.reasoning.compiling.answers import Compiled, compile_reading
-from veridic.reasoning.phrases import HEAD, MEASURE, OWNER, Link
+from veridic.reasoning.phrases import HEAD, MEASURE, OWNER, SAME, Link
 from veridic.reasoning.readings import Branch, Part, Reading, Step
 from veridic.vm.refusals import Reason, Refused
 
@@ -44,7 +44,11 @@ def every_node_is_licensed(case: Case) -> Objection | None:
     """A hop or a name needs a wording that the lexicon has for it, on the words that it cites."""
     for part in case.parts:
         name = part.phrase.name
-        if part.things and not (name and name in case.question.marks[name.start].get("name", ()) and set(part.things) <= name.value.things.keys()):
+        if part.things and not (
+            name
+            and name in case.question.marks[name.start].get("name", ())
+            and set(part.things) <= name.value.things.keys()
+        ):
             return Objection(Reason.UNKNOWN_ENTITY, "The reading names a thing that the question does not.")
     for _, branch in case.branches():
         for step in branch.steps:
@@ -70,7 +74,9 @@ def unspoken_hops_are_the_one_way(case: Case) -> Objection | None:
 def direction_fits(case: Case) -> Objection | None:
     """Each hop runs as its wording's frame says, and each phrase stands where its slot says."""
     for part, branch in case.branches():
-        follows_frames = all(runs_right(case, part, branch, step, *cite) for step in branch.steps for cite in step.cites)
+        follows_frames = all(
+            runs_right(case, part, branch, step, *cite) for step in branch.steps for cite in step.cites
+        )
         if not (follows_frames and stands_right(part, branch.link)):
             return Objection(Reason.TYPE_MISMATCH, "The reading turns a relation the wrong way round.")
     return None
@@ -89,14 +95,18 @@ def runs_right(case: Case, near: Part, branch: Branch, step: Step, mark: Mark, e
         return step.path in frames.prep_paths(entry, link)
     if frame == "carrier" and len(step.cites) < 2:
         return False
-    paths = frames.measure_paths(entry, link) if MEASURE in (link.near, link.far) else frames.verb_paths(entry, link, case.sorts)
+    paths = (
+        frames.measure_paths(entry, link)
+        if MEASURE in (link.near, link.far)
+        else frames.verb_paths(entry, link, case.sorts)
+    )
     return mark is link.word and step.path in paths
 
 
 def stands_right(near: Part, link: Link) -> bool:
     """Word order. A phrase may have been fronted, so only what follows a word is sure to belong after it."""
     heads = {link.near: near.phrase.head, link.far: link.phrase.head}
-    if min(heads.values()) < 0:
+    if min(heads.values()) < 0 or any(test.op == SAME for test in link.phrase.tests):
         return True
     if OWNER in heads:
         return heads[OWNER] < heads[HEAD]
@@ -116,8 +126,21 @@ def nesting_fits(case: Case) -> Objection | None:
     ]
     fixed = [(a, b) for a, b, link in arcs if link.word is None and case.reading.root.phrase.head not in (a, b)]
     crossing = any(a < c < b < d for a, b in fixed for c, d in fixed)
-    loose = any(OWNER in (link.near, link.far) and link.mark("poss") and a == c and d < b and other.mark("prep") and other.word is None for a, b, link in arcs for c, d, other in arcs)
-    return Objection(Reason.AMBIGUOUS_READING, "The reading does not follow the question's phrases.") if crossing or loose else None
+    loose = any(
+        OWNER in (link.near, link.far)
+        and link.mark("poss")
+        and a == c
+        and d < b
+        and other.mark("prep")
+        and other.word is None
+        for a, b, link in arcs
+        for c, d, other in arcs
+    )
+    return (
+        Objection(Reason.AMBIGUOUS_READING, "The reading does not follow the question's phrases.")
+        if crossing or loose
+        else None
+    )
 
 
 def types_agree(case: Case) -> Objection | None:
@@ -134,14 +157,16 @@ def types_agree(case: Case) -> Objection | None:
 
 
 def answer_type_fits(case: Case) -> Objection | None:
-    """"When" is not answered with a place, nor any question with one of its own names."""
+    """ "When" is not answered with a place, nor any question with one of its own names."""
     for part in case.parts:
         if not fitting.answer_fits(part, case.sorts) and (word := part.phrase.word("wh", "someone")):
             return Objection(Reason.TYPE_MISMATCH, f"Those facts do not answer '{case.words(word)}'.")
     root = case.reading.root
     echoes = root.phrase.name and not root.phrase.word("called")
     empty = not (root.branches or root.uses or root.options)
-    if not case.reading.whether and (echoes or empty or (root.options and not root.branches and root.options[0].things)):
+    if not case.reading.whether and (
+        echoes or empty or (root.options and not root.branches and root.options[0].things)
+    ):
         return Objection(Reason.UNKNOWN_RELATION, "The question does not say what to find out.")
     return None
 
@@ -155,6 +180,22 @@ def descriptions_only_describe(case: Case) -> Objection | None:
     return None
 
 
+def the_one_meant_is_known(case: Case) -> Objection | None:
+    """ "The director", with nothing to say of what, is no one in particular."""
+    for _, branch in case.branches():
+        phrase = branch.part.phrase
+        if (
+            branch.steps
+            and phrase.bare
+            and phrase.nouns
+            and phrase.word("the")
+            and not phrase.plural
+            and not phrase.words[1:]
+        ):
+            return Objection(Reason.AMBIGUOUS_ENTITY, f"The question does not say which {case.words(phrase.nouns[0])}.")
+    return None
+
+
 CHECKS = (
     every_node_is_licensed,
     direction_fits,
@@ -162,6 +203,7 @@ CHECKS = (
     types_agree,
     answer_type_fits,
     descriptions_only_describe,
+    the_one_meant_is_known,
     unspoken_hops_are_the_one_way,
 )
 
@@ -172,7 +214,11 @@ def every_word_is_spent(case: Case, compiled: Compiled) -> Objection | None:
     spent = {at for mark in marks for at in range(mark.start, mark.end)}
     held = {at for part in case.parts for mark in describing.content_marks(part) for at in range(mark.start, mark.end)}
     tokens = case.question.tokens
-    left = [token.text for at, token in enumerate(tokens) if at not in spent and (at in held or at not in case.question.function_words)]
+    left = [
+        token.text
+        for at, token in enumerate(tokens)
+        if at not in spent and (at in held or at not in case.question.function_words)
+    ]
     return Objection(Reason.UNEXPLAINED_WORDS, f"I can't account for '{' '.join(left)}' here.") if left else None
 
 

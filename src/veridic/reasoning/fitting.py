@@ -4,11 +4,12 @@ from itertools import combinations
 
 from veridic.facts.values import Kind
 from veridic.facts.view import Role
+from veridic.language.lexicon import end_of
 from veridic.language.marks import Mark
 from veridic.language.names import Closeness
 from veridic.language.sorts import Fit, Sorts
 from veridic.reasoning.phrases import Phrase
-from veridic.reasoning.readings import Part, Use, end_of
+from veridic.reasoning.readings import Part, Use
 
 
 def value_kind(roles: tuple[Role, ...], sorts: Sorts) -> Kind:
@@ -41,7 +42,9 @@ def thing_fit(term: int, roles: tuple[Role, ...], sorts: Sorts) -> Fit:
     return min((Fit.YES if role in own else sorts.any_fit(own, role) for role in roles), default=Fit.YES)
 
 
-def best_things(name: Mark, roles: tuple[Role, ...], uses: tuple[Use, ...], stressed: bool, sorts: Sorts) -> tuple[int, ...]:
+def best_things(
+    name: Mark, roles: tuple[Role, ...], uses: tuple[Use, ...], stressed: bool, sorts: Sorts
+) -> tuple[int, ...]:
     """The things that a name most likely means. Types tell namesakes apart; which facts they happen to have does not."""
     found = name.value.things
     if len(found) == 1:

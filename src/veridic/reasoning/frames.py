@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from veridic.language.lexicon import Entry, Path, reverse
-from veridic.language.sorts import Fit, Sorts
+from veridic.language.lexicon import Entry, Path, end_of, reverse
+from veridic.language.sorts import Sorts
 from veridic.language.vocabulary import AGENT, PATIENT, SUBJECT
 from veridic.reasoning.phrases import BARE, GROUP, HEAD, IS, MEASURE, MODIFIER, OWNER, Link, Phrase
-from veridic.reasoning.readings import end_of
 
 OWNING = ("of", "for", "to", OWNER, MODIFIER)
 HAVING = ("with", "under", PATIENT)
@@ -26,18 +25,29 @@ def verb_paths(entry: Entry, link: Link, sorts: Sorts) -> list[Path]:
         first, second, path = slots
         if (first, second) == entry.form.slots or (first, second) == (SUBJECT, ""):
             paths.append(path)
-        elif entry.form.slots[0] == SUBJECT and not transitive and (first, second) in ((AGENT, PATIENT), (SUBJECT, BARE)):
+        elif (
+            entry.form.slots[0] == SUBJECT and not transitive and (first, second) in ((AGENT, PATIENT), (SUBJECT, BARE))
+        ):
             paths.append(path)  # the preposition is left out: "what city did she die", "films acted by her"
-        elif entry.form.slots[0] == AGENT and (first, second) == (SUBJECT, BARE) and not is_personal(entry, sorts):
+        elif entry.form.slots[0] == AGENT and (first, second) == (SUBJECT, BARE) and not sorts.is_personal(entry.path):
             paths.append(path)  # "was awarded a prize"
-    if link.passive and "" in (link.near, link.far) and entry.form.slots[0] == AGENT and is_between_things(entry, sorts):
+    if (
+        link.passive
+        and "" in (link.near, link.far)
+        and entry.form.slots[0] == AGENT
+        and is_between_things(entry, sorts)
+    ):
         paths = [reverse(path) for path in paths]  # "who is managed"
-    return paths if not entry.unsure or ends_differ(entry, sorts) else []
+    return paths if not entry.unsure or sorts.ends_differ(entry.path) else []
 
 
 def is_light(link: Link) -> bool:
     """Whether the link's verb, if it has one, only joins the two phrases."""
-    return link.word is None or (link.near, link.far) in link.word.value.light or (link.far, link.near) in link.word.value.light
+    return (
+        link.word is None
+        or (link.near, link.far) in link.word.value.light
+        or (link.far, link.near) in link.word.value.light
+    )
 
 
 def measure_paths(entry: Entry, link: Link) -> list[Path]:
@@ -54,24 +64,16 @@ def noun_fits(entry: Entry, own: str, other: str, holder: Phrase, sorts: Sorts) 
     Where the types leave one direction only, almost any join will do. Else it must say who has whom.
     """
     loose = sorts.lexicon.language.sets["loose_preps"]
-    if entry.unsure and not ends_differ(entry, sorts):
+    if entry.unsure and not sorts.ends_differ(entry.path):
         return False
     if own == IS:
-        return not is_personal(entry, sorts)
+        return not sorts.is_personal(entry.path)
     if own == GROUP or (own in (HEAD, SUBJECT) and other in OWNING) or own in HAVING:
         return True
     if own == "of" and holder.name:
         return True
     joined = {own, other} <= {HEAD, SUBJECT, AGENT, PATIENT, OWNER, MODIFIER, *loose}
-    return joined and (ends_differ(entry, sorts) or own == AGENT)
-
-
-def ends_differ(entry: Entry, sorts: Sorts) -> bool:
-    return sorts.fit(entry.path[0], end_of(entry.path)) is not Fit.YES
-
-
-def is_personal(entry: Entry, sorts: Sorts) -> bool:
-    return sorts.usually(end_of(entry.path), "person") or not ends_differ(entry, sorts)
+    return joined and (sorts.ends_differ(entry.path) or own == AGENT)
 
 
 def is_between_things(entry: Entry, sorts: Sorts) -> bool:

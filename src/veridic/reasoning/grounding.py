@@ -11,7 +11,7 @@ from veridic.language.sorts import Fit
 from veridic.language.vocabulary import Rank
 from veridic.reasoning import fitting
 from veridic.reasoning.phrases import SAME, Link, Phrase, Test
-from veridic.reasoning.preferences import part_cost
+from veridic.reasoning.preferences import part_cost, structure
 from veridic.reasoning.readings import Bound, Branch, Part, Use
 from veridic.reasoning.ways import Way, Ways
 from veridic.vm.refusals import Reason, Refused
@@ -22,17 +22,18 @@ EFFORT = 12_000
 
 
 class Grounder:
-    def __init__(self, question: Question, ways: Ways, sound_only: bool = True) -> None:
+    def __init__(self, question: Question, ways: Ways, leeway: int, sound_only: bool) -> None:
         """Without `sound_only` it goes on with ill-typed parts, so that a refusal can say what is wrong with them."""
         self.question, self.ways, self.sorts, self.sound_only = question, ways, ways.sorts, sound_only
         self.results: dict[tuple[Phrase, Way, tuple[Role, ...]], list[Part]] = {}
-        self.effort = 0
+        self.leeway, self.effort = leeway, 0
 
     def parts(self, phrase: Phrase, way: Way = (), roles: tuple[Role, ...] = ()) -> list[Part]:
         """`way` is how the phrase was reached, and `roles` what that requires of it."""
         key = (phrase, way, roles)
         if (found := self.results.get(key)) is None:
-            found = self.results[key] = sorted(self.combined(phrase, way, roles), key=lambda part: part.cost)[:KEPT]
+            plain = (part for part in self.combined(phrase, way, roles) if structure(part.cost) <= self.leeway)
+            found = self.results[key] = sorted(plain, key=lambda part: part.cost)[:KEPT]
         return found
 
     def combined(self, phrase: Phrase, way: Way, roles: tuple[Role, ...]) -> Iterator[Part]:
@@ -47,7 +48,11 @@ class Grounder:
             required = roles + tuple(branch.steps[0].start for branch in branches if branch.steps)
             cited = [cite for steps in (way, *(b.steps for b in branches)) for step in steps for cite in step.cites]
             used = {mark for mark, _ in cited}
-            said = tuple(Use(mark, kinds=(entry.kind,), narrows_wording=True) for mark, entry in cited if entry.kind and mark in phrase.nouns)
+            said = tuple(
+                Use(mark, kinds=(entry.kind,), narrows_wording=True)
+                for mark, entry in cited
+                if entry.kind and mark in phrase.nouns
+            )
             for uses in product(*(self.uses(noun, phrase, required) for noun in phrase.nouns if noun not in used)):
                 yield from self.completed(Part(phrase, required, (), said + uses, branches), way)
 
@@ -57,7 +62,7 @@ class Grounder:
         return True
 
     def branches(self, link: Link, near: Phrase, roles: tuple[Role, ...]) -> Iterator[Branch]:
-        for way in self.ways.of(link, near, roles[0] if roles else None):
+        for way in self.ways.of(link, near, roles[0] if roles else None, self.leeway):
             if way and self.sound_only:
                 start = way[0].start
                 if (roles and self.sorts.fit(roles[0], start) is Fit.NO) or not self.could_be(near, start):
@@ -72,7 +77,7 @@ class Grounder:
         if any(noun is other for other in phrase.nouns[1:]) and not sense.entries and not sense.kinds:
             return []
         entries = [entry for entry in sense.entries if entry.rank <= Rank.SYNONYM or not sense.kinds]
-        roles_named = [Use(noun, role=entry) for entry in entries if not entry.unsure]
+        roles_named = [Use(noun, role=entry) for entry in entries if self.leeway and not entry.unsure]
         return roles_named + [Use(noun, kinds=sense.kinds)] * bool(sense.kinds or not sense.entries)
 
     def completed(self, part: Part, way: Way) -> Iterator[Part]:
@@ -86,14 +91,14 @@ class Grounder:
         if self.sound_only and not fitting.is_sound(part, self.sorts):
             return
         if not (phrase.options or phrase.tests):
-            yield replace(part, cost=part_cost(part, self.question))
+            yield replace(part, cost=part_cost(part, way, self.question, self.sorts))
             return
         roles = fitting.all_roles(part.roles, part.uses)
         options = product(*(self.parts(option, way, roles) for option in phrase.options))
         bounds = list(product(*(list(self.bounds(test, way, roles)) for test in phrase.tests)))
         for chosen, limits in islice(product(options, bounds), 4 * KEPT):
             whole = replace(part, options=chosen, bounds=limits)
-            yield replace(whole, cost=part_cost(whole, self.question))
+            yield replace(whole, cost=part_cost(whole, way, self.question, self.sorts))
 
     def bounds(self, test: Test, way: Way, roles: tuple[Role, ...]) -> Iterator[Bound]:
         """What is compared with is a value in its own right, or a thing from which the same hops lead to one."""

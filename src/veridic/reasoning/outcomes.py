@@ -71,7 +71,10 @@ class Trial:
     def false_premise(self, part: Part) -> Refused:
         name = part.phrase.name
         assert name
-        return Refused(Reason.FALSE_PREMISE, f"The facts do not bear out what the question says of {self.words(name.start, name.end)}.")
+        return Refused(
+            Reason.FALSE_PREMISE,
+            f"The facts do not bear out what the question says of {self.words(name.start, name.end)}.",
+        )
 
     def only_namesake(self, part: Part, chosen: dict[Part, int]) -> int:
         each = {term: self.compiled(chosen | {part: term}) for term in part.things[:MOST_NAMESAKES]}
@@ -84,20 +87,25 @@ class Trial:
         return next(iter(fitting))
 
     def could_have_been_otherwise(self) -> None:
-        """"No" and "none" are said only of a reading that could have come out otherwise."""
+        """ "No" and "none" are said only of a reading that could have come out otherwise."""
         if not all(fitting.is_sure(part, self.sorts) for part in self.parts):
             raise Refused(Reason.NO_SUCH_FACT, "The facts say nothing of that sort about such things.")
 
     def unchecked(self, part: Part, compiled: Compiled, result: Result) -> list[str]:
         uses, marks = describing.open_words(part, self.sorts)
-        selective = [use.noun for use in uses if describing.is_narrow(use)] + [mark for mark in marks if mark.tag == "vague"]
+        selective = [use.noun for use in uses if describing.is_narrow(use)] + [
+            mark for mark in marks if mark.tag == "vague"
+        ]
         doubtful = [use for use in uses if self.sorts.view.types or not self.is_usual(use, part)]
         if not part.things and (selective or doubtful):
             node = compiled.sets.get(part)
             found = None if node is None else result if node == compiled.program else self.run(node)
             if selective and (found is None or len(found.answers) > 1):
                 words = self.words(selective[0].start, selective[0].end)
-                raise Refused(Reason.UNEXPLAINED_WORDS, f"Several things fit, and the facts cannot tell which of them are '{words}'.")
+                raise Refused(
+                    Reason.UNEXPLAINED_WORDS,
+                    f"Several things fit, and the facts cannot tell which of them are '{words}'.",
+                )
             if found and found.values.kind is Kind.THING:
                 uses = [use for use in uses if use not in doubtful or not self.is_confirmed(use, found)]
         return [self.words(mark.start, mark.end) for mark in (*(use.noun for use in uses), *marks)]

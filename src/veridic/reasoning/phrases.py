@@ -96,7 +96,9 @@ class Phrase(Struct, frozen=True, eq=False):
 
     def holding(self, other: "Phrase", strain: int = 0, **fields: object) -> "Phrase":
         strain += self.strain + other.strain
-        return replace(self, has_gap=self.has_gap or other.has_gap, asks=self.asks or other.asks, strain=strain, **fields)
+        return replace(
+            self, has_gap=self.has_gap or other.has_gap, asks=self.asks or other.asks, strain=strain, **fields
+        )
 
     def linked(self, link: Link, strain: int = 0) -> "Phrase":
         return self.holding(link.phrase, strain, links=(*self.links, link))
@@ -118,7 +120,12 @@ GAP = Phrase(gap=True, has_gap=True)
 def merged(one: Phrase, other: Phrase, strain: int = 0) -> Phrase | None:
     """The phrase for what both stand for, or None where they cannot be said of one thing."""
     named = [phrase for phrase in (one, other) if phrase.name or phrase.options]
-    if len(named) == 2 or (one.extreme and other.extreme) or (one.asks and other.asks) or (one.has_gap and other.has_gap):
+    if (
+        len(named) == 2
+        or (one.extreme and other.extreme)
+        or (one.asks and other.asks)
+        or (one.has_gap and other.has_gap)
+    ):
         return None
     return Phrase(
         one.head if one.head >= 0 else other.head,
@@ -144,7 +151,12 @@ def rerooted(root: Phrase, holds: Callable[[Phrase], bool], is_it: Callable[[Phr
         link = next((link for link in root.links if holds(link.phrase)), None)
         if link is None or (link.negated and above is not None):
             return None
-        rest = replace(root, links=(*above_links(above), *(each for each in root.links if each is not link)), has_gap=False, asks=False)
+        rest = replace(
+            root,
+            links=(*above_links(above), *(each for each in root.links if each is not link)),
+            has_gap=False,
+            asks=False,
+        )
         twin = next((test for test in link.phrase.tests if test.op == SAME and holds(test.other)), None)
         if twin:  # "X acted with whom" is "who acted with X"
             shared = replace(link.phrase, tests=(replace(twin, other=rest),), has_gap=False, asks=False)

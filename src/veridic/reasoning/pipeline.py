@@ -81,9 +81,13 @@ class Request:
             if not choices:
                 things = all(candidate.op == "thing" for candidate in result.candidates)
                 reason = Reason.AMBIGUOUS_ENTITY if things else Reason.AMBIGUOUS_READING
-                raise Declined(reason, "The program waits for a choice among these.", list(map(self.suggestion, offered)))
+                raise Declined(
+                    reason, "The program waits for a choice among these.", list(map(self.suggestion, offered))
+                )
             if not 1 <= (choice := choices.pop(0)) <= len(offered):
-                raise Refused(Reason.INVALID_PROGRAM, f"There is no candidate {choice}: the program offers {len(offered)}.")
+                raise Refused(
+                    Reason.INVALID_PROGRAM, f"There is no candidate {choice}: the program offers {len(offered)}."
+                )
             program = offered[choice - 1]
         if choices:
             raise Refused(Reason.INVALID_PROGRAM, "There are more choices than the program asks for.")
@@ -94,9 +98,11 @@ class Request:
     def read(self) -> Outcome:
         text, reader = self.question or "", self.pipeline.reader
         if len(text) > LONGEST_QUESTION:
-            raise Refused(Reason.OVER_BUDGET, f"The question has {len(text):,} characters, and the limit is {LONGEST_QUESTION:,}.")
+            raise Refused(
+                Reason.OVER_BUDGET, f"The question has {len(text):,} characters, and the limit is {LONGEST_QUESTION:,}."
+            )
         question = reader.marker.mark(text)
-        verdicts = list(reader.judge(question, reader.propose(question)))
+        verdicts = reader.read(question)
         if self.trace:
             self.trace.judged(verdicts, question, reader.sorts)
         if any(isinstance(verdict.judged, Compiled) for verdict in verdicts):
@@ -109,11 +115,15 @@ class Request:
     def decide(self, question: Question, verdicts: list[Verdict]) -> Outcome:
         """Only the readings that tie for first run. Empty ones drop out, and the rest must agree."""
         outcomes, refusals = [], []
-        tied = {verdict.judged.program: verdict for verdict in reversed(verdicts) if isinstance(verdict.judged, Compiled)}
+        tied = {
+            verdict.judged.program: verdict for verdict in reversed(verdicts) if isinstance(verdict.judged, Compiled)
+        }
         for verdict in reversed(tied.values()):
             assert isinstance(verdict.judged, Compiled)
             try:
-                outcome = Trial(question, verdict.reading, self.pipeline.reader.sorts, self.execute).outcome(verdict.judged)
+                outcome = Trial(question, verdict.reading, self.pipeline.reader.sorts, self.execute).outcome(
+                    verdict.judged
+                )
             except Namesakes as namesakes:
                 raise self.tell_apart(namesakes) from None
             except Refused as refused:
@@ -124,12 +134,18 @@ class Request:
                 self.trace.ran(verdict.reading, outcome)
         spoken = [outcome for outcome in outcomes if outcome.result.answers]
         spoken = [outcome for outcome in spoken if outcome.result.fact_count] or spoken
-        grave = [refused for refused in refusals if refused.reason not in (Reason.FALSE_PREMISE, Reason.NO_SUCH_FACT, Reason.TYPE_MISMATCH)]
+        grave = [
+            refused
+            for refused in refusals
+            if refused.reason not in (Reason.FALSE_PREMISE, Reason.NO_SUCH_FACT, Reason.TYPE_MISMATCH)
+        ]
         if grave or (refusals and not spoken):
             raise (grave or refusals)[0]
         if len(spoken) > 1 and len({frozenset(outcome.result.answers) for outcome in spoken}) > 1:
             offered = [self.suggestion(outcome.program) for outcome in spoken[:MOST_CANDIDATES]]
-            raise Declined(Reason.AMBIGUOUS_READING, "That can be read in more than one way, with different answers.", offered)
+            raise Declined(
+                Reason.AMBIGUOUS_READING, "That can be read in more than one way, with different answers.", offered
+            )
         return (spoken or outcomes)[0]
 
     def tell_apart(self, namesakes: Namesakes) -> Declined:

@@ -1,23 +1,43 @@
-"""The fixed order among accepted readings. It is settled before any of them runs, and the lowest cost comes first."""
+"""The fixed order among accepted readings. It is settled before any of them runs, and the lowest cost comes first.
+
+A cost has three tiers, each of which outweighs all below it: how names are read, how plain the structure is, and how
+closely the words are tied to their relations.
+"""
 
 from veridic.language.marks import Question
+from veridic.language.sorts import Fit, Sorts
 from veridic.language.vocabulary import Rank
-from veridic.reasoning.phrases import Phrase
-from veridic.reasoning.readings import Part, Reading, Step, Use
+from veridic.reasoning.fitting import asked_kinds, thing_fit
+from veridic.reasoning.phrases import IS
+from veridic.reasoning.readings import Branch, Part, Reading, Step
 
-STRESSED_NAME = -1_000_000
+NAMES, STRUCTURE = 10**8, 10**4
+
+STRESSED_NAME = -10_000 * NAMES
 """For each word with a capital or in quotation marks that is read as part of a stored name."""
-PLAIN_NAME = 100_000
+PLAIN_NAME = 100 * NAMES
 """For each name made of ordinary words that nothing singles out."""
-LONGER_NAME = -1_000
+LONGER_NAME = -NAMES
 """For each word of a name: The Ring comes before Ring."""
-WORDING = {Rank.LABEL: 0, Rank.SYNONYM: 10, Rank.ALIAS: 20, Rank.LOOSE: 30, Rank.GUESS: 500}
-AGREEMENT = -15
+
+STRAIN = STRUCTURE
+UNSPOKEN = 2 * STRUCTURE
+"""For each hop that no word names."""
+PREPOSITION_ALONE = STRUCTURE
+NOUN_AS_ROLE = STRUCTURE
+"""For a noun that names a relation and words no hop: "which *directors* were born in Oslo"."""
+NOUN_AGAIN = STRUCTURE
+"""For a noun that words a second hop."""
+UNLIKELY_NAMESAKE = 2 * STRUCTURE
+"""For one that is spelt less closely than another, or that the data does not show in such a role."""
+
+WORDING = {Rank.LABEL: 10, Rank.SYNONYM: 20, Rank.ALIAS: 30, Rank.LOOSE: 40, Rank.GUESS: 500}
+AGREEMENT = -5
 """For each further word that licenses the same hop."""
-PREPOSITION_ALONE = 35
-UNSPOKEN = 45
-NOUN_AS_ROLE = 35
-STRAIN = 12
+NOT_IDENTITY = 200
+"""For reading "which N is X" as "X's N", where X could be an N itself."""
+UNLIKELY_ANSWER = 8
+"""For "who" or "where" of a relation that does not usually give that."""
 
 
 def step_cost(step: Step) -> int:
@@ -27,27 +47,46 @@ def step_cost(step: Step) -> int:
     return WORDING[min(ranks)] + AGREEMENT * (len(step.cites) - 1)
 
 
-def use_cost(use: Use) -> int:
-    return NOUN_AS_ROLE + use.role.rank if use.role else 0
+def branch_cost(branch: Branch) -> int:
+    copular = IS in (branch.link.near, branch.link.far)
+    if copular and not branch.steps[0].cites:
+        return PREPOSITION_ALONE
+    return sum(map(step_cost, branch.steps)) + NOT_IDENTITY * copular
 
 
-def name_cost(phrase: Phrase, things: tuple[int, ...], question: Question) -> int:
-    mark = phrase.name
-    if mark is None or not things:
-        return 0
-    if mark.value.plain and not any(noun.end == mark.start for noun in phrase.nouns):
-        return PLAIN_NAME + LONGER_NAME * (mark.end - mark.start) + int(mark.value.things[things[0]])
-    stressed = len(question.stressed.intersection(range(mark.start, mark.end)))
-    base = PLAIN_NAME // 2 if mark.value.plain else STRESSED_NAME * stressed
-    return base + LONGER_NAME * (mark.end - mark.start) + int(mark.value.things[things[0]])
+def name_cost(part: Part, question: Question, sorts: Sorts) -> int:
+    mark, term = part.phrase.name, part.things[0]
+    assert mark
+    stressed, found = len(question.stressed.intersection(range(mark.start, mark.end))), mark.value.things
+    introduced = any(noun.end == mark.start for noun in part.phrase.nouns)
+    base = PLAIN_NAME // (1 + introduced) if mark.value.plain else STRESSED_NAME * stressed
+    if len(found) > 1:
+        farther = bool(stressed) and found[term] > min(found.values())
+        base += UNLIKELY_NAMESAKE * (farther + (thing_fit(term, part.roles, sorts) is not Fit.YES))
+    return base + LONGER_NAME * (mark.end - mark.start) + int(found[term])
 
 
-def part_cost(part: Part, question: Question) -> int:
-    """`part.cost` of the parts inside it is already worked out."""
-    steps = sum(step_cost(step) for branch in part.branches for step in branch.steps)
-    own = steps + sum(map(use_cost, part.uses)) + name_cost(part.phrase, part.things, question)
-    return own + sum(inner.cost for inner in part.inner)
+def part_cost(part: Part, way: tuple[Step, ...], question: Question, sorts: Sorts) -> int:
+    """`way` is how the part is reached. The cost of the parts inside it is already worked out."""
+    total = name_cost(part, question, sorts) if part.things else 0
+    steps = list(way)
+    for branch in part.branches:
+        total += branch_cost(branch) + branch.part.cost
+        steps += branch.steps
+    if len(steps) > 1:
+        nouns = [step.cites[0][0] for step in steps if step.cites and step.cites[0][0] in part.phrase.nouns]
+        total += NOUN_AGAIN * (len(nouns) - len(set(nouns)))
+    for use in part.uses:
+        total += NOUN_AS_ROLE + WORDING[use.role.rank] if use.role else 0
+    for kind in asked_kinds(part.phrase) if part.roles else ():
+        total += UNLIKELY_ANSWER * (not sorts.usually(part.roles[0], kind))
+    return total + sum(each.cost for each in part.options) + sum(bound.part.cost for bound in part.bounds)
 
 
 def cost(reading: Reading) -> int:
     return reading.root.cost + STRAIN * reading.root.phrase.strain
+
+
+def structure(price: int) -> int:
+    """The middle tier of a cost."""
+    return price % NAMES // STRUCTURE

@@ -12,11 +12,12 @@ from veridic.reasoning.compiling.answers import Compiled
 from veridic.reasoning.disposer import Objection, dispose
 from veridic.reasoning.grammar.questions import sketches
 from veridic.reasoning.grounding import Grounder
-from veridic.reasoning.preferences import cost
+from veridic.reasoning.preferences import cost, structure
 from veridic.reasoning.readings import Reading
 from veridic.reasoning.ways import Ways
 
 MOST_JUDGED = 200
+LEEWAYS = (0, 1, 4, 12)
 
 
 class Verdict(Struct, frozen=True):
@@ -25,21 +26,45 @@ class Verdict(Struct, frozen=True):
     judged: Compiled | Objection
 
 
+def searches(question: Question) -> Iterator[tuple[Question, int]]:
+    """A reading that breaks up a name, or needs a plain one, comes after all others."""
+    strict = question.narrowed(strictly=True)
+    yield from ((strict, leeway) for leeway in LEEWAYS)
+    loose = question.narrowed(strictly=False)
+    yield from ((loose, leeway) for leeway in LEEWAYS[1::2] if loose.marks != strict.marks)
+
+
 class Reader:
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
-        self.sorts, self.marker = Sorts(self.lexicon), Marker(self.lexicon)
+        self.sorts = Sorts(lexicon)
+        self.marker = Marker(self.sorts)
         self.bridges = Bridges(self.sorts)
         self.ways = Ways(self.sorts, self.bridges)
 
-    def propose(self, question: Question, sound_only: bool = True) -> list[Reading]:
-        grounder = Grounder(question, self.ways, sound_only)
-        return [Reading(root, each.whether) for each in sketches(question) for root in grounder.parts(each.root)]
+    def read(self, question: Question) -> list[Verdict]:
+        """The plainest readings are tried first, and the search widens only until one is accepted."""
+        verdicts: list[Verdict] = []
+        for marked, leeway in searches(question):
+            verdicts = list(self.judge(question, self.propose(marked, leeway)))
+            if any(isinstance(verdict.judged, Compiled) for verdict in verdicts):
+                break
+        return verdicts
+
+    def propose(self, question: Question, leeway: int, sound_only: bool = True) -> list[Reading]:
+        """The readings whose structure costs no more than the leeway."""
+        grounder = Grounder(question, self.ways, leeway, sound_only)
+        readings = (
+            Reading(root, each.whether) for each in sketches(question, leeway) for root in grounder.parts(each.root)
+        )
+        return [reading for reading in readings if structure(cost(reading)) <= leeway]
 
     def judge(self, question: Question, readings: list[Reading]) -> Iterator[Verdict]:
         """Verdicts in order of preference, up to the last that ties with the first reading accepted."""
         best = None
-        for price, _, reading in sorted((cost(reading), at, reading) for at, reading in enumerate(readings))[:MOST_JUDGED]:
+        for price, _, reading in sorted((cost(reading), at, reading) for at, reading in enumerate(readings))[
+            :MOST_JUDGED
+        ]:
             if best is not None and price > best:
                 return
             verdict = Verdict(reading, price, dispose(question, reading, self.bridges))

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from veridic.facts.view import Role
-from veridic.language.lexicon import Entry, Path
+from veridic.language.lexicon import Entry, Path, end_of
 from veridic.language.marks import Mark
 from veridic.reasoning.phrases import Link, Phrase, Test
 
@@ -26,11 +26,6 @@ class Step(Struct, frozen=True):
     @property
     def end(self) -> Role:
         return end_of(self.path)
-
-
-def end_of(path: Path) -> Role:
-    relation, inverse = path[-1]
-    return relation, not inverse
 
 
 class Use(Struct, frozen=True):

@@ -48,7 +48,11 @@ class Reply(Struct, frozen=True, kw_only=True):
     def fields(self) -> dict[str, Any]:
         """The JSON form: the fields that this status has."""
         absent = ANSWER_ONLY if self.status == "refused" else REFUSAL_ONLY
-        return {name: getattr(self, name) for name in self.__struct_fields__ if name not in absent and (self.events or name != "events")}
+        return {
+            name: getattr(self, name)
+            for name in self.__struct_fields__
+            if name not in absent and (self.events or name != "events")
+        }
 
 
 ANSWER_ONLY = {"answers", "reading", "program", "facts", "fact_count", "unchecked", "basis"}

@@ -33,7 +33,10 @@ class Trace:
             if isinstance(judged, Compiled):
                 said = self.phrasing.words(judged.program), "accepted"
             elif len(seen) < MOST_REJECTED:
-                said = self.rejected_words(verdict.reading, question, sorts), f"rejected, {judged.reason}: {judged.text}"
+                said = (
+                    self.rejected_words(verdict.reading, question, sorts),
+                    f"rejected, {judged.reason}: {judged.text}",
+                )
             else:
                 continue
             if said not in seen:
@@ -49,7 +52,9 @@ class Trace:
     def ran(self, reading: Reading | None, outcome: Outcome) -> None:
         """A program that was given has no reading but its own."""
         if reading is None:
-            self.verdicts[None] = self.add(self.add(ROOT, "reading", self.phrasing.words(outcome.program)), "verdict", "verified")
+            self.verdicts[None] = self.add(
+                self.add(ROOT, "reading", self.phrasing.words(outcome.program)), "verdict", "verified"
+            )
         result = outcome.result
         support = dict(result.first_facts(FACTS_A_HOP, each=True))
         for hop in result.hops:

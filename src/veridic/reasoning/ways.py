@@ -20,8 +20,8 @@ class Ways:
     def __init__(self, sorts: Sorts, bridges: Bridges) -> None:
         self.sorts, self.lexicon, self.bridges = sorts, sorts.lexicon, bridges
 
-    def of(self, link: Link, near: Phrase, arrival: Role | None) -> list[Way]:
-        """`arrival` is the role that the near phrase already has."""
+    def of(self, link: Link, near: Phrase, arrival: Role | None, leeway: int) -> list[Way]:
+        """`arrival` is the role that the near phrase already has. With no `leeway`, every hop has a word."""
         if SAME in (link.near, link.far):
             return [()]
         if MEASURE in (link.near, link.far):
@@ -29,7 +29,7 @@ class Ways:
         ways = list(self.by_verb(link, near)) if link.word else []
         if frames.is_light(link) or (link.aside and not ways):
             ways += self.by_nouns(link, near, arrival)
-            ways += self.by_preposition(link, near, arrival)
+            ways += self.by_preposition(link, near, arrival) if leeway else ()
         return ways
 
     def measured(self, link: Link) -> Iterator[Way]:
@@ -88,7 +88,7 @@ class Ways:
                 yield from (((mark, entry), path) for path in frames.prep_paths(entry, link))
 
     def wants_other_preposition(self, link: Link, path: Path) -> bool:
-        """"From the airport" is not the airport that is the destination."""
+        """ "From the airport" is not the airport that is the destination."""
         opposite = next((b for a, b in (("from", "to"), ("to", "from")) if a in (link.near, link.far)), "")
         return any(entry.path in (path, reverse(path)) for entry in self.lexicon.lookup((opposite,), "prep"))
 

@@ -20,7 +20,9 @@ class Compiled(Struct, frozen=True):
     presumed: list[Node]
 
 
-def compile_reading(reading: Reading, question: Question, sorts: Sorts, chosen: dict[Part, int] | None = None) -> Compiled:
+def compile_reading(
+    reading: Reading, question: Question, sorts: Sorts, chosen: dict[Part, int] | None = None
+) -> Compiled:
     """Raises `Refused` where no program means what the reading says."""
     c = Compilation(question, sorts, chosen or {})
     program = truth(c, reading.root) if reading.whether else answer(c, reading.root)
@@ -35,7 +37,9 @@ def truth(c: Compilation, root: Part) -> Node:
     if not claims:
         return subject.then("exists")
     if root.phrase.word("a", "someone") and not root.things:
-        return subject.then("where", chain("and", (measures.condition(c, IT, claim) for claim in claims))).then("exists")
+        return subject.then("where", chain("and", (measures.condition(c, IT, claim) for claim in claims))).then(
+            "exists"
+        )
     if root.phrase.word("aggregate"):
         subject = measures.summed(c, root, subject)
     elif not root.options and (root.phrase.plural or not sets.is_closed(root)):
@@ -68,7 +72,9 @@ def answer(c: Compilation, root: Part) -> Node:
     node = sets.denote(c, root)
     if root.bounds:
         node = node.then("where", measures.within_bounds(c, IT, root, None))
-    return finished(c, root, node, several=any(not b.part.things or len(b.steps) > 1 for b in root.branches) or not root.branches)
+    return finished(
+        c, root, node, several=any(not b.part.things or len(b.steps) > 1 for b in root.branches) or not root.branches
+    )
 
 
 def finished(c: Compilation, root: Part, node: Node, several: bool) -> Node:
@@ -83,7 +89,11 @@ def finished(c: Compilation, root: Part, node: Node, several: bool) -> Node:
     c.take(root, "adjective")
     node = in_time(c, root, node)
     if c.take(root, "how_many"):
-        node = node.then("count") if measures.is_time(c, root) or root.phrase.word("distinct") else measures.summed(c, root, node, several)
+        node = (
+            node.then("count")
+            if measures.is_time(c, root) or root.phrase.word("distinct")
+            else measures.summed(c, root, node, several)
+        )
     elif root.phrase.word("aggregate"):
         node = measures.summed(c, root, node, several)
     unit = c.take(root, "unit")
@@ -94,12 +104,18 @@ def extreme(c: Compilation, root: Part, node: Node) -> Node:
     highest = measures.direction(c, root)
     if c.kind(root).is_term:
         raise unfit("A superlative needs something to measure by.")
-    return measures.best(c, root, node, highest, IT) if root.phrase.word("quantity") else node.then("max" if highest else "min")
+    return (
+        measures.best(c, root, node, highest, IT)
+        if root.phrase.word("quantity")
+        else node.then("max" if highest else "min")
+    )
 
 
 def in_time(c: Compilation, part: Part, node: Node) -> Node:
-    """"Which year" wants no more of a date than its year."""
-    wanted = {kind for use in part.uses for kind in use.kinds} | {kind for noun in part.phrase.nouns for kind in noun.value.kinds}
+    """ "Which year" wants no more of a date than its year."""
+    wanted = {kind for use in part.uses for kind in use.kinds} | {
+        kind for noun in part.phrase.nouns for kind in noun.value.kinds
+    }
     return next((node.then(op) for op in ("year", "month") if op in wanted and c.kind(part) is Kind.DATE), node)
 
 

@@ -30,7 +30,7 @@ def runs_backwards(branch: Branch) -> bool:
 
 
 def gives_age(c: Compilation, part: Part, branch: Branch) -> bool:
-    """"Old" is said of a birth date, and counted in years."""
+    """ "Old" is said of a birth date, and counted in years."""
     cited = any(entry.form.frame in ("more", "less") for step in branch.steps for _, entry in step.cites)
     return cited and c.kind(part) is Kind.DATE and c.lexicon.meanings[c.roles(part)[0][0]].has("age")
 
@@ -153,7 +153,11 @@ def against(c: Compilation, value: Node, op: str, part: Part, branch: Branch | N
         return chain("and", (value.then(*end) for end in ends))
     if not (given.date if dated else given.number):
         raise unfit(f"'{c.words(mark)}' cannot be compared with {'a date' if dated else 'a number'}.")
-    return value.then(op, Node("date", word=given.date)) if dated else in_unit(c, value, part, given.unit).then(op, Node("number", word=given.number))
+    return (
+        value.then(op, Node("date", word=given.date))
+        if dated
+        else in_unit(c, value, part, given.unit).then(op, Node("number", word=given.number))
+    )
 
 
 def in_unit(c: Compilation, value: Node, part: Part, unit: str) -> Node:
@@ -192,7 +196,9 @@ def ranked(c: Compilation, part: Part, node: Node, branch: Branch) -> Node:
     if branch.link.negated or far.phrase.word("most_common"):
         raise Refused(Reason.UNEXPLAINED_WORDS, "A superlative cannot be used in that way.")
     highest = direction(c, far) != runs_backwards(branch)
-    key = summed(c, far, reached(c, IT, branch), several=bool(far.phrase.word("most", "comparative")) and c.fans_out(branch.path))
+    key = summed(
+        c, far, reached(c, IT, branch), several=bool(far.phrase.word("most", "comparative")) and c.fans_out(branch.path)
+    )
     if not c.kind(far).is_term:  # of two, neither wins because the other has no value
         c.presumed += [c.along(c.sets[option], branch.steps) for option in part.options if option in c.sets]
     return best(c, part, node, highest, key)

@@ -3,12 +3,12 @@
 from msgspec.structs import replace
 
 from veridic.facts.values import Kind
-from veridic.language.lexicon import reverse
+from veridic.language.lexicon import end_of, reverse
 from veridic.language.sorts import Fit
 from veridic.reasoning.compiling import measures
 from veridic.reasoning.compiling.state import Compilation, chain, everything_in, unfit
 from veridic.reasoning.phrases import GROUP, NOTHING, SAME
-from veridic.reasoning.readings import Branch, Part, Step, Use, end_of
+from veridic.reasoning.readings import Branch, Part, Step, Use
 from veridic.vm.refusals import Reason, Refused
 from veridic.vm.syntax import IT, Node, thing
 
@@ -126,7 +126,10 @@ def domain(c: Compilation, part: Part) -> Node:
             return c.along(everything_in(use.role.path[0]), (as_step(use),))
         if use.role:
             return everything_in(end_of(use.role.path))
-    starts = {denied: [b.steps[0].start for b in narrowing(part) if b.steps and b.link.negated == denied] for denied in (False, True)}
+    starts = {
+        denied: [b.steps[0].start for b in narrowing(part) if b.steps and b.link.negated == denied]
+        for denied in (False, True)
+    }
     of_kind = [role for use in part.uses for kind in use.kinds for role in c.sorts.kind_roles(kind)]
     roles = starts[False][:1] or (c.sorts.alike(starts[True][0]) if starts[True] else list(part.roles[:1]) or of_kind)
     if not 0 < len(roles) <= MOST_ROLES:

@@ -13,14 +13,18 @@ Parse = tuple[int, Phrase]
 Parses = Iterator[tuple[int, Phrase | None]]
 Arguments = ParamSpec("Arguments")
 
+PAUSES = frozenset(",;:()[]—，")
 KEPT = 16
 """For each rule, start and end."""
 EFFORT = 40_000
+COMPUTING = ("aggregate", "how_many", "how_much", "top", "bottom", "superlative", "most", "adjective", "afterthought")
 
 
 class Chart:
-    def __init__(self, question: Question, topic: Phrase | None = None) -> None:
-        self.question, self.topic = question, topic
+    def __init__(self, question: Question, strain: int, topic: Phrase | None = None) -> None:
+        """Phrases with more than this `strain` are dropped. The `topic` is what "it" stands for."""
+        self.question, self.strain, self.topic = question, strain, topic
+        self.computes = any(tag in marks for marks in question.marks for tag in COMPUTING)
         self.size = len(question.tokens)
         self.results: dict[tuple[Any, ...], list[Parse]] = {}
         self.effort = 0
@@ -44,7 +48,7 @@ class Chart:
         return [position, *(mark.end for tag in tags for mark in self.at(position, tag))]
 
     def pause(self, position: int) -> bool:
-        return position < self.size and bool(self.question.tokens[position].gap.strip(" \t\n\"'“”-/."))
+        return position < self.size and not PAUSES.isdisjoint(self.question.tokens[position].gap)
 
     def spend(self, effort: int) -> None:
         self.effort += effort
@@ -52,7 +56,9 @@ class Chart:
             raise Refused(Reason.OVER_BUDGET, "The question can be read in too many ways. Ask it in smaller parts.")
 
 
-def rule(function: Callable[Concatenate[Chart, Arguments], Parses]) -> Callable[Concatenate[Chart, Arguments], list[Parse]]:
+def rule(
+    function: Callable[Concatenate[Chart, Arguments], Parses],
+) -> Callable[Concatenate[Chart, Arguments], list[Parse]]:
     @wraps(function)
     def remembered(chart: Chart, /, *arguments: Arguments.args, **keywords: Arguments.kwargs) -> list[Parse]:
         key = (function, arguments)
@@ -65,7 +71,7 @@ def rule(function: Callable[Concatenate[Chart, Arguments], Parses]) -> Callable[
 
 
 def plainest(chart: Chart, parses: Iterable[tuple[int, Phrase | None]]) -> list[Parse]:
-    found = [(end, phrase) for end, phrase in parses if phrase is not None]
+    found = [(end, phrase) for end, phrase in parses if phrase is not None and phrase.strain <= chart.strain]
     chart.spend(len(found) + 1)
     if len(found) <= KEPT:
         return found

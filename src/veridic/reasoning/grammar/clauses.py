@@ -14,7 +14,7 @@ from veridic.reasoning.phrases import BARE, GAP, HEAD, IS, MEASURE, NOTHING, SAM
 
 Gap = str | None
 AUXILIARIES = ("be", "do", "have")
-HAVE = Sense(light=((AGENT, PATIENT),))
+HAVE = Sense(light=((AGENT, PATIENT),), slots=frozenset((AGENT, PATIENT)))
 MOST_ARGUMENTS = 4
 
 
@@ -24,7 +24,7 @@ def clause(chart: Chart, at: int, gap: Gap) -> Parses:
     for middle, subject in noun_phrases.noun_phrase(chart, at, gap):
         for end, said in verb_phrase(chart, middle, None if subject.has_gap else gap):
             if (subject.has_gap or said.has_gap) == (gap is not None):
-                yield end, predicated(subject, said, subject.has_gap)
+                yield end, predicated(subject, said)
     for mark in chart.at(at, "we") if gap == "" else ():
         yield from ((have.end, GAP) for have in chart.at(mark.end, "have"))
 
@@ -44,16 +44,26 @@ def verb_phrase(chart: Chart, at: int, gap: Gap) -> Parses:
     for auxiliary, start in [("", at), *((tag, mark.end) for tag in AUXILIARIES for mark in chart.at(at, tag))]:
         yield from predicates(chart, start, auxiliary, gap)
     for mark in chart.at(at, "also"):
-        yield from ((end, marked(said, mark)) for end, said in verb_phrase(chart, mark.end, gap))
+        if any(chart.at(mark.end, tag) for tag in AUXILIARIES):
+            yield from ((end, marked(said, mark)) for end, said in verb_phrase(chart, mark.end, gap))
 
 
 @rule
 def reduced(chart: Chart, at: int) -> Parses:
     """A predicate with its "that is" left out."""
-    yield from (parse for mark in chart.at(at, "verb") for parse in verbal(chart, mark, "be", None, ()) if parse[0] > mark.end or mark.value.form == "past")
+    yield from (
+        parse
+        for mark in chart.at(at, "verb")
+        for parse in verbal(chart, mark, "be", None, ())
+        if parse[0] > mark.end or mark.value.form == "past"
+    )
     yield from comparative(chart, at, None)
     for mark in (*chart.at(at, "not"), *chart.at(at, "also")):
-        yield from ((end, marked(said, mark)) for end, said in (*reduced(chart, mark.end), *placed(chart, mark.end, None)) if said)
+        yield from (
+            (end, marked(said, mark))
+            for end, said in (*reduced(chart, mark.end), *placed(chart, mark.end, None))
+            if said
+        )
 
 
 @rule
@@ -73,7 +83,14 @@ def predicates(chart: Chart, at: int, auxiliary: str, gap: Gap) -> Parses:
 
 def joined(first: Phrase, joiner: Mark, rest: Phrase) -> Phrase | None:
     if joiner.tag == "and":
-        return merged(first, replace(rest, links=tuple(replace(k, marks=(*k.marks, joiner)) for k in rest.links[:1]) + rest.links[1:], words=rest.words + (joiner,) * (not rest.links)))
+        return merged(
+            first,
+            replace(
+                rest,
+                links=tuple(replace(k, marks=(*k.marks, joiner)) for k in rest.links[:1]) + rest.links[1:],
+                words=rest.words + (joiner,) * (not rest.links),
+            ),
+        )
     return Phrase(words=(joiner,), options=(first, rest), strain=first.strain + rest.strain)
 
 
@@ -81,7 +98,11 @@ def marked(said: Phrase, mark: Mark) -> Phrase | None:
     """The predicate, with "not" or "also" on it. Denying several things at once denies that all of them hold."""
     if said.head < 0 and len(said.links) == 1 and not said.options:
         link = said.links[0]
-        return None if mark.tag == "not" and link.negated else replace(said, links=(replace(link, marks=(*link.marks, mark)),))
+        return (
+            None
+            if mark.tag == "not" and link.negated
+            else replace(said, links=(replace(link, marks=(*link.marks, mark)),))
+        )
     return said.saying(mark) if mark.tag == "also" else NOTHING.linked(Link(said, HEAD, SAME, marks=(mark,)))
 
 
@@ -137,14 +158,17 @@ def verbal(chart: Chart, verb: Mark, auxiliary: str, gap: Gap, marks: tuple[Mark
     passive = (auxiliary == "be" and form != "ing") or (not auxiliary and by_follows)
     if auxiliary == "be" and not form and not any(entry.form.slots[0] == SUBJECT for entry in verb.value.entries):
         return  # only an adjective, such as "adjacent to", follows "is" uninflected
-    seeds = [(verb.end, Arguments(marks=marks)), *((verb.end, Arguments(GAP, (), marks, True)) for _ in range(gap == ""))]
+    seeds = [
+        (verb.end, Arguments(marks=marks)),
+        *((verb.end, Arguments(GAP, (), marks, True)) for _ in range(gap == "" and chart.strain >= passive)),
+    ]
     seeds += [(end, Arguments(it, (), marks, it.has_gap)) for end, it in objects(chart, verb.end, gap) if it]
     for end, arguments in further(chart, seeds, gap):
-        if gap is not None and not arguments.has_gap:  # "in which year was X born", "what year was X born"
-            arguments = replace(arguments, others=(*arguments.others, (gap or "in", (), GAP.strained(not gap))))
+        if gap and not arguments.has_gap:  # "in which year was X born"
+            arguments = replace(arguments, others=(*arguments.others, (gap, (), GAP)))
         for said in linked(verb, passive, arguments):
             yield end, said
-            yield from postponed(chart, end, said)
+            yield from postponed(chart, end, said) if chart.at(end, "whose") else ()
 
 
 def objects(chart: Chart, at: int, gap: Gap) -> Parses:
@@ -167,7 +191,11 @@ def further(chart: Chart, latest: list[tuple[int, Arguments]], gap: Gap) -> Iter
 
 def one_more(chart: Chart, at: int, so_far: Arguments, gap: Gap) -> Iterator[tuple[int, Arguments]]:
     for end, slot, marks, phrase in noun_phrases.prepositional(chart, at, None if so_far.has_gap else gap):
-        others = (*so_far.others, (slot, marks, phrase))
+        before = so_far.others[-1][2] if so_far.others else None
+        reaches_past = bool(before and before.nouns and not before.name and not phrase.gap)
+        others = (*so_far.others, (slot, marks, phrase.strained(reaches_past)))
+        if phrase.strain + reaches_past > chart.strain:
+            continue
         yield end, replace(so_far, others=others, has_gap=so_far.has_gap or phrase.has_gap)
     for start in chart.past(at, "the"):
         for mark in (*chart.at(start, "in_time"), *chart.at(start, "sooner")):
@@ -183,7 +211,7 @@ def one_more(chart: Chart, at: int, so_far: Arguments, gap: Gap) -> Iterator[tup
 def postponed(chart: Chart, at: int, said: Phrase | None) -> Parses:
     """When did the films come out whose director is Ada?"""
     for end, relative in noun_phrases.whose(chart, at) if said else ():
-        yield end, said and relative and (subject := filled(NOTHING, relative, 1)) and merged(said, subject)
+        yield end, said and relative and (subject := filled(NOTHING, relative)) and merged(said, subject)
 
 
 def linked(verb: Mark, passive: bool, arguments: Arguments) -> Iterator[Phrase | None]:
@@ -204,12 +232,16 @@ def linked(verb: Mark, passive: bool, arguments: Arguments) -> Iterator[Phrase |
     yield from arranged(verb, passive, Arguments(thing, tuple(others), marks))
 
 
-def linked_with(verb: Mark, partner: tuple[str, tuple[Mark, ...], Phrase], arguments: Arguments) -> Iterator[Phrase | None]:
+def linked_with(
+    verb: Mark, partner: tuple[str, tuple[Mark, ...], Phrase], arguments: Arguments
+) -> Iterator[Phrase | None]:
     """acted with Ada; shares a director with Heat: the partner has the same link to the same thing."""
     twin = Test(SAME, partner[2], partner[1])
     if arguments.others and not arguments.object:
         slot, marks, place = arguments.others[0]
-        yield from arranged(verb, False, replace(arguments, others=((slot, marks, place.tested(twin)), *arguments.others[1:])))
+        yield from arranged(
+            verb, False, replace(arguments, others=((slot, marks, place.tested(twin)), *arguments.others[1:]))
+        )
     elif not (arguments.object and arguments.object.name):
         yield from arranged(verb, False, replace(arguments, object=(arguments.object or NOTHING).tested(twin)))
 
@@ -218,8 +250,12 @@ def arranged(verb: Mark, passive: bool, arguments: Arguments) -> Iterator[Phrase
     thing, links = arguments.object, []
     for slot, marks, phrase in arguments.others:
         near, far = (PATIENT, AGENT) if passive and slot == "by" else (SUBJECT, slot)
-        links.append(denied(Link(phrase, near, far, verb, marks, passive, aside=bool(thing) or len(arguments.others) > 1)))
+        links.append(
+            denied(Link(phrase, near, far, verb, marks, passive, aside=bool(thing) or len(arguments.others) > 1))
+        )
     if thing is None:
+        if links and not any(link.far in verb.value.slots or link.far == AGENT for link in links):
+            return
         first, *rest = links or [Link(Phrase(strain=1), SUBJECT, "", verb, passive=passive)]
         yield with_links(NOTHING, [replace(first, marks=first.marks + arguments.marks), *rest])
         return
@@ -245,7 +281,7 @@ def identical(chart: Chart, at: int, gap: Gap) -> Parses:
         for end, other in noun_phrases.noun_phrase(chart, mark.end, None):
             yield end, NOTHING.linked(Link(other, HEAD, "with", marks=(mark,)))
     if gap is not None:
-        yield at, NOTHING.linked(Link(GAP, HEAD, gap or IS), 1)
+        yield at, NOTHING.linked(Link(GAP, HEAD, gap)) if gap else GAP.strained()
 
 
 def classed(chart: Chart, at: int, gap: Gap) -> Parses:
@@ -263,7 +299,12 @@ def placed(chart: Chart, at: int, gap: Gap) -> Parses:
     """is in Oslo; is from Norway."""
     for end, arguments in further(chart, [(at, Arguments())], gap):
         if arguments.others and not arguments.marks:
-            yield end, with_links(NOTHING, [denied(Link(it, HEAD, slot, marks=marks)) for slot, marks, it in arguments.others])
+            yield (
+                end,
+                with_links(
+                    NOTHING, [denied(Link(it, HEAD, slot, marks=marks)) for slot, marks, it in arguments.others]
+                ),
+            )
 
 
 def rival(chart: Chart, at: int) -> Iterator[Parse]:

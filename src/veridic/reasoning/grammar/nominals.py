@@ -28,7 +28,7 @@ def common(chart: Chart, at: int) -> Parses:
                 yield end, merged(phrase, name)
     for mark in chart.at(at, "name"):
         if mark.value.classifies:
-            yield mark.end, Phrase(mark.start).linked(Link(Phrase(mark.start, mark), HEAD, IS), 1)
+            yield mark.end, Phrase(mark.start).linked(Link(Phrase(mark.start, mark), HEAD, IS))
     for mark in chart.at(at, "one"):
         yield mark.end, Phrase(mark.start, words=(mark,), strain=1)
 
@@ -37,16 +37,18 @@ def compounded(chart: Chart, end: int, first: Phrase) -> Parses:
     """Heat director; Sales department; film genre; Ada directed films."""
     if chart.pause(end) or len(first.links) > 1:
         return
-    for noun in chart.at(end, "noun"):
-        head = Phrase(noun.start, nouns=(noun,))
-        yield noun.end, head.linked(Link(first, HEAD, MODIFIER), 1)
+    for co, noun in (
+        (co, noun) for co in (None, *chart.at(end, "co")) for noun in chart.at(co.end if co else end, "noun")
+    ):
+        head = Phrase(noun.start, nouns=(noun,), words=(co,) if co else ())
+        yield noun.end, head.linked(Link(first, HEAD, MODIFIER), int(not first.name))
         if first.name and not first.nouns:
-            yield noun.end, merged(head, first, 1)
+            yield noun.end, merged(head, first)
         elif first.bare and first.nouns:
-            yield noun.end, replace(head, about=first.about + first.nouns, strain=first.strain + 1)
+            yield noun.end, replace(head, about=first.about + first.nouns, strain=first.strain)
     for verb in chart.at(end, "verb") if first.name else ():
         for noun in chart.at(verb.end, "noun") if verb.value.form == "past" else ():
-            yield noun.end, Phrase(noun.start, nouns=(noun,)).linked(Link(first, PATIENT, AGENT, verb, passive=True), 1)
+            yield noun.end, Phrase(noun.start, nouns=(noun,)).linked(Link(first, PATIENT, AGENT, verb, passive=True))
 
 
 @rule
@@ -119,7 +121,7 @@ def name_before_modifiers(chart: Chart, at: int) -> Parses:
     for middle, name in named(chart, at):
         for end, phrase in modified(chart, middle) if name and not chart.pause(middle) else ():
             if name and phrase.head > middle:
-                yield end, phrase.linked(Link(name, HEAD, MODIFIER), 1)
+                yield end, phrase.linked(Link(name, HEAD, MODIFIER))
 
 
 def participle(chart: Chart, at: int) -> Parses:
@@ -139,21 +141,27 @@ def amount(chart: Chart, at: int) -> Parses:
         if limit and (limit.tests or (limit.name and limit.name.tag == "quantity")):
             tests = limit.tests or (Test("=", limit),)
             for middle in [start, *(mark.end for mark in chart.prep(start, "of", "in"))]:
-                yield from ((end, replace(phrase, tests=phrase.tests + tests)) for end, phrase in modified(chart, middle))
+                yield from (
+                    (end, replace(phrase, tests=phrase.tests + tests)) for end, phrase in modified(chart, middle)
+                )
 
 
 MODIFIERS = (operator_word, extreme_value, extreme_thing, comparative_value, name_before_modifiers, participle, amount)
 
 
 def quantity(chart: Chart, at: int) -> Iterator[tuple[int, Phrase]]:
-    return ((mark.end, Phrase(mark.start, mark)) for start in chart.past(at, "the") for mark in chart.at(start, "quantity"))
+    return (
+        (mark.end, Phrase(mark.start, mark)) for start in chart.past(at, "the") for mark in chart.at(start, "quantity")
+    )
 
 
 @rule
 def limits(chart: Chart, at: int) -> Parses:
     """more than 5; 5 or more; between 5 and 10."""
     for mark in chart.at(at, "compare"):
-        yield from ((end, Phrase(at, tests=(Test(mark.value, other, (mark,)),))) for end, other in quantity(chart, mark.end))
+        yield from (
+            (end, Phrase(at, tests=(Test(mark.value, other, (mark,)),))) for end, other in quantity(chart, mark.end)
+        )
     for middle, other in quantity(chart, at):
         yield from ((m.end, Phrase(at, tests=(Test(m.value, other, (m,)),))) for m in chart.at(middle, "or_so"))
     for first in (*chart.at(at, "between"), *chart.prep(at, "from")):
@@ -206,7 +214,9 @@ def question_phrase(chart: Chart, at: int) -> Parses:
 
 def possessed(chart: Chart, end: int, owner: Phrase) -> Parses:
     for mark in chart.at(end, "poss"):
-        yield from ((last, head.linked(Link(owner, HEAD, OWNER, marks=(mark,)))) for last, head in modified(chart, mark.end))
+        yield from (
+            (last, head.linked(Link(owner, HEAD, OWNER, marks=(mark,)))) for last, head in modified(chart, mark.end)
+        )
 
 
 @rule
@@ -217,5 +227,5 @@ def possessive(chart: Chart, at: int, gap: bool) -> Parses:
         for mark in chart.at(at, tag):
             someone = Phrase(mark.start).saying(Mark("wh", mark.start, mark.end, "thing")) if tag == "whose" else owner
             for end, head in modified(chart, mark.end) if someone else ():
-                owners += [(end, head.linked(Link(someone, HEAD, OWNER), int(tag == "its")))] if someone else []
+                owners += [(end, head.linked(Link(someone, HEAD, OWNER), int(someone is GAP)))] if someone else []
     yield from grown(chart, owners, lambda end, owner: possessed(chart, end, owner))

@@ -40,7 +40,12 @@ def coordinated(chart: Chart, at: int, first: Phrase) -> Parses:
         for end, rest in noun_phrase(chart, joiner.end, None):
             if not rest.asks and not (rest.options and not rest.word(joiner.tag)) and is_parallel(first, rest):
                 others, words = (rest.options, rest.words) if rest.options and not rest.nouns else ((rest,), ())
-                yield end, Phrase(first.head, words=(joiner, *words), options=(first, *others), strain=first.strain + rest.strain)
+                yield (
+                    end,
+                    Phrase(
+                        first.head, words=(joiner, *words), options=(first, *others), strain=first.strain + rest.strain
+                    ),
+                )
     for end, rest in noun_phrase(chart, at, None) if chart.pause(at) and first.name else ():
         if rest.options and not rest.nouns:
             yield end, replace(rest, head=first.head, options=(first, *rest.options), strain=first.strain + rest.strain)
@@ -63,8 +68,10 @@ def followed(chart: Chart, at: int, head: Phrase, gap: Gap) -> Parses:
         return
     gap = None if head.has_gap else gap
     reach = 2 if head.name else int(any(link.phrase.head > head.head for link in head.links))
+    if head.name and head.name.end == at and chart.pause(at):
+        yield from apposed(chart, at, head)
     marks = chart.marks[at]
-    for tags, follower in FOLLOWERS:
+    for tags, follower in FOLLOWERS if head.strain + reach <= chart.strain else ():
         if not tags or not tags.isdisjoint(marks):
             yield from ((end, phrase.strained(reach)) for end, phrase in follower(chart, at, head, gap) if phrase)
 
@@ -74,10 +81,16 @@ def prepositional(chart: Chart, at: int, gap: Gap) -> Iterator[Argument]:
     for mark in chart.at(at, "prep"):
         yield from ((end, mark.value, (mark,), phrase) for end, phrase in noun_phrase(chart, mark.end, gap))
         if gap is not None:
-            yield mark.end, mark.value, (mark,), GAP
+            yield (
+                mark.end,
+                mark.value,
+                (mark,),
+                GAP.strained(3 * bool(chart.at(mark.end, "the") or chart.at(mark.end, "name"))),
+            )
     for mark in chart.at(at, "compare_time"):
         for end, other in noun_phrase(chart, mark.end, None):
-            yield end, "in", (), Phrase(mark.start).tested(Test(mark.value, other, (mark,)))
+            if not chart.prep(at, "by") or (other.name and other.name.tag == "quantity"):
+                yield end, "in", (), Phrase(mark.start).tested(Test(mark.value, other, (mark,)))
     for end, span in limits(chart, at) if chart.at(at, "between") or chart.prep(at, "from") else ():
         yield end, "in", (), span
 
@@ -92,12 +105,19 @@ def with_preposition(chart: Chart, at: int, head: Phrase, gap: Gap) -> Parses:
             yield end, head.linked(shared) if head.word("co") else head.tested(twin)
         elif slot != "of":
             yield end, head.linked(clauses.denied(Link(other, HEAD, slot, marks=marks)))
-        elif not head.name and not any(link.far == "of" and link.phrase.head > head.head for link in head.links):
+        elif not head.name and not any(
+            link.phrase.head > head.head or (link.word and link.word.start > head.head) for link in head.links
+        ):
             yield end, head.linked(Link(other, HEAD, slot, marks=marks))
             if other.bare and other.nouns and not other.words:
                 yield end, replace(head, about=head.about + other.about + other.nouns, words=head.words + marks)
-            elif (other.name or other.tests or other.options) and not other.nouns:
+            elif (other.name or other.tests or other.options) and not other.nouns and not is_agent(head):
                 yield end, merged(head.saying(*marks), other, 1)
+
+
+def is_agent(phrase: Phrase) -> bool:
+    """The city of Oslo is Oslo, but the manager of Ada is never Ada."""
+    return any(noun.value.personal for noun in phrase.nouns)
 
 
 def with_fronted_owner(chart: Chart, at: int, head: Phrase, gap: Gap) -> Parses:
@@ -128,12 +148,13 @@ def with_name(chart: Chart, at: int, head: Phrase, gap: Gap) -> Parses:
         yield from ((end, merged(head.saying(mark), name)) for end, name in named(chart, mark.end) if name)
 
 
-def with_apposition(chart: Chart, at: int, head: Phrase, gap: Gap) -> Parses:
+def apposed(chart: Chart, at: int, head: Phrase) -> Parses:
     """Heat (film); Ada, the engineer; Paris, Texas."""
-    if head.name and head.name.end == at and chart.pause(at):
-        for end, other in determined(chart, at):
-            if end == chart.size or chart.pause(end) or other.name:
-                yield end, head.linked(Link(other, HEAD, "in")) if other.name else merged(head, other, -2)
+    for end, other in determined(chart, at):
+        if other.name:
+            yield end, head.linked(Link(other, HEAD, "in"), 1)
+        elif end == chart.size or chart.pause(end):
+            yield end, merged(head, other)
 
 
 def with_exception(chart: Chart, at: int, head: Phrase, gap: Gap) -> Parses:
@@ -148,7 +169,7 @@ def with_grouping(chart: Chart, at: int, head: Phrase, gap: Gap) -> Parses:
     """average price per category; top 3 genres by number of tracks; largest city by population."""
     rank = head.word("top", "bottom")
     vague = next((link for link in head.links if link.far == MEASURE and link.phrase.extreme and link.word), None)
-    for mark in chart.at(at, "per"):
+    for mark in chart.at(at, "per") if chart.computes else ():
         for end, key in noun_phrase(chart, mark.end, None):
             if key.name or key.asks:
                 continue
@@ -159,7 +180,7 @@ def with_grouping(chart: Chart, at: int, head: Phrase, gap: Gap) -> Parses:
                 rising = (vague.word.value.polarity == "more") == (vague.phrase.extreme == "high")
                 key = replace(key.saying(vague.word, *vague.phrase.words), extreme="high" if rising else "low")
                 rest = replace(head, links=tuple(link for link in head.links if link is not vague))
-                yield end, rest.linked(Link(key, HEAD, "with", marks=(mark,)), -1)
+                yield end, rest.linked(Link(key, HEAD, "with", marks=(mark,)))
             else:
                 yield end, head.linked(Link(key, HEAD, GROUP, marks=(mark,)))
 
@@ -187,8 +208,13 @@ def with_relative_clause(chart: Chart, at: int, head: Phrase, gap: Gap) -> Parse
     for mark in chart.at(at, "that"):
         yield from ((end, merged(head, said)) for end, said in clauses.verb_phrase(chart, mark.end, None))
     starts = [(mark.end, "", ()) for mark in chart.at(at, "that")]
-    starts += [(mark.end, "in", (Mark("prep", mark.start, mark.end, "in"),)) for mark in chart.at(at, "wh") if mark.value in ("place", "time")]
+    starts += [
+        (mark.end, "in", (Mark("prep", mark.start, mark.end, "in"),))
+        for mark in chart.at(at, "wh")
+        if mark.value in ("place", "time")
+    ]
     starts += [(that.end, prep.value, (prep,)) for prep in chart.at(at, "prep") for that in chart.at(prep.end, "that")]
+    starts += [(mark.end, "in", ()) for mark in chart.at(at, "that") if any(noun.value.setting for noun in head.nouns)]
     for start, slot, marks in starts:
         yield from ((end, filled(head.saying(*marks), said)) for end, said in clauses.clause(chart, start, slot))
     for end, said in (*whose(chart, at), *whose_with_object(chart, at)):
@@ -197,8 +223,9 @@ def with_relative_clause(chart: Chart, at: int, head: Phrase, gap: Gap) -> Parse
 
 def with_bare_clause(chart: Chart, at: int, head: Phrase, gap: Gap) -> Parses:
     """film Ada directed."""
-    if head.nouns and not head.name and not head.asks:
-        yield from ((end, filled(head, said, 1)) for end, said in clauses.clause(chart, at, ""))
+    if head.nouns and not head.name and not head.asks and chart.strain:
+        for gap in ("", "in") if head.nouns[0].value.setting else ("",):
+            yield from ((end, filled(head, said, 1)) for end, said in clauses.clause(chart, at, gap))
 
 
 def owned(chart: Chart, at: int) -> Iterator[Parse]:
@@ -226,7 +253,6 @@ FOLLOWERS = tuple(
         ("compare quantity between", with_limit),
         ("than", with_than),
         ("called", with_name),
-        ("", with_apposition),
         ("except without", with_exception),
         ("per", with_grouping),
         ("prep", with_unit),

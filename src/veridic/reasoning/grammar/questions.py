@@ -10,7 +10,7 @@ from veridic.reasoning.grammar.chart import Chart, Parse, Parses
 from veridic.reasoning.grammar.clauses import AUXILIARIES, clause, marked, placed, predicated, predicates, verb_phrase
 from veridic.reasoning.grammar.nominals import possessive
 from veridic.reasoning.grammar.noun_phrases import followed, noun_phrase
-from veridic.reasoning.phrases import HEAD, MEASURE, NOTHING, SAME, Link, Phrase, filled, merged, rerooted
+from veridic.reasoning.phrases import HEAD, IS, MEASURE, NOTHING, SAME, Link, Phrase, filled, merged, rerooted
 
 
 class Sketch(Struct, frozen=True):
@@ -19,15 +19,16 @@ class Sketch(Struct, frozen=True):
     """It wants yes or no."""
 
 
-def sketches(question: Question) -> list[Sketch]:
-    chart = Chart(question)
+def sketches(question: Question, strain: int) -> list[Sketch]:
+    """Those with at most this much strain, and perhaps some with more."""
+    chart = Chart(question, strain)
     starts = [0]
     for start in starts:
         starts += [mark.end for mark in chart.at(start, "opener") if mark.end not in starts]
     found = [sketch for start in starts for sketch in whole(chart, start)]
     for end, topic in noun_phrase(chart, 0, None) if not found else ():
         if chart.pause(end) and not topic.asks:  # "Heat, who directed it?"
-            found += whole(Chart(question, topic), end)
+            found += whole(Chart(question, strain, topic), end)
     return found
 
 
@@ -53,12 +54,19 @@ def concluded(chart: Chart, at: int, root: Phrase) -> Parses:
     for mark in chart.at(at, "afterthought") if root.word("how_much", "how_many", "how") or root.plural else ():
         yield from concluded(chart, mark.end, root.saying(Mark("aggregate", mark.start, mark.end, mark.value)))
     if chart.at(at, "per") or chart.at(at, "except") or chart.at(at + 1, "unit"):
-        yield from ((end, phrase) for end, phrase in followed(chart, at, root, None) if phrase and len(phrase.links + phrase.words) > len(root.links + root.words) and not any(link.far in ("in", "for", "of", "by", "from") for link in phrase.links[len(root.links) :]))
+        yield from (
+            (end, phrase)
+            for end, phrase in followed(chart, at, root, None)
+            if phrase
+            and len(phrase.links + phrase.words) > len(root.links + root.words)
+            and not any(link.far in ("in", "for", "of", "by", "from") for link in phrase.links[len(root.links) :])
+        )
 
 
 def inverted(chart: Chart, at: int, gap: str) -> Parses:
     """did Ada direct; was Ada born in; Ada directed, as in "tell me what Ada directed"."""
-    yield from ((end, said.strained()) for end, said in clause(chart, at, gap))
+    if chart.strain or chart.at(0, "opener"):
+        yield from ((end, said.strained(not chart.at(0, "opener"))) for end, said in clause(chart, at, gap))
     for tag in AUXILIARIES:
         for mark in chart.at(at, tag):
             for denial in (None, *chart.at(mark.end, "not")):
@@ -81,8 +89,24 @@ def fronted(chart: Chart, at: int) -> Parses:
             gap = prep.value if prep else "in" if adverb and adverb.value in ("place", "time") else ""
             for end, said in inverted(chart, middle, gap):
                 yield end, said and at_question(filled(asked.saying(*[prep] * bool(prep)), said))
+            for end, said in inverted(chart, middle, "in") if not gap and is_setting(asked) else ():
+                yield end, said and at_question(filled(asked, said))  # "what year was Ada born"
+            for end, subject in classified(chart, middle, asked) if not gap else ():
+                yield end, asked.linked(Link(subject, IS, HEAD)) if asked.ask else None
             for end, said in () if prep else existing(chart, middle):
                 yield end, said and at_question(merged(asked, said))
+
+
+def classified(chart: Chart, at: int, asked: Phrase) -> Iterator[Parse]:
+    """What genre is Heat? What is Heat?"""
+    for be in chart.at(at, "be"):
+        yield from (
+            parse for parse in noun_phrase(chart, be.end, None) if (asked.nouns or parse[1].name) and not parse[1].asks
+        )
+
+
+def is_setting(asked: Phrase) -> bool:
+    return any(noun.value.setting for noun in asked.nouns)
 
 
 def existing(chart: Chart, at: int) -> Parses:
@@ -90,7 +114,9 @@ def existing(chart: Chart, at: int) -> Parses:
     for end in there(chart, at):
         yield end, NOTHING
         yield from placed(chart, end, None)
-        yield from ((last, said) for last, said in followed(chart, end, NOTHING, None) if said and not chart.at(end, "prep"))
+        yield from (
+            (last, said) for last, said in followed(chart, end, NOTHING, None) if said and not chart.at(end, "prep")
+        )
 
 
 def there(chart: Chart, at: int) -> Iterator[int]:
@@ -100,7 +126,11 @@ def there(chart: Chart, at: int) -> Iterator[int]:
 
 
 def at_question(phrase: Phrase | None) -> Phrase | None:
-    return phrase and rerooted(phrase, lambda each: each.asks, lambda each: each.ask is not None) if phrase and phrase.asks else None
+    return (
+        phrase and rerooted(phrase, lambda each: each.asks, lambda each: each.ask is not None)
+        if phrase and phrase.asks
+        else None
+    )
 
 
 def in_place(chart: Chart, at: int) -> Parses:
@@ -116,7 +146,9 @@ def measured(chart: Chart, at: int) -> Parses:
     for how in chart.at(at, "how"):
         for adjective in chart.at(how.end, "adjective"):
             value = Phrase(how.start).saying(how)
-            for end, subject in (parse for be in chart.at(adjective.end, "be") for parse in noun_phrase(chart, be.end, None)):
+            for end, subject in (
+                parse for be in chart.at(adjective.end, "be") for parse in noun_phrase(chart, be.end, None)
+            ):
                 if not adjective.value.form and not subject.asks:
                     yield end, value.linked(Link(subject, MEASURE, HEAD, adjective))
                     yield end, merged(value.saying(adjective), subject, 1)
@@ -136,13 +168,19 @@ def yes_or_no(chart: Chart, at: int) -> Parses:
     for tag in AUXILIARIES:
         for middle, subject in (parse for mark in chart.at(at, tag) for parse in noun_phrase(chart, mark.end, None)):
             yield from ((end, claimed(subject, said)) for end, said in predicates(chart, middle, tag, None))
-    starts = [mark.end for mark in chart.at(at, "whether")] + [at] * chart.question.text.rstrip().endswith("?")
+    starts = [mark.end for mark in chart.at(at, "whether")] + [at] * (
+        chart.strain > 1 and chart.question.text.rstrip().endswith("?")
+    )
     for middle, subject in (parse for start in starts for parse in subjects(chart, start)):
         yield from ((end, claimed(subject.strained(2), said)) for end, said in verb_phrase(chart, middle, None))
 
 
 def subjects(chart: Chart, at: int) -> Iterator[Parse]:
-    return (parse for parse in possessive(chart, at, False) if not parse[1].asks and parse[1].name or parse[1].links and not parse[1].asks)
+    return (
+        parse
+        for parse in possessive(chart, at, False)
+        if (not parse[1].asks and parse[1].name) or (parse[1].links and not parse[1].asks)
+    )
 
 
 def claimed(subject: Phrase, said: Phrase) -> Phrase | None:
@@ -152,7 +190,7 @@ def claimed(subject: Phrase, said: Phrase) -> Phrase | None:
 
 
 def choice_in(claim: Phrase) -> Sketch | None:
-    """"Was Ada born in Oslo or Bergen?" wants one of them, and never "yes"."""
+    """ "Was Ada born in Oslo or Bergen?" wants one of them, and never "yes"."""
 
     def is_choice(phrase: Phrase) -> bool:
         return bool(phrase.options and phrase.word("or") and phrase.options[0].name and not phrase.word("either"))

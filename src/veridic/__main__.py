@@ -1,0 +1,3 @@
+from veridic.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""The Python interface: it opens a store and wires the parts together."""

@@ -1,0 +1,244 @@
+"""`Veridic`: one store, and all that can be done with it. The command line has the same verbs."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import islice
+from os import PathLike
+from pathlib import Path
+from threading import RLock
+from typing import TYPE_CHECKING, Self
+
+import msgspec
+from msgspec.structs import replace
+
+from veridic.certificates.receipts import KEPT_ANSWERS, KIND, Grants, Receipt, digest
+from veridic.errors import BadInput, StoreUnavailable
+from veridic.facts.store import Store
+from veridic.facts.view import View
+from veridic.ledger.keys import PublicKey
+from veridic.ledger.log import Ledger
+from veridic.reasoning.pipeline import LONGEST_QUESTION, Pipeline
+from veridic.reasoning.replies import Reply
+from veridic.version import VERSION
+from veridic.vm.manifest import Manifest
+
+if TYPE_CHECKING:
+    from veridic.api.reports import Checked, LogEntry, Schema
+    from veridic.certificates.checking import Verification
+    from veridic.facts.adding import Added
+    from veridic.facts.retiring import Retired
+
+EVERYTHING = Manifest()
+GROUP = 128
+"""The replies of a batch are made durable so many at a time."""
+
+
+class Veridic:
+    """Safe to share between threads, which take turns. Several processes may each open the same store."""
+
+    def __init__(self, store: Store) -> None:
+        self._store, self._lock = store, RLock()
+        self._pipelines: dict[View, Pipeline] = {}
+
+    @classmethod
+    def open(cls, path: str | PathLike[str] | None = None, *, create: bool = True, read_only: bool = False) -> Self:
+        """With no path, nothing is kept on disk. Then, and in a `read_only` store, replies have no receipt."""
+        return cls(Store() if path is None else Store.open(Path(path), create, read_only))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        with self._lock:
+            self._pipelines = {}
+            self._store.close()
+
+    def add(
+        self, *items: object, skip_bad_rows: bool = False, progress: Callable[[str, float], None] | None = None
+    ) -> "Added":
+        """Take in files, folders, Arrow tables or data frames: all of them, or none. A changed file replaces its old facts."""
+        from veridic.facts.adding import add
+        from veridic.ingest.sources import sources
+
+        found, notes = sources(items, progress, skip_bad_rows)
+        with self._turn():
+            return replace(add(self._store, found), notes=tuple(notes))
+
+    def ask(
+        self, question: str, *, as_of: str | None = None, manifest: Manifest = EVERYTHING, explain: bool = False
+    ) -> Reply:
+        return next(self.ask_many([question], as_of=as_of, manifest=manifest, explain=explain))
+
+    def ask_many(
+        self,
+        questions: Iterable[str],
+        *,
+        as_of: str | None = None,
+        manifest: Manifest = EVERYTHING,
+        explain: bool = False,
+    ) -> Iterator[Reply]:
+        """The replies in order. Each is durable before it is given, and they share their commits."""
+        return self._replies(questions, lambda pipeline, text: pipeline.ask(text, manifest, explain), as_of, manifest)
+
+    def run(
+        self,
+        program: str,
+        *,
+        choices: Sequence[int] = (),
+        as_of: str | None = None,
+        manifest: Manifest = EVERYTHING,
+        explain: bool = False,
+    ) -> Reply:
+        """`choices` answer the program's `ask`s in order, each with a candidate's number from 1."""
+        return next(
+            self._replies(
+                [program], lambda pipeline, text: pipeline.run(text, manifest, choices, explain), as_of, manifest
+            )
+        )
+
+    def run_many(
+        self,
+        programs: Iterable[str],
+        *,
+        as_of: str | None = None,
+        manifest: Manifest = EVERYTHING,
+        explain: bool = False,
+    ) -> Iterator[Reply]:
+        return self._replies(
+            programs, lambda pipeline, text: pipeline.run(text, manifest, (), explain), as_of, manifest
+        )
+
+    def schema(self, *, as_of: str | None = None, manifest: Manifest = EVERYTHING) -> "Schema":
+        from veridic.api.reports import schema_of
+
+        with self._turn():
+            return schema_of(self._store, self._pipeline(as_of, manifest))
+
+    def retire(
+        self,
+        subject: str | None = None,
+        relation: str | None = None,
+        object: str | None = None,
+        *,
+        source: str | None = None,
+    ) -> "Retired":
+        """Retire the facts that match all that is given. They stay in earlier snapshots."""
+        from veridic.facts.retiring import retire
+
+        with self._turn():
+            return retire(self._store, subject, relation, object, source)
+
+    def compact(self) -> int | None:
+        """Merge all segments into one. Returns the receipt, or None where there was nothing to merge."""
+        from veridic.facts.compaction import compact
+
+        with self._turn():
+            return compact(self._store)
+
+    def certificate(self, reply: Reply | int) -> str:
+        """The certificate of a reply, or of the reply with this receipt, as JSON."""
+        from veridic.certificates.issuing import issue
+
+        receipt = reply.receipt if isinstance(reply, Reply) else reply
+        if receipt is None or not self._store.ledger:
+            raise BadInput("That reply has no receipt, so it has no certificate. Ask it of a store that is kept.")
+        with self._turn():
+            return issue(self._store, receipt)
+
+    def verify(self, certificate: str) -> "Verification":
+        """Check a certificate against this store. `veridic.verify` needs only the public key."""
+        from veridic.certificates.checking import verify
+
+        with self._turn():
+            return verify(certificate, self._ledger.public_key, self._store)
+
+    def check(self, checkpoint: str | None = None) -> "Checked":
+        """Verify the whole store, and that it extends a checkpoint that was kept elsewhere."""
+        from veridic.api.reports import Checked
+        from veridic.facts.audit import audit
+
+        with self._lock:
+            problems = audit(self._store, self._ledger, checkpoint)
+        return Checked(not problems, problems)
+
+    def key(self) -> str:
+        return str(self._ledger.public_key)
+
+    def checkpoint(self) -> str:
+        return self._ledger.checkpoint()
+
+    def log(self, limit: int | None = 20, *, changes: bool = False) -> list["LogEntry"]:
+        """The newest entries, oldest first. With `changes`, replies are left out."""
+        from veridic.api.reports import log_entry
+        from veridic.facts.history import KINDS
+
+        return [log_entry(entry) for entry in self._ledger.entries(KINDS if changes else None, True, limit)][::-1]
+
+    @property
+    def _ledger(self) -> Ledger:
+        if not self._store.ledger:
+            raise StoreUnavailable("No store is kept, so there is no ledger. Open one with a path.")
+        return self._store.ledger
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        """Segments are read in place and unhashed. Where reading goes wrong, their hashes tell damage from a bug."""
+        with self._lock:
+            try:
+                yield
+            except (IndexError, KeyError, ValueError):
+                for segment in self._store.opened.values():
+                    segment.verify()
+                raise
+
+    def _pipeline(self, as_of: str | None, manifest: Manifest) -> Pipeline:
+        view = self._store.view(as_of, manifest.scope)
+        if view not in self._pipelines:
+            self._pipelines = {
+                kept: each for kept, each in self._pipelines.items() if kept in self._store.views.values()
+            }
+            self._pipelines[view] = Pipeline(view)
+        return self._pipelines[view]
+
+    def _replies(
+        self, texts: Iterable[str], reply: Callable[[Pipeline, str], Reply], as_of: str | None, manifest: Manifest
+    ) -> Iterator[Reply]:
+        waiting, view = iter(texts), Grants.of(manifest)
+        while group := list(islice(waiting, GROUP)):
+            with self._turn():
+                pipeline = self._pipeline(as_of, manifest)
+                replies = [reply(pipeline, text.encode(errors="replace").decode()) for text in group]
+                if self._store.ledger and not self._store.read_only:
+                    receipts = self._store.ledger.append(KIND, [receipt_for(each, view) for each in replies])
+                    replies = [replace(each, receipt=number) for each, number in zip(replies, receipts, strict=True)]
+            yield from replies
+
+
+def receipt_for(reply: Reply, view: Grants) -> bytes:
+    receipt = Receipt(
+        status=reply.status,
+        question=reply.question and reply.question[:LONGEST_QUESTION],
+        reason=reply.reason,
+        reading=reply.reading,
+        program=reply.program,
+        first_answers=reply.answers[:KEPT_ANSWERS],
+        answers_sha256=digest(reply.answers) if reply.answers else None,
+        fact_count=reply.fact_count,
+        unchecked=reply.unchecked,
+        basis=reply.basis,
+        snapshot=reply.snapshot,
+        view=view,
+        brain=reply.brain,
+        version=VERSION,
+    )
+    return msgspec.json.encode(receipt)
+
+
+def verify(certificate: str, key: str) -> "Verification":
+    """Check a certificate with a public key that you trust, and no store."""
+    from veridic.certificates.checking import verify
+
+    return verify(certificate, PublicKey.parse(key))

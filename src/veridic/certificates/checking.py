@@ -1,0 +1,106 @@
+"""Checking a certificate as far as what is at hand allows: a public key, or the store itself."""
+
+import msgspec
+from msgspec import Struct
+
+from veridic.certificates.envelopes import Envelope, Predicate, is_signed, read_envelope, read_predicate
+from veridic.certificates.evidence import answers_from, enclosed, is_positive
+from veridic.certificates.issuing import replayed
+from veridic.certificates.receipts import KIND, digest
+from veridic.errors import BadInput, Damaged
+from veridic.facts.store import Store
+from veridic.ledger.keys import PublicKey
+from veridic.ledger.proofs import check_proof
+from veridic.vm.parser import parse
+
+SHOWS = {
+    "signature": "The store said this, at this place in its log.",
+    "support": "The store said this, and the enclosed facts give these answers.",
+    "complete": "A replay on the store's snapshot gives exactly these answers, from these facts.",
+}
+
+
+class Verification(Struct, frozen=True):
+    ok: bool
+    checked: str | None
+    """signature, support or complete; None where the check failed."""
+    text: str
+    question: str | None = None
+    reading: str | None = None
+    answers: list[str] = []
+    receipt: int | None = None
+    time: str | None = None
+
+
+def verify(certificate: str, key: PublicKey, store: Store | None = None) -> Verification:
+    envelope = read_envelope(certificate)
+    try:
+        predicate = authentic(envelope, key)
+        level = "signature"
+        if store:
+            level = against_store(predicate, store)
+        elif predicate.replayable:
+            level = against_own_facts(predicate)
+    except Damaged as fault:
+        return Verification(False, None, str(fault))
+    reply, proof = predicate.reply, predicate.proof
+    return Verification(
+        True, level, SHOWS[level], reply.question, reply.reading, predicate.answers, proof.number, proof.time
+    )
+
+
+def authentic(envelope: Envelope, key: PublicKey) -> Predicate:
+    if not is_signed(envelope, key):
+        raise Damaged(f"The signature does not match: {what_changed(envelope, key)}.")
+    predicate = read_predicate(envelope)
+    check_receipt(predicate, key)
+    return predicate
+
+
+def check_receipt(predicate: Predicate, key: PublicKey) -> None:
+    if predicate.proof.kind != KIND:
+        raise Damaged("The proof is not for a reply.")
+    check_proof(predicate.proof, msgspec.json.encode(predicate.reply), key)
+    if predicate.reply.answers_sha256 != (digest(predicate.answers) if predicate.answers else None):
+        raise Damaged("The answers are not those that the receipt records.")
+
+
+def what_changed(envelope: Envelope, key: PublicKey) -> str:
+    """The log's own signature on the receipt narrows down which part was altered."""
+    if all(signature.keyid != key.name for signature in envelope.signatures):
+        return "the certificate was signed with another key"
+    try:
+        check_receipt(read_predicate(envelope), key)
+    except (Damaged, BadInput) as fault:
+        return f"the certificate was changed. {str(fault).rstrip('.')}"
+    return "the question and answers are as recorded, so a supporting fact or the signature itself was changed"
+
+
+def against_own_facts(predicate: Predicate) -> str:
+    program = predicate.reply.program
+    if not program or not is_positive(parse(program), predicate.answers == ["yes"]):
+        return "signature"
+    if sorted(answers_from(predicate.facts, program)) != sorted(predicate.answers):
+        raise Damaged("The enclosed facts do not give these answers.")
+    return "support"
+
+
+def against_store(predicate: Predicate, store: Store) -> str:
+    assert store.ledger
+    if not store.ledger.holds(predicate.proof, msgspec.json.encode(predicate.reply)):
+        raise Damaged(f"This store's ledger does not hold receipt {predicate.proof.number}. It may be an older copy.")
+    if not predicate.reply.program:
+        return "signature"
+    for segment in store.segments():
+        segment.verify()
+    result = replayed(store, predicate.reply)
+    known = (
+        set(enclosed(result, store, limit=result.fact_count))
+        if predicate.facts != enclosed(result, store)
+        else set(predicate.facts)
+    )
+    if stranger := next((fact for fact in predicate.facts if fact not in known), None):
+        raise Damaged(
+            f"The replay does not rest on the fact '{stranger.subject} | {stranger.relation} | {stranger.object}'."
+        )
+    return "complete"

@@ -1,0 +1,53 @@
+"""What the ledger keeps of a reply: enough to replay it, and to tell whether a replay gives the same."""
+
+from hashlib import sha256
+
+import msgspec
+from msgspec import Struct
+
+from veridic.vm.manifest import Manifest
+from veridic.vm.parser import LONGEST
+
+KIND = "reply"
+KEPT_ANSWERS = 20
+
+
+class Grants(Struct, frozen=True, omit_defaults=True):
+    """A request's manifest, in a form that is always written the same."""
+
+    relations: tuple[str, ...] | None = None
+    sources: tuple[str, ...] | None = None
+    rows: int | None = None
+
+    @classmethod
+    def of(cls, manifest: Manifest) -> "Grants":
+        relations, sources = (
+            None if names is None else tuple(sorted(names)) for names in (manifest.relations, manifest.sources)
+        )
+        return cls(relations, sources, manifest.rows)
+
+    def manifest(self) -> Manifest:
+        """For a replay. The program has already passed the request's limits on steps and operations."""
+        relations, sources = (None if names is None else frozenset(names) for names in (self.relations, self.sources))
+        return Manifest(relations, sources, steps=LONGEST, rows=self.rows)
+
+
+class Receipt(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    status: str
+    question: str | None = None
+    reason: str | None = None
+    reading: str | None = None
+    program: str | None = None
+    first_answers: list[str] = []
+    answers_sha256: str | None = None
+    fact_count: int = 0
+    unchecked: list[str] = []
+    basis: str | None = None
+    snapshot: str
+    view: Grants
+    brain: str
+    version: str
+
+
+def digest(answers: list[str]) -> str:
+    return sha256(msgspec.json.encode(sorted(answers))).hexdigest()

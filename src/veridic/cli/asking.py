@@ -1,0 +1,140 @@
+"""`ask` and `run`."""
+
+import json
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from veridic.cli import text
+from veridic.cli.edge import FAILED, FILE, as_of_option, json_option, opened, print_json, read_text, store_option
+from veridic.cli.keeping import added
+from veridic.cli.proving import write_certificate
+from veridic.errors import BadInput
+
+if TYPE_CHECKING:
+    from veridic.api.veridic import Veridic
+    from veridic.reasoning.replies import Reply
+
+
+@dataclass(frozen=True)
+class Options:
+    store: Path
+    sources: tuple[Path, ...]
+    batch: Path | None
+    as_of: str | None
+    certificate: Path | None
+    no_receipt: bool
+    explain: bool
+    as_json: bool
+
+
+def shared_options(command: Callable[..., None]) -> Callable[..., None]:
+    options = (
+        click.option(
+            "--from",
+            "sources",
+            type=click.Path(path_type=Path),
+            multiple=True,
+            help="Use this file or folder, and keep no store. Repeatable.",
+        ),
+        click.option(
+            "--batch",
+            type=click.Path(allow_dash=True, dir_okay=False, path_type=Path),
+            help="One a line, as plain text or JSON; - is standard input.",
+        ),
+        as_of_option,
+        click.option("--certificate", type=FILE, help="Write the reply's signed certificate here."),
+        click.option("--no-receipt", is_flag=True, help="Only read the store, and record nothing."),
+        click.option("--explain", is_flag=True, help="Show each step, as a tree."),
+        json_option,
+        store_option,
+    )
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+@click.command()
+@click.argument("question", nargs=-1)
+@shared_options
+def ask(question: tuple[str, ...], **given: Any) -> None:
+    """Answer a question from the facts, or refuse and say why."""
+    options = Options(**given)
+    texts = requests(" ".join(question) if question else None, "question", options)
+    respond(options, lambda v: v.ask_many(texts, as_of=options.as_of, explain=options.explain))
+
+
+@click.command()
+@click.argument("program", required=False)
+@click.option(
+    "--choose",
+    "choices",
+    type=int,
+    multiple=True,
+    metavar="N",
+    help="Go on from an `ask` with its Nth candidate. Repeatable.",
+)
+@shared_options
+def run(program: str | None, choices: tuple[int, ...], **given: Any) -> None:
+    """Run a program, such as one that a reply gives or suggests."""
+    options = Options(**given)
+    if choices and options.batch:
+        raise click.UsageError("--choose is for a single program.")
+    texts = requests(program, "program", options)
+    if choices:
+        respond(
+            options, lambda v: iter([v.run(texts[0], choices=choices, as_of=options.as_of, explain=options.explain)])
+        )
+    else:
+        respond(options, lambda v: v.run_many(texts, as_of=options.as_of, explain=options.explain))
+
+
+def requests(single: str | None, field: str, options: Options) -> list[str]:
+    if (single is None) == (options.batch is None):
+        raise click.UsageError(f"Give either a {field} or --batch FILE.")
+    if options.certificate and (options.batch or options.sources or options.no_receipt):
+        raise click.UsageError(
+            "A certificate is for one reply with a receipt: leave out --batch, --from and --no-receipt."
+        )
+    if options.certificate and not options.certificate.parent.is_dir():
+        raise BadInput(f"{options.certificate}: there is no such folder.")
+    if options.sources and options.as_of:
+        raise click.UsageError("--as-of needs a store, and --from keeps none.")
+    if options.batch is None:
+        return [single or ""]
+    lines = enumerate(read_text(options.batch).replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1)
+    return [batch_line(line.strip(), field, f"{options.batch}:{number}") for number, line in lines if line.strip()]
+
+
+def batch_line(line: str, field: str, place: str) -> str:
+    if not line.startswith("{"):
+        return line
+    try:
+        value = json.loads(line).get(field)
+    except (ValueError, RecursionError) as error:
+        raise BadInput(
+            f"{place}: this line is not valid JSON ({getattr(error, 'msg', 'too deep')}). Nothing was asked."
+        ) from None
+    if not isinstance(value, str):
+        raise BadInput(f'{place}: this line has no "{field}" text. Nothing was asked.')
+    return value
+
+
+def respond(options: Options, replies: Callable[["Veridic"], Iterator["Reply"]]) -> None:
+    with opened(None) if options.sources else opened(options.store, read_only=options.no_receipt) as veridic:
+        if options.sources:
+            added(veridic, options.sources)
+        for reply in replies(veridic):
+            if options.as_json:
+                print_json(reply.fields())
+            else:
+                heading = [f"\n> {text.inert(reply.question)}"] if options.batch and reply.question else []
+                text.echo([*heading, *text.reply_lines(reply)])
+            if options.certificate and reply.receipt:
+                write_certificate(veridic, reply.receipt, options.certificate)
+            if not options.batch and reply.status == "refused":
+                sys.exit(FAILED)

@@ -1,0 +1,139 @@
+"""The commands that keep the facts: `add`, `schema`, `retire` and `compact`."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from veridic.cli.edge import as_of_option, json_option, opened, print_json, progress_bar, store_option
+from veridic.cli.text import SHOWN_FACTS, counted, dim, echo, inert, table
+
+if TYPE_CHECKING:
+    from veridic.api.reports import Schema
+    from veridic.api.veridic import Veridic
+    from veridic.facts.adding import Added, SourceReport
+
+
+def added(veridic: "Veridic", paths: Sequence[Path], skip_bad_rows: bool = False) -> "Added":
+    with progress_bar() as progress:
+        result = veridic.add(*paths, skip_bad_rows=skip_bad_rows, progress=progress)
+    for note in (*result.notes, *(note for source in result.sources for note in source.notes)):
+        click.echo(inert(note, lines=True), err=True)
+    return result
+
+
+def change_in(source: "SourceReport") -> str:
+    if source.added == source.facts and not source.retired:
+        return f"{counted(source.facts, 'fact')} added"
+    changes = f"{source.added:,} added, {source.retired:,} retired" if source.added or source.retired else "unchanged"
+    return f"{counted(source.facts, 'fact')}: {changes}"
+
+
+def footer(receipt: int | None, snapshot: str) -> str:
+    return dim(f"Receipt {receipt}, snapshot {snapshot[:12]}" if receipt else f"Snapshot {snapshot[:12]}")
+
+
+@click.command()
+@click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@click.option("--skip-bad-rows", is_flag=True, help="Load the other rows, and list those that were skipped.")
+@json_option
+@store_option
+def add(paths: tuple[Path, ...], skip_bad_rows: bool, as_json: bool, store: Path) -> None:
+    """Take in files or folders. A changed file retires what it no longer says."""
+    with opened(store, create=True) as veridic:
+        result = added(veridic, paths, skip_bad_rows)
+    if as_json:
+        print_json(result)
+    else:
+        echo(
+            [
+                *table((source.source, change_in(source)) for source in result.sources),
+                footer(result.receipt, result.snapshot),
+            ]
+        )
+
+
+@click.command()
+@click.option(
+    "--from",
+    "sources",
+    type=click.Path(path_type=Path),
+    multiple=True,
+    help="Use this file or folder, and keep no store. Repeatable.",
+)
+@as_of_option
+@json_option
+@store_option
+def schema(sources: tuple[Path, ...], as_of: str | None, as_json: bool, store: Path) -> None:
+    """Show the sources, classes and relations, and how each was understood."""
+    with opened(None) if sources else opened(store, read_only=True) as veridic:
+        if sources:
+            added(veridic, sources)
+        found = veridic.schema(as_of=as_of)
+    if as_json:
+        print_json(found)
+    else:
+        echo(schema_lines(found))
+
+
+def schema_lines(found: "Schema") -> Iterator[str]:
+    yield from table(
+        ((each.name, f"{each.facts:,}", each.added[:19] + "Z") for each in found.sources), ("source", "facts", "added")
+    )
+    if found.classes:
+        yield ""
+        yield from table(((each.name, f"{each.things:,}") for each in found.classes), ("class", "things"))
+    rows = [
+        (
+            each.name,
+            f"{' '.join(each.subjects) or 'thing'} -> {' '.join(each.objects) or each.kind}"
+            + f" ({each.unit})" * bool(each.unit),
+            f"{each.facts:,}",
+            ", ".join(each.wordings[:4]),
+            f"{each.example.subject}: {each.example.object}",
+        )
+        for each in found.relations
+    ]
+    yield ""
+    yield from table(rows, ("relation", "joins", "facts", "some wordings", "example"), widest=44)
+    yield footer(None, found.snapshot)
+
+
+@click.command()
+@click.argument("subject", required=False)
+@click.argument("relation", required=False)
+@click.argument("object", required=False)
+@click.option("--source", metavar="NAME", help="Only this source's facts; alone, the whole source.")
+@json_option
+@store_option
+def retire(
+    subject: str | None, relation: str | None, object: str | None, source: str | None, as_json: bool, store: Path
+) -> None:
+    """Retire the facts that match. Earlier snapshots keep them."""
+    with opened(store) as veridic:
+        result = veridic.retire(subject, relation, object, source=source)
+    if as_json:
+        print_json(result)
+    else:
+        rows = table((fact.subject, fact.relation, fact.object, fact.source) for fact in result.facts[:SHOWN_FACTS])
+        echo(
+            [
+                f"{counted(result.fact_count, 'fact')} retired.",
+                *(f"  {row}" for row in rows),
+                footer(result.receipt, result.snapshot),
+            ]
+        )
+
+
+@click.command()
+@json_option
+@store_option
+def compact(as_json: bool, store: Path) -> None:
+    """Merge all segments into one. No fact and no snapshot changes."""
+    with opened(store) as veridic:
+        receipt = veridic.compact()
+    if as_json:
+        print_json({"receipt": receipt})
+    else:
+        click.echo(f"Merged. Receipt {receipt}." if receipt else "There is nothing to merge.")

@@ -1,0 +1,130 @@
+"""The commands that prove things: `certificate`, `verify`, `key`, `log` and `check`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from veridic.cli.edge import FAILED, FILE, json_option, opened, print_json, read_text, store_option
+from veridic.cli.text import echo, inert, table
+from veridic.errors import BadInput, Damaged
+
+if TYPE_CHECKING:
+    from veridic.api.veridic import Veridic
+
+
+def write_certificate(veridic: "Veridic", receipt: int, path: Path) -> None:
+    try:
+        path.write_text(veridic.certificate(receipt), "utf-8")
+    except OSError as error:
+        raise BadInput(f"{path}: {error.strerror}. `veridic certificate {receipt} FILE` writes it elsewhere.") from None
+    click.echo(f"Certificate written to {inert(str(path))}", err=True)
+
+
+@click.command()
+@click.argument("receipt", type=int)
+@click.argument("file", type=FILE)
+@store_option
+def certificate(receipt: int, file: Path, store: Path) -> None:
+    """Write the certificate of an earlier reply."""
+    with opened(store, read_only=True) as veridic:
+        write_certificate(veridic, receipt, file)
+
+
+@click.command()
+@click.argument("file", type=FILE)
+@click.option("--key", type=FILE, help="A file with the store's public key. Then no store is needed.")
+@json_option
+@store_option
+def verify(file: Path, key: Path | None, as_json: bool, store: Path) -> None:
+    """Check a certificate, against the store or with only its public key."""
+    from veridic.api import veridic as api
+
+    if key:
+        result = api.verify(read_text(file), read_text(key))
+    else:
+        with opened(store, read_only=True) as veridic:
+            result = veridic.verify(read_text(file))
+    if as_json:
+        print_json(result)
+    elif result.ok:
+        rows = [
+            ("question", result.question),
+            ("reading", result.reading),
+            ("answers", ", ".join(result.answers) or "refused"),
+        ]
+        rows.append(("receipt", f"{result.receipt}, at {result.time}"))
+        heading = click.style(f"Verified ({result.checked}). ", fg="green", bold=True) + result.text
+        echo([heading, *(f"  {line}" for line in table((row for row in rows if row[1]), widest=200))])
+    else:
+        click.echo(click.style("Not verified. ", fg="red", bold=True) + inert(result.text))
+    sys.exit(0 if result.ok else FAILED)
+
+
+@click.command()
+@json_option
+@store_option
+def key(as_json: bool, store: Path) -> None:
+    """Print the store's public key."""
+    with opened(store, read_only=True) as veridic:
+        if as_json:
+            print_json({"key": veridic.key()})
+        else:
+            click.echo(veridic.key())
+
+
+@click.command()
+@click.option(
+    "--limit",
+    "-n",
+    type=click.IntRange(0),
+    default=20,
+    show_default=True,
+    help="How many of the newest entries; 0 for all.",
+)
+@click.option("--changes", is_flag=True, help="Leave out the replies.")
+@click.option("--checkpoint", is_flag=True, help="Print a signed checkpoint, to keep somewhere else.")
+@json_option
+@store_option
+def log(limit: int, changes: bool, checkpoint: bool, as_json: bool, store: Path) -> None:
+    """Show the store's history."""
+    with opened(store, read_only=True) as veridic:
+        if checkpoint and as_json:
+            print_json({"checkpoint": veridic.checkpoint()})
+        elif checkpoint:
+            sys.stdout.buffer.write(veridic.checkpoint().encode())
+        elif as_json:
+            print_json(veridic.log(limit or None, changes=changes))
+        else:
+            entries = veridic.log(limit or None, changes=changes)
+            rows = ((e.receipt, e.time[:19] + "Z", e.kind, (e.snapshot or "")[:12], e.summary) for e in entries)
+            echo(table(rows, ("receipt", "time", "kind", "snapshot", ""), widest=100))
+
+
+@click.command()
+@click.option("--checkpoint", type=FILE, help="Also prove that the ledger extends this checkpoint.")
+@json_option
+@store_option
+def check(checkpoint: Path | None, as_json: bool, store: Path) -> None:
+    """Verify the whole store: the ledger, and every segment."""
+    try:
+        with opened(store, read_only=True) as veridic:
+            problems = veridic.check(read_text(checkpoint) if checkpoint else None).problems
+    except Damaged as damage:
+        problems = [str(damage)]
+    if as_json:
+        print_json({"ok": not problems, "problems": problems})
+    elif problems:
+        echo(
+            [
+                click.style("The store is damaged.", fg="red", bold=True),
+                *(f"  {inert(problem)}" for problem in problems),
+            ]
+        )
+    else:
+        click.echo(
+            click.style("The store is intact", fg="green", bold=True)
+            + (", and extends the checkpoint." if checkpoint else ".")
+        )
+    sys.exit(FAILED if problems else 0)
