@@ -5,18 +5,26 @@ too coarse to tell: 1960 is neither before 1960-06-01 nor after it.
 """
 
 import operator
+from collections.abc import Callable
 
 import numpy as np
 from msgspec.structs import replace
 
 from veridic.facts import dates
-from veridic.facts.indexing import among
+from veridic.facts.indexing import among, factorized
+from veridic.facts.spelling import folded
 from veridic.facts.values import ALL, Array, Kind, Values, aligned
+from veridic.facts.view import View
 from veridic.vm.bags import Bag, Frame, met, owning, per_owner, spread
 from veridic.vm.sets import comparable
 from veridic.vm.syntax import Node
 
 ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+TEXT_TESTS: dict[str, Callable[[str, str], bool]] = {
+    "contains": operator.contains,
+    "starts_with": str.startswith,
+    "ends_with": str.endswith,
+}
 
 
 def for_any(bag: Bag, holds: Array, open_: Array | None, frame: Frame) -> Bag:
@@ -67,6 +75,14 @@ def compare_dates(op: str, left: Array, right: Array) -> tuple[Array, Array]:
     else:
         pair = (start >= other_start) & (end <= other_end), (end <= other_start) | (start >= other_end)
     return pair if op in ("<", ">", "=") else (pair[1], pair[0])
+
+
+def spelled(node: Node, frame: Frame, bag: Bag, view: View) -> Bag:
+    """Tests the name that a reply would show, whatever its case and accents. Each distinct value is read once."""
+    test, sought = TEXT_TESTS[node.op], folded(node.args[1].word)
+    ids, places = factorized(bag.values.data)
+    holds = [test(folded(name), sought) for name in view.show(Values(bag.values.kind, ids))]
+    return for_any(bag, np.array(holds, bool)[places], None, frame)
 
 
 def negate(node: Node, frame: Frame, bag: Bag) -> Bag:

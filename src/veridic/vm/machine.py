@@ -17,7 +17,7 @@ from veridic.vm.bags import Bag, Frame, Support, as_set, distinct
 from veridic.vm.manifest import Manifest
 from veridic.vm.refusals import Reason, Refused
 from veridic.vm.results import Hop, Result
-from veridic.vm.syntax import BINDERS, Node
+from veridic.vm.syntax import BINDERS, TEXT_TESTS, Node
 from veridic.vm.verifier import Verified, verify
 
 EVALUATORS: dict[str, Callable[..., Bag]] = {
@@ -97,6 +97,10 @@ class Machine:
         self.charge(len(first))
         if node.op == "to":
             return arithmetic.convert(first, *next(self.conversions))
+        if node.op == "row":
+            return first.with_values(Values(Kind.NUMBER, self.view.row_numbers(first.values)))
+        if node.op in TEXT_TESTS:
+            return conditions.spelled(node, frame, first, self.view)
         inner = frame
         if node.op in BINDERS:
             first = as_set(first)
@@ -108,6 +112,8 @@ class Machine:
             bound = self.steps[node.word] if node.op == "step" else frame.it if node.op == "it" else frame.members
             assert bound is not None
             return bound
+        if node.op == "all" and node.word in self.view.tables:
+            return replace(self.scan(self.view.tables[node.word].rows, False), distinct=True)
         if node.op == "all":
             return self.instances(self.view.classes(node.word)[0])
         if node.op in ("subjects", "objects"):

@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from veridic.facts.values import Kind
-from veridic.vm.syntax import Node
+from veridic.vm.syntax import TEXT_TESTS, Node
 
 
 class Type(Struct, frozen=True):
@@ -95,6 +95,18 @@ def date_part(node: Node, *dates: Type) -> Type:
     return NUMBER
 
 
+def text_test(node: Node, source: Type, sought: Type) -> Type:
+    need(source, Kind.THING, Kind.TEXT)
+    if node.args[1].op != "text" or not node.args[1].word:
+        raise Mismatch("its argument must be a text in double quotes, and not an empty one")
+    return BOOLEAN
+
+
+def row_number(node: Node, source: Type) -> Type:
+    need(source, Kind.THING)
+    return NUMBER
+
+
 SIGNATURES: dict[str, Callable[..., Type]] = {
     **dict.fromkeys(("union", "intersect", "except"), lambda node, left, right: alike(left, right)),
     **dict.fromkeys(("=", "!="), equality),
@@ -106,6 +118,8 @@ SIGNATURES: dict[str, Callable[..., Type]] = {
     **dict.fromkeys(("min", "max"), lambda node, source: need(source, *ORDERED)),
     **dict.fromkeys(("highest", "lowest", "top", "bottom"), ranked),
     **dict.fromkeys(("year", "month", "day", "years_until"), date_part),
+    **dict.fromkeys(TEXT_TESTS, text_test),
+    "row": row_number,
     "count": lambda node, source: NUMBER,
     "exists": lambda node, source: BOOLEAN,
     "where": filtered,

@@ -34,9 +34,12 @@ MEMBERS = Node("members")
 SOURCES = ("thing", "all", "subjects", "objects", "date")
 """Written `op("word")`."""
 
+TEXT_TESTS = ("contains", "starts_with", "ends_with")
+
 METHODS: dict[str, int | None] = {
     **dict.fromkeys(("count", "exists", "sum", "average", "median", "min", "max"), 0),
-    **dict.fromkeys(("year", "month", "day", "abs", "to"), 0),
+    **dict.fromkeys(("year", "month", "day", "abs", "to", "row"), 0),
+    **dict.fromkeys(TEXT_TESTS, 1),
     **dict.fromkeys(("union", "intersect", "except", "where", "highest", "lowest", "by", "each", "years_until"), 1),
     **dict.fromkeys(("top", "bottom"), 2),
     "rows": None,

@@ -94,6 +94,8 @@ class Verifier:
         return self.steps[node.word] if node.op == "step" else LITERALS[node.op]
 
     def named(self, node: Node) -> Type:
+        if node.op == "all" and node.word in self.view.tables:
+            return THING
         found = self.view.classes(node.word) if node.op == "all" else self.view.thing(node.word)
         if not found:
             raise Refused(
