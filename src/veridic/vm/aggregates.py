@@ -1,11 +1,13 @@
 """Many values to one. A count is of distinct values; the others run over facts, and are unknown over none."""
 
+import math
 from fractions import Fraction
 
 import numpy as np
 
 from veridic.facts.indexing import factorized
 from veridic.facts.values import Array, Kind, Values, widened
+from veridic.vm.arithmetic import within_limit
 from veridic.vm.bags import Bag, Frame, distinct, owning, per_owner
 from veridic.vm.syntax import Node
 
@@ -28,6 +30,10 @@ def exists(node: Node, frame: Frame, bag: Bag) -> Bag:
 
 def totals(bag: Bag, frame: Frame) -> Array:
     data = widened(bag.values.data, len(bag))
+    if data.dtype == object:  # a sum of quotients has the denominators of all of them in its own
+        common = 1
+        for denominator in {value.denominator for value in data.tolist()}:
+            common = within_limit(math.lcm(common, denominator))
     if bag.owners is None:
         return np.array([data.sum()], data.dtype)
     sums = np.zeros(frame.size, data.dtype)

@@ -1,6 +1,8 @@
 """Exact arithmetic on numbers and dates, value by value."""
 
+from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 
@@ -11,7 +13,29 @@ from veridic.vm.bags import Bag, Frame, met, single
 from veridic.vm.refusals import Reason, Refused
 from veridic.vm.syntax import Node
 
-MOST_DIGITS = 1000
+MOST_DIGITS = 4000
+LIMIT = 10**MOST_DIGITS
+
+
+def bits(values: Values) -> int:
+    """Of the longest numerator or denominator. Numbers that fit a machine word count for nothing."""
+    large = values.data.tolist() if values.data.dtype == object else []
+    longest = max(max(abs(value.numerator), value.denominator) for value in [values.denominator, *large])
+    return int(within_limit(longest).bit_length())
+
+
+def within_limit(whole: int) -> int:
+    if whole >= LIMIT:
+        raise Refused(Reason.OVER_BUDGET, f"A number in the program has grown past {MOST_DIGITS:,} digits.")
+    return whole
+
+
+def worked(operation: Callable[[Values, Values], Values], left: Values, right: Values, frame: Frame) -> Values:
+    """A long number costs a row for each machine word of it."""
+    frame.charge(len(left) * ((bits(left) + bits(right)) // 64))
+    result = operation(left, right)
+    bits(result)
+    return result
 
 
 def added(left: Values, right: Values, sign: int = 1) -> Values:
@@ -25,11 +49,26 @@ def multiplied(left: Values, right: Values) -> Values:
     )
 
 
-def reciprocal(values: Values) -> Values:
-    if (values.data == 0).any():
+def divided(left: Values, right: Values) -> Values:
+    inverted = [1 / value for value in right.fractions()]
+    return multiplied(left, number(inverted[0]) if len(right) == 1 else Values(Kind.NUMBER, np.array(inverted, object)))
+
+
+OPERATIONS: dict[str, Callable[[Values, Values], Values]] = {
+    "+": added,
+    "-": partial(added, sign=-1),
+    "*": multiplied,
+    "/": divided,
+}
+
+
+def divisors(bag: Bag) -> Bag:
+    """A member whose divisor is zero has no quotient, as one with a blank has none."""
+    bag = single(bag)
+    zero = np.asarray(bag.values.data == 0, bool)
+    if bag.owners is None and zero.any():
         raise Refused(Reason.NO_SUCH_FACT, "There is no answer, because it would divide by zero.")
-    inverted = [1 / value for value in values.fractions()]
-    return number(inverted[0]) if len(inverted) == 1 else Values(Kind.NUMBER, np.array(inverted, object))
+    return bag.take(np.flatnonzero(~zero)) if zero.any() else bag
 
 
 def to_the(precision: Precision, bag: Bag) -> Bag:
@@ -46,29 +85,16 @@ def as_days(bag: Bag) -> Bag:
 def calculate(node: Node, frame: Frame, left: Bag, right: Bag) -> Bag:
     if left.values.kind is Kind.DATE:
         left, right = as_days(left), as_days(right)
-    both, others = met(single(left), right, frame)
-    if not len(both):
-        return both
-    if node.op in "+-":
-        return both.with_values(added(both.values, others, -1 if node.op == "-" else 1))
-    result = multiplied(both.values, reciprocal(others) if node.op == "/" else others)
-    if too_long(result):
-        raise Refused(Reason.OVER_BUDGET, f"A number in the program has grown past {MOST_DIGITS:,} digits.")
-    return both.with_values(result)
-
-
-def too_long(values: Values) -> bool:
-    large = values.data.tolist() if values.data.dtype == object else []
-    sizes = (max(abs(value.numerator), value.denominator) for value in [values.denominator, *large])
-    return bool(max(sizes) >= 10**MOST_DIGITS)
+    both, others = met(single(left), divisors(right) if node.op == "/" else right, frame)
+    return both.with_values(worked(OPERATIONS[node.op], both.values, others, frame)) if len(both) else both
 
 
 def absolute(node: Node, frame: Frame, bag: Bag) -> Bag:
-    return bag.with_values(Values(Kind.NUMBER, np.abs(bag.values.data), bag.values.denominator))
+    return bag.with_values(Values(Kind.NUMBER, np.abs(widened(bag.values.data, 1)), bag.values.denominator))
 
 
-def convert(bag: Bag, factor: Fraction, offset: Fraction) -> Bag:
-    return bag.with_values(added(multiplied(bag.values, number(factor)), number(offset)))
+def convert(bag: Bag, frame: Frame, factor: Fraction, offset: Fraction) -> Bag:
+    return bag.with_values(added(worked(multiplied, bag.values, number(factor), frame), number(offset)))
 
 
 def date_part(node: Node, frame: Frame, bag: Bag) -> Bag:
@@ -84,4 +110,4 @@ def years_until(node: Node, frame: Frame, left: Bag, right: Bag) -> Bag:
         return both.with_values(Values(Kind.NUMBER, both.values.data))
     weights = {Precision.YEAR: 10_000, Precision.MONTH: 100, Precision.DAY: 1}
     spans = sum((dates.part(ends.data, p) - dates.part(both.values.data, p)) * weight for p, weight in weights.items())
-    return both.with_values(Values(Kind.NUMBER, np.asarray(spans) // 10_000))
+    return both.with_values(Values(Kind.NUMBER, np.sign(spans) * (np.abs(spans) // 10_000)))

@@ -40,8 +40,19 @@ class Bag(Struct, frozen=True):
     def __len__(self) -> int:
         return len(self.values.data)
 
+    @property
+    def missing(self) -> bool:
+        """It has no value for anyone, so nothing can be computed from it."""
+        return self.void or (self.owners is None and not len(self))
+
     def owners_at(self, index: Index) -> Index | None:
         return None if self.owners is None else chained(self.owners, index)
+
+    @property
+    def owned(self) -> Index:
+        """The owners of a bag that is known to have them."""
+        assert self.owners is not None
+        return self.owners
 
     def owner_array(self) -> Array:
         return np.zeros(len(self), np.intp) if self.owners is None else positions(self.owners, len(self))
@@ -116,6 +127,16 @@ def grouped(bag: Bag) -> tuple[Bag, Array]:
     return Bag(values, owners, why, True, bag.void), places
 
 
+def in_first_order(bag: Bag) -> Bag:
+    """The distinct values of a shared bag, each where it first comes, so that a ranking stays one."""
+    if bag.distinct or len(bag) < 2:
+        return bag
+    groups, places = grouped(bag)
+    first = np.full(len(groups), len(bag))
+    np.minimum.at(first, places, np.arange(len(bag)))
+    return groups.take(first.argsort())
+
+
 def voided(bag: Bag) -> Bag:
     return replace(bag.take(np.arange(0)), void=True)
 
@@ -132,7 +153,7 @@ def spread(bag: Bag, frame: Frame) -> Bag:
     frame.charge(len(bag) * frame.size)
     copies = bag.take(np.tile(np.arange(len(bag)), frame.size))
     owners = ALL if len(bag) == 1 else np.arange(frame.size).repeat(len(bag))
-    return Bag(copies.values, owners, copies.why, bag.distinct)
+    return Bag(copies.values, owners, copies.why, bag.distinct, bag.void)
 
 
 def single(bag: Bag) -> Bag:
@@ -147,12 +168,14 @@ def single(bag: Bag) -> Bag:
 
 def met(left: Bag, right: Bag, frame: Frame) -> tuple[Bag, Values]:
     """The left values whose owner has a value on the right, with the facts of both, and those right values."""
+    if left.missing or right.missing:
+        return voided(left), right.values.take(np.arange(0))
     right = single(right)
     if right.owners is None:
-        return left.take(ALL, right.why_for(1)) if len(right) else voided(left), right.values
+        return left.take(ALL, right.why_for(1)), right.values
     left = spread(left, frame)
     if isinstance(right.owners, slice):
-        at: Index = ALL if left.owners is None else left.owners
+        at = left.owned
         return left.take(ALL, lambda chosen: right.why(chained(at, chosen))), right.values.take(at)
     places = np.full(frame.size, -1)
     places[right.owners] = np.arange(len(right))
@@ -172,7 +195,8 @@ def per_owner(values: Values, known: Array | None, frame: Frame, *sources: Bag) 
 
     shared = all(source.owners is None for source in sources)
     values = values.take(owners)
-    return Bag(values, None if shared else owners, why, True, void=shared and not len(values))
+    void = not len(values) and (shared or any(source.void for source in sources))
+    return Bag(values, None if shared else owners, why, True, void)
 
 
 def owning(bag: Bag, size: int, index: Index = ALL) -> Array:
@@ -180,3 +204,11 @@ def owning(bag: Bag, size: int, index: Index = ALL) -> Array:
     if bag.owners is None:
         return np.full(size, len(bag.values.data[index]) > 0)
     return marked(chained(bag.owners, index), size)
+
+
+def verdicts(bag: Bag, size: int) -> tuple[Array, Array]:
+    """For each owner of a condition: whether it is yes, and whether it is no."""
+    if isinstance(bag.owners, slice):
+        return bag.values.data, ~bag.values.data
+    yes = owning(bag, size, bag.values.data.nonzero()[0])
+    return yes, owning(bag, size) & ~yes

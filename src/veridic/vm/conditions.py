@@ -5,17 +5,17 @@ too coarse to tell: 1960 is neither before 1960-06-01 nor after it.
 """
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from msgspec.structs import replace
 
 from veridic.facts import dates
-from veridic.facts.indexing import among, factorized
+from veridic.facts.indexing import among, factorized, positions
 from veridic.facts.spelling import folded
-from veridic.facts.values import ALL, Array, Kind, Values, aligned
+from veridic.facts.values import ALL, Array, Index, Kind, Values, aligned
 from veridic.facts.view import View
-from veridic.vm.bags import Bag, Frame, met, owning, per_owner, spread
+from veridic.vm.bags import Bag, Frame, Support, met, owning, per_owner, spread, unsupported, verdicts, voided
 from veridic.vm.sets import comparable
 from veridic.vm.syntax import Node
 
@@ -39,19 +39,34 @@ def for_any(bag: Bag, holds: Array, open_: Array | None, frame: Frame) -> Bag:
 
 
 def equal(node: Node, frame: Frame, left: Bag, right: Bag) -> Bag:
+    """Whether the two sides have a value in common."""
+    if left.missing or right.missing:
+        return unknown(left)
     if left.values.kind is Kind.DATE:
         return compare(node, frame, left, right)
     if right.owners is not None:
         left = spread(left, frame)
     ours, theirs = comparable(left, right)
-    if right.owners is None and len(right):
-        answer = for_any(left.take(ALL, right.why_for(1)), among(ours, theirs), None, frame)
-    else:
-        size = frame.span(left, right)
-        yes = owning(left, size, among(ours, theirs).nonzero()[0])
-        answer = per_owner(Values(Kind.BOOLEAN, yes), owning(left, size) & owning(right, size), frame, left, right)
-    answer = replace(answer, void=True) if right.owners is None and not len(right) else answer
-    return negate(node, frame, answer) if node.op == "!=" else answer
+    holds, size = among(ours, theirs), frame.span(right)
+    others = right.why_for(size)
+
+    def counterparts(at: Index) -> Iterator[Support]:
+        """The equal values on the right, or all that the owner has there where there is none."""
+        yield from right.why(among(theirs, ours[at]).nonzero()[0])
+        unmatched = positions(at, len(left))[~holds[at]]
+        yield from others(unmatched if right.owners is None else left.owner_array()[unmatched])
+
+    open_ = None if right.owners is None else ~owning(right, size)[left.owned]
+    cited = left if right.why is unsupported else left.take(ALL, counterparts)
+    return for_any(cited, holds, open_ if open_ is not None and open_.any() else None, frame)
+
+
+def unequal(node: Node, frame: Frame, left: Bag, right: Bag) -> Bag:
+    return negate(node, frame, equal(node, frame, left, right))
+
+
+def unknown(bag: Bag) -> Bag:
+    return voided(bag).with_values(Values(Kind.BOOLEAN, np.empty(0, bool)))
 
 
 def compare(node: Node, frame: Frame, left: Bag, right: Bag) -> Bag:
@@ -74,7 +89,7 @@ def compare_dates(op: str, left: Array, right: Array) -> tuple[Array, Array]:
         pair = start >= other_end, end <= other_end
     else:
         pair = (start >= other_start) & (end <= other_end), (end <= other_start) | (start >= other_end)
-    return pair if op in ("<", ">", "=") else (pair[1], pair[0])
+    return (pair[1], pair[0]) if op in ("<=", ">=") else pair
 
 
 def spelled(node: Node, frame: Frame, bag: Bag, view: View) -> Bag:
@@ -89,17 +104,20 @@ def negate(node: Node, frame: Frame, bag: Bag) -> Bag:
     return bag.with_values(Values(Kind.BOOLEAN, ~bag.values.data))
 
 
-def verdicts(bag: Bag, size: int) -> tuple[Array, Array]:
-    """For each owner: whether it is yes, and whether it is no."""
-    if isinstance(bag.owners, slice):
-        return bag.values.data, ~bag.values.data
-    yes = owning(bag, size, bag.values.data.nonzero()[0])
-    return yes, owning(bag, size) & ~yes
-
-
 def connect(node: Node, frame: Frame, left: Bag, right: Bag) -> Bag:
+    """Supported by the sides that agree with the outcome: the other side of a true `or` decides nothing."""
     size = frame.span(left, right)
     (yes, no), (also_yes, also_no) = verdicts(left, size), verdicts(right, size)
     yes, no = (yes & also_yes, no | also_no) if node.op == "and" else (yes | also_yes, no & also_no)
-    answer = per_owner(Values(Kind.BOOLEAN, yes), yes | no, frame, left, right)
+    if left.owners is not None or right.owners is not None:
+        left, right = spread(left, frame), spread(right, frame)
+
+    def agreeing(side: Bag) -> Bag:
+        def why(chosen: Index) -> Iterator[Support]:
+            at = positions(chosen, len(side))
+            return side.why(at[side.values.data[at] == yes[side.owner_array()[at]]])
+
+        return replace(side, why=why)
+
+    answer = per_owner(Values(Kind.BOOLEAN, yes), yes | no, frame, agreeing(left), agreeing(right))
     return replace(answer, void=True) if answer.owners is not None and (left.void or right.void) else answer

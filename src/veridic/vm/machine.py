@@ -13,7 +13,7 @@ from veridic.facts.relations import Relation
 from veridic.facts.values import ALL, Index, Kind, Values, number, terms
 from veridic.facts.view import View
 from veridic.vm import aggregates, arithmetic, conditions, sets
-from veridic.vm.bags import Bag, Frame, Support, as_set, distinct
+from veridic.vm.bags import Bag, Frame, Support, as_set, distinct, spread, voided
 from veridic.vm.manifest import Manifest
 from veridic.vm.refusals import Reason, Refused
 from veridic.vm.results import Hop, Result
@@ -35,7 +35,8 @@ EVALUATORS: dict[str, Callable[..., Bag]] = {
     "average": aggregates.average,
     "median": aggregates.median,
     **dict.fromkeys(("min", "max"), aggregates.least_or_most),
-    **dict.fromkeys(("=", "!="), conditions.equal),
+    "=": conditions.equal,
+    "!=": conditions.unequal,
     **dict.fromkeys(("<", "<=", ">", ">="), conditions.compare),
     **dict.fromkeys(("and", "or"), conditions.connect),
     "not": conditions.negate,
@@ -60,7 +61,15 @@ class Suspension(Struct, frozen=True):
         """The program to go on with."""
         if candidate not in self.candidates:
             raise Refused(Reason.INVALID_PROGRAM, "That is not one of the candidates that the program offered.")
-        return self.program.with_node(self.at, candidate)
+        return without_unused_steps(self.program.with_node(self.at, candidate))
+
+
+def without_unused_steps(program: Node) -> Node:
+    """A step may have served only a candidate that was not chosen."""
+    if program.op != "let":
+        return program
+    rest = without_unused_steps(program.args[1])
+    return Node("let", (program.args[0], rest), program.word) if rest.uses(program.word) else rest
 
 
 def run(program: Node, view: View, manifest: Manifest) -> Result | Suspension:
@@ -96,16 +105,22 @@ class Machine:
             return self.evaluate(node.args[1], frame)
         self.charge(len(first))
         if node.op == "to":
-            return arithmetic.convert(first, *next(self.conversions))
+            return arithmetic.convert(first, frame, *next(self.conversions))
         if node.op == "row":
             return first.with_values(Values(Kind.NUMBER, self.view.row_numbers(first.values)))
         if node.op in TEXT_TESTS:
             return conditions.spelled(node, frame, first, self.view)
-        inner = frame
         if node.op in BINDERS:
-            first = as_set(first)
-            inner = Frame(self.charge, len(first), Bag(first.values, ALL, distinct=True), first.members)
-        return EVALUATORS[node.op](node, frame, first, *(self.evaluate(other, inner) for other in node.args[1:]))
+            return self.bind(node, frame, as_set(first))
+        return EVALUATORS[node.op](node, frame, first, *[self.evaluate(other, frame) for other in node.args[1:]])
+
+    def bind(self, node: Node, frame: Frame, source: Bag) -> Bag:
+        """Where an argument rests on a missing fact, so does the whole. Only `rows` leaves a blank for it."""
+        inner = Frame(self.charge, len(source), Bag(source.values, ALL, distinct=True), source.members)
+        arguments = node.args[2 if node.op in ("top", "bottom") else 1 :]
+        values = [spread(self.evaluate(argument, inner), inner) for argument in arguments]
+        result = EVALUATORS[node.op](node, frame, source, *values)
+        return voided(result) if values[0].void and node.op != "rows" else result
 
     def leaf(self, node: Node, frame: Frame) -> Bag:
         if node.op in ("it", "members", "step"):
@@ -149,8 +164,7 @@ class Machine:
             yield from source.why(chained(found.sources, chosen))
             yield relation, chained(found.facts, chosen)
 
-        void = source.void or (source.owners is None and not len(source))
-        return Bag(found.values, source.owners_at(found.sources), why, len(source) == 1, void)
+        return Bag(found.values, source.owners_at(found.sources), why, len(source) == 1, source.missing)
 
     def scan(self, relation: Relation, objects: bool) -> Bag:
         self.charge(relation.size())

@@ -16,7 +16,7 @@ class Manifest(Struct, frozen=True):
     sources: frozenset[str] | None = None
     operations: frozenset[str] | None = None
     steps: int = STEPS
-    """How many nodes the program may have. It has no loops, so each is run once."""
+    """How many nodes the program may have, up to `STEPS`. It has no loops, so each is run once."""
     rows: int | None = None
     """How many rows its steps may make in all. By default, two million and ten for each fact in view."""
 

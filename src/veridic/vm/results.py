@@ -11,7 +11,7 @@ from veridic.facts.indexing import FEW, Charge, factorized, marked, positions
 from veridic.facts.relations import Relation
 from veridic.facts.values import ALL, Array, Index
 from veridic.facts.view import Fact, View
-from veridic.vm.bags import Bag, distinct
+from veridic.vm.bags import Bag, in_first_order
 from veridic.vm.signatures import Type
 from veridic.vm.syntax import Node
 
@@ -27,18 +27,21 @@ class Hop(Struct, frozen=True):
 class Result:
     def __init__(self, view: View, bag: Bag, type_: Type, hops: list[Hop], charge: Charge) -> None:
         self.view, self.type, self.hops, self.charge = view, type_, hops, charge
-        self.bag = bag if bag.cells else distinct(bag)
+        self.bag = bag if bag.cells else in_first_order(bag)
         self.values = self.bag.values
-        self.answers = self.table() if bag.cells else view.show(self.values)
+        self.answers = list(map(" | ".join, self.rows)) if bag.cells else view.show(self.values)
 
-    def table(self) -> list[str]:
-        """A row for each combination of its cells' values. A cell with none is blank."""
+    @cached_property
+    def rows(self) -> list[tuple[str, ...]]:
+        """The answers, cell by cell. A member has a row for each combination of values, and a blank for none."""
+        if not self.bag.cells:
+            return [(answer,) for answer in self.answers]
         cells: list[list[list[str]]] = [[[] for _ in self.bag.cells] for _ in range(len(self.bag))]
         for place, column in enumerate(self.bag.cells):
             for row, text in zip(column.owner_array().tolist(), self.view.show(column.values), strict=True):
                 cells[row][place].append(text)
-        self.charge(sum(math.prod(len(cell) or 1 for cell in row) for row in cells))
-        return [" | ".join(texts) for row in cells for texts in product(*(cell or [""] for cell in row))]
+        self.charge(len(self.bag.cells) * sum(math.prod(len(cell) or 1 for cell in row) for row in cells))
+        return [texts for row in cells for texts in product(*(cell or [""] for cell in row))]
 
     @cached_property
     def support(self) -> dict[Relation, Index]:

@@ -6,9 +6,9 @@ import numpy as np
 from msgspec.structs import replace
 
 from veridic.facts.indexing import among, chained, factorized, paired, positions
-from veridic.facts.values import ALL, Array, Index, Values, aligned, joined
+from veridic.facts.values import Array, Index, Values, aligned, joined
 from veridic.vm.aggregates import extreme
-from veridic.vm.bags import Bag, Frame, Support, distinct, grouped, spread, voided
+from veridic.vm.bags import Bag, Frame, Support, distinct, grouped, spread, verdicts, voided
 from veridic.vm.syntax import Node
 
 
@@ -51,19 +51,15 @@ def without(node: Node, frame: Frame, left: Bag, right: Bag) -> Bag:
 
 
 def where(node: Node, frame: Frame, source: Bag, condition: Bag) -> Bag:
-    if condition.void:
-        return voided(source)
-    holding = np.flatnonzero(condition.values.data)
-    if not isinstance(condition.owners, slice):
-        holding = factorized(condition.owner_array()[holding])[0]
+    holding = np.flatnonzero(verdicts(condition, len(source))[0])
     return source.take(holding, condition.why_for(len(source)))
 
 
-def rank(node: Node, frame: Frame, source: Bag, *arguments: Bag) -> Bag:
+def rank(node: Node, frame: Frame, source: Bag, key: Bag) -> Bag:
     """The members with the best keys, best first. Every tie for the last place is kept."""
-    wanted, highest = int(node.args[1].word) if len(arguments) == 2 else 1, node.op in ("highest", "top")
-    keys = extreme(highest, Frame(frame.charge, len(source)), arguments[-1])
-    members, data = ALL if keys.owners is None else keys.owners, keys.values.data
+    wanted, highest = int(node.args[1].word) if len(node.args) == 3 else 1, node.op in ("highest", "top")
+    keys = extreme(highest, Frame(frame.charge, len(source)), key)
+    members, data = keys.owned, keys.values.data
     if source.owners is None:
         best = contenders(data, wanted, highest)
         owners = np.zeros(len(best), np.intp)
@@ -86,7 +82,7 @@ def contenders(data: Array, wanted: int, highest: bool) -> Array:
 
 
 def each(node: Node, frame: Frame, source: Bag, value: Bag) -> Bag:
-    members = ALL if value.owners is None else value.owners
+    members = value.owned
 
     def why(chosen: Index) -> Iterator[Support]:
         yield from source.why(chained(members, chosen))
@@ -98,13 +94,12 @@ def each(node: Node, frame: Frame, source: Bag, value: Bag) -> Bag:
 def by(node: Node, frame: Frame, source: Bag, key: Bag) -> Bag:
     key = distinct(key)
     groups, places = grouped(each(node, frame, source, key))
-    members = source.take(ALL if key.owners is None else key.owners)
+    members = source.take(key.owned)
     return replace(groups, members=Bag(members.values, places, members.why, source.distinct))
 
 
 def rows(node: Node, frame: Frame, source: Bag, *cells: Bag) -> Bag:
-    inner = Frame(frame.charge, len(source))
-    columns = tuple(distinct(spread(cell, inner)) for cell in cells)
+    columns = tuple(map(distinct, cells))
 
     def why(chosen: Index) -> Iterator[Support]:
         yield from source.why(chosen)

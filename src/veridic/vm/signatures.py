@@ -83,7 +83,8 @@ def filtered(node: Node, source: Type, condition: Type) -> Type:
 
 
 def ranked(node: Node, source: Type, *arguments: Type) -> Type:
-    if len(arguments) == 2 and not (node.args[1].word.isdigit() and arguments[0].literal and int(node.args[1].word)):
+    size = node.args[1]
+    if len(arguments) == 2 and not (size.op == "number" and size.word.isdigit() and int(size.word)):
         raise Mismatch("its first argument must be a whole number above zero")
     need(arguments[-1], *ORDERED)
     return source

@@ -20,6 +20,9 @@ class Node(Struct, frozen=True, cache_hash=True):
     def with_node(self, old: "Node", new: "Node") -> "Node":
         return new if self == old else Node(self.op, tuple(arg.with_node(old, new) for arg in self.args), self.word)
 
+    def uses(self, step: str) -> bool:
+        return any(node.op == "step" and node.word == step for node in self.walk())
+
     def walk(self) -> Iterator["Node"]:
         waiting = [self]
         while waiting:

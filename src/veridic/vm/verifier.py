@@ -10,7 +10,7 @@ from veridic.facts import dates
 from veridic.facts.relations import Relation
 from veridic.facts.values import Kind
 from veridic.facts.view import View
-from veridic.vm.manifest import OPERATIONS, Manifest
+from veridic.vm.manifest import OPERATIONS, STEPS, Manifest
 from veridic.vm.printer import show
 from veridic.vm.refusals import Reason, Refused
 from veridic.vm.signatures import BOOLEAN, DATE, SIGNATURES, THING, Mismatch, Type, alike, need
@@ -18,6 +18,7 @@ from veridic.vm.syntax import BINDERS, COMPARISONS, Node
 from veridic.vm.units import conversion
 
 LITERALS = {"number": Type(Kind.NUMBER, literal=True), "text": Type(Kind.TEXT), "boolean": BOOLEAN, "date": DATE}
+REPEATING = {"let", "each", "by"}
 POINTLESS_ON_ITSELF = {"union", "intersect", "except", "and", "or", *COMPARISONS}
 
 
@@ -30,9 +31,12 @@ class Verified(Struct, frozen=True):
 
 def verify(program: Node, view: View, manifest: Manifest) -> Verified:
     """Raises `Refused`."""
-    nodes = list(islice(program.walk(), manifest.steps + 1))
-    if len(nodes) > manifest.steps:
-        raise Refused(Reason.OVER_BUDGET, f"The program has more than the {manifest.steps} steps that it may take.")
+    steps = min(manifest.steps, STEPS)
+    nodes = list(islice(program.walk(), steps + 1))
+    if len(nodes) > steps:
+        raise Refused(Reason.OVER_BUDGET, f"The program has more than the {steps} steps that it may take.")
+    if any(node.op in REPEATING for node in nodes) and written_out(program, {}) > 10 * STEPS:
+        raise Refused(Reason.OVER_BUDGET, f"Written out in full, the program has more than {10 * STEPS:,} steps.")
     if manifest.operations is not None:
         for node in nodes:
             if node.op in OPERATIONS and node.op not in manifest.operations:
@@ -40,6 +44,20 @@ def verify(program: Node, view: View, manifest: Manifest) -> Verified:
     verifier = Verifier(view)
     answer = verifier.type_of(program, None)
     return Verified(answer, next((node for node in nodes if node.op == "ask"), None), verifier.conversions)
+
+
+def written_out(node: Node, sizes: dict[str, int]) -> int:
+    """Its size with each name replaced by what it stands for. Stating and supporting an answer take that long."""
+    if not node.args:
+        return sizes.get(node.word if node.op == "step" else node.op, 1)
+    first = written_out(node.args[0], sizes)
+    if node.op == "let":
+        return written_out(node.args[1], sizes | {node.word: first})
+    if node.op == "each":
+        return 1 + written_out(node.args[1], sizes | {"it": first, "members": first})
+    if node.op in BINDERS:
+        sizes = sizes | {"it": 1, "members": first}
+    return 1 + first + sum([written_out(argument, sizes) for argument in node.args[1:]])
 
 
 def invalid(text: str) -> Refused:
@@ -71,7 +89,7 @@ class Verifier:
     def let(self, node: Node) -> Type:
         if node.word in self.steps:
             raise invalid(f"Two steps are called {node.word}.")
-        if Node("step", word=node.word) not in node.args[1].walk():
+        if not node.args[1].uses(node.word):
             raise invalid(f"The step {node.word} has no effect: nothing after it uses it.")
         self.steps[node.word] = self.type_of(node.args[0], None)
         return self.type_of(node.args[1], None)
@@ -112,11 +130,11 @@ class Verifier:
         raise Refused(Reason.UNKNOWN_RELATION, f"No relation is called {node.word}. `veridic schema` lists them.")
 
     def argument_types(self, node: Node, it: Type | None) -> list[Type]:
-        types = [self.type_of(argument, it) for argument in node.args[: 1 if node.op in BINDERS else None]]
-        if node.op in BINDERS:
-            types += [self.type_of(argument, types[0]) for argument in node.args[1:]]
-            if not any(map(looks_at_member, node.args[1:])):
-                raise invalid(f"In {show(node)[-120:]}, '{node.op}' has no effect: its argument never looks at 'it'.")
+        types: list[Type] = []
+        for argument in node.args:
+            types.append(self.type_of(argument, types[0] if types and node.op in BINDERS else it))
+        if node.op in BINDERS and not any(map(looks_at_member, node.args[1:])):
+            raise invalid(f"In {show(node)[-120:]}, '{node.op}' has no effect: its argument never looks at 'it'.")
         if any(each.columns for each in types):
             raise Mismatch("rows can only be a program's last step")
         return types
