@@ -21,9 +21,11 @@ from veridic.reasoning.pipeline import LONGEST_QUESTION, Pipeline
 from veridic.reasoning.replies import Reply
 from veridic.version import VERSION
 from veridic.vm.manifest import Manifest
+from veridic.vm.parser import parse
 
 if TYPE_CHECKING:
     from veridic.api.reports import Checked, LogEntry, Schema
+    from veridic.api.tables import Table
     from veridic.certificates.checking import Verification
     from veridic.facts.adding import Added
     from veridic.facts.retiring import Retired
@@ -37,7 +39,8 @@ class Veridic:
     """Safe to share between threads, which take turns. Several processes may each open the same store."""
 
     def __init__(self, store: Store) -> None:
-        self._store, self._lock = store, RLock()
+        self._opened: Store | None = store
+        self._lock = RLock()
         self._pipelines: dict[View, Pipeline] = {}
 
     @classmethod
@@ -53,13 +56,14 @@ class Veridic:
 
     def close(self) -> None:
         with self._lock:
-            self._pipelines = {}
-            self._store.close()
+            if self._opened:
+                self._opened.close()
+            self._opened, self._pipelines = None, {}
 
     def add(
         self, *items: object, skip_bad_rows: bool = False, progress: Callable[[str, float], None] | None = None
     ) -> "Added":
-        """Take in files, folders, Arrow tables or data frames: all of them, or none. A changed file replaces its old facts."""
+        """Take in files, folders, Arrow tables or frames: all, or none. A changed file replaces its old facts."""
         from veridic.facts.adding import add
         from veridic.ingest.sources import sources
 
@@ -110,6 +114,19 @@ class Veridic:
         return self._replies(
             programs, lambda pipeline, text: pipeline.run(text, manifest, (), explain), as_of, manifest
         )
+
+    def table(self, reply: Reply, *, manifest: Manifest = EVERYTHING) -> "Table":
+        """An answered reply in columns. Its program runs again on its snapshot, under the manifest that it had."""
+        from veridic.api.tables import table_of
+        from veridic.certificates.evidence import replay
+
+        if not reply.program:
+            raise BadInput("That reply is a refusal, so it has no table.")
+        with self._turn():
+            result = replay(reply.program, self._store.view(reply.snapshot, manifest.scope), manifest)
+            if sorted(result.answers) != sorted(reply.answers):
+                raise BadInput("That reply was given under another manifest. Pass the same one here.")
+            return table_of(parse(reply.program), result)
 
     def schema(self, *, as_of: str | None = None, manifest: Manifest = EVERYTHING) -> "Schema":
         from veridic.api.reports import schema_of
@@ -175,7 +192,14 @@ class Veridic:
         from veridic.api.reports import log_entry
         from veridic.facts.history import KINDS
 
-        return [log_entry(entry) for entry in self._ledger.entries(KINDS if changes else None, True, limit)][::-1]
+        entries = self._ledger.entries(KINDS if changes else None, True, limit and min(limit, self._ledger.size))
+        return list(map(log_entry, entries))[::-1]
+
+    @property
+    def _store(self) -> Store:
+        if not self._opened:
+            raise StoreUnavailable("This store was closed. Open it again with `Veridic.open`.")
+        return self._opened
 
     @property
     def _ledger(self) -> Ledger:

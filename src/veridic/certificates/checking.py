@@ -4,7 +4,7 @@ import msgspec
 from msgspec import Struct
 
 from veridic.certificates.envelopes import Envelope, Predicate, is_signed, read_envelope, read_predicate
-from veridic.certificates.evidence import answers_from, enclosed, is_positive
+from veridic.certificates.evidence import ENCLOSED, answers_from, enclosed, is_positive
 from veridic.certificates.issuing import replayed
 from veridic.certificates.receipts import KIND, digest
 from veridic.errors import BadInput, Damaged
@@ -67,7 +67,9 @@ def check_receipt(predicate: Predicate, key: PublicKey) -> None:
 
 def what_changed(envelope: Envelope, key: PublicKey) -> str:
     """The log's own signature on the receipt narrows down which part was altered."""
-    if all(signature.keyid != key.name for signature in envelope.signatures):
+    if not envelope.signatures:
+        return "the certificate has none"
+    if all(signature.keyid not in ("", key.name) for signature in envelope.signatures):
         return "the certificate was signed with another key"
     try:
         check_receipt(read_predicate(envelope), key)
@@ -91,14 +93,12 @@ def against_store(predicate: Predicate, store: Store) -> str:
         raise Damaged(f"This store's ledger does not hold receipt {predicate.proof.number}. It may be an older copy.")
     if not predicate.reply.program:
         return "signature"
-    for segment in store.segments():
-        segment.verify()
     result = replayed(store, predicate.reply)
-    known = (
-        set(enclosed(result, store, limit=result.fact_count))
-        if predicate.facts != enclosed(result, store)
-        else set(predicate.facts)
-    )
+    if len(predicate.facts) != (due := min(predicate.reply.fact_count, ENCLOSED)):
+        raise Damaged(f"The certificate encloses {len(predicate.facts):,} facts, and its receipt calls for {due:,}.")
+    known = set(enclosed(result, store))
+    if not known.issuperset(predicate.facts):  # after a compaction, others may come first
+        known = set(enclosed(result, store, result.fact_count))
     if stranger := next((fact for fact in predicate.facts if fact not in known), None):
         raise Damaged(
             f"The replay does not rest on the fact '{stranger.subject} | {stranger.relation} | {stranger.object}'."

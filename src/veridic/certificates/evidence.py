@@ -11,7 +11,7 @@ from veridic.facts.values import Kind
 from veridic.facts.view import View
 from veridic.vm import machine
 from veridic.vm.manifest import Manifest
-from veridic.vm.parser import LONGEST, parse
+from veridic.vm.parser import parse
 from veridic.vm.refusals import Refused
 from veridic.vm.results import Result
 from veridic.vm.syntax import Node
@@ -80,7 +80,7 @@ def answers_from(evidence: list[Evidence], program: str) -> list[str]:
         Statement(node.word, MENTIONED, Kind.BOOLEAN, True) for node in parse(program).walk() if node.op == "thing"
     ]
     add(store, [Source("certificate", None, "", lambda: draft_of(statements))])
-    result = replay(program, store.view(), Manifest(steps=LONGEST))
+    result = replay(program, store.view(), Manifest())
     names = {fact.subject_key: fact.subject for fact in evidence}
     names |= {fact.object_key: fact.object for fact in evidence if fact.kind.is_term}
     keys = result.view.keys(result.values)

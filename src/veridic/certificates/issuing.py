@@ -31,6 +31,8 @@ def issue(store: Store, number: int) -> str:
 def replayed(store: Store, receipt: Receipt) -> Result:
     """The receipt's program, run again on its snapshot and view. Raises `Damaged` unless it gives the same."""
     assert receipt.program
+    for segment in store.segments():
+        segment.verify()
     manifest = receipt.view.manifest()
     result = replay(receipt.program, store.view(receipt.snapshot, manifest.scope), manifest)
     if digest(result.answers) != receipt.answers_sha256:

@@ -6,7 +6,6 @@ import msgspec
 from msgspec import Struct
 
 from veridic.vm.manifest import Manifest
-from veridic.vm.parser import LONGEST
 
 KIND = "reply"
 KEPT_ANSWERS = 20
@@ -29,7 +28,7 @@ class Grants(Struct, frozen=True, omit_defaults=True):
     def manifest(self) -> Manifest:
         """For a replay. The program has already passed the request's limits on steps and operations."""
         relations, sources = (None if names is None else frozenset(names) for names in (self.relations, self.sources))
-        return Manifest(relations, sources, steps=LONGEST, rows=self.rows)
+        return Manifest(relations, sources, rows=self.rows)
 
 
 class Receipt(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):

@@ -1,5 +1,8 @@
 """The command line: arguments in, output out."""
 
+import sys
+from io import TextIOWrapper
+
 from veridic.cli import asking, keeping, proving
 from veridic.cli.edge import veridic
 
@@ -7,9 +10,14 @@ COMMANDS = (
     *(keeping.add, asking.ask, asking.run, keeping.schema, keeping.retire, keeping.compact),
     *(proving.certificate, proving.verify, proving.key, proving.log, proving.check),
 )
+for command in COMMANDS:
+    veridic.add_command(command)
+
+__all__ = ["main", "veridic"]
 
 
 def main() -> None:
-    for command in COMMANDS:
-        veridic.add_command(command)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a terminal that cannot show a name still gets the answer
     veridic()

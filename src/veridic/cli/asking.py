@@ -10,10 +10,20 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from veridic.cli import text
-from veridic.cli.edge import FAILED, FILE, as_of_option, json_option, opened, print_json, read_text, store_option
+from veridic.cli.edge import (
+    FAILED,
+    FILE,
+    as_of_option,
+    from_option,
+    json_option,
+    opened,
+    print_json,
+    read_text,
+    store_option,
+)
 from veridic.cli.keeping import added
-from veridic.cli.proving import write_certificate
-from veridic.errors import BadInput
+from veridic.cli.proving import check_destination, write_certificate
+from veridic.errors import BadInput, StoreUnavailable
 
 if TYPE_CHECKING:
     from veridic.api.veridic import Veridic
@@ -29,18 +39,13 @@ class Options:
     certificate: Path | None
     no_receipt: bool
     explain: bool
+    format: str | None
     as_json: bool
 
 
 def shared_options(command: Callable[..., None]) -> Callable[..., None]:
     options = (
-        click.option(
-            "--from",
-            "sources",
-            type=click.Path(path_type=Path),
-            multiple=True,
-            help="Use this file or folder, and keep no store. Repeatable.",
-        ),
+        from_option,
         click.option(
             "--batch",
             type=click.Path(allow_dash=True, dir_okay=False, path_type=Path),
@@ -50,6 +55,7 @@ def shared_options(command: Callable[..., None]) -> Callable[..., None]:
         click.option("--certificate", type=FILE, help="Write the reply's signed certificate here."),
         click.option("--no-receipt", is_flag=True, help="Only read the store, and record nothing."),
         click.option("--explain", is_flag=True, help="Show each step, as a tree."),
+        click.option("--format", type=click.Choice(["table", "csv", "json"]), help="Print the answers in columns."),
         json_option,
         store_option,
     )
@@ -100,8 +106,10 @@ def requests(single: str | None, field: str, options: Options) -> list[str]:
         raise click.UsageError(
             "A certificate is for one reply with a receipt: leave out --batch, --from and --no-receipt."
         )
-    if options.certificate and not options.certificate.parent.is_dir():
-        raise BadInput(f"{options.certificate}: there is no such folder.")
+    if options.certificate:
+        check_destination(options.certificate)
+    if options.format in ("table", "csv") and (options.batch or options.as_json or options.explain):
+        raise click.UsageError(f"--format {options.format} is for one reply: leave out --batch, --json and --explain.")
     if options.sources and options.as_of:
         raise click.UsageError("--as-of needs a store, and --from keeps none.")
     if options.batch is None:
@@ -117,7 +125,7 @@ def batch_line(line: str, field: str, place: str) -> str:
         value = json.loads(line).get(field)
     except (ValueError, RecursionError) as error:
         raise BadInput(
-            f"{place}: this line is not valid JSON ({getattr(error, 'msg', 'too deep')}). Nothing was asked."
+            f"{place}: this line is not valid JSON ({getattr(error, 'msg', 'too large')}). Nothing was asked."
         ) from None
     if not isinstance(value, str):
         raise BadInput(f'{place}: this line has no "{field}" text. Nothing was asked.')
@@ -125,16 +133,36 @@ def batch_line(line: str, field: str, place: str) -> str:
 
 
 def respond(options: Options, replies: Callable[["Veridic"], Iterator["Reply"]]) -> None:
-    with opened(None) if options.sources else opened(options.store, read_only=options.no_receipt) as veridic:
-        if options.sources:
-            added(veridic, options.sources)
-        for reply in replies(veridic):
-            if options.as_json:
-                print_json(reply.fields())
-            else:
-                heading = [f"\n> {text.inert(reply.question)}"] if options.batch and reply.question else []
-                text.echo([*heading, *text.reply_lines(reply)])
-            if options.certificate and reply.receipt:
-                write_certificate(veridic, reply.receipt, options.certificate)
-            if not options.batch and reply.status == "refused":
-                sys.exit(FAILED)
+    try:
+        with opened(None) if options.sources else opened(options.store, read_only=options.no_receipt) as veridic:
+            if options.sources:
+                added(veridic, options.sources)
+            for reply in replies(veridic):
+                present(reply, veridic, options)
+                if options.certificate and reply.receipt:
+                    write_certificate(veridic, reply.receipt, options.certificate)
+                if not options.batch and reply.status == "refused":
+                    sys.exit(FAILED)
+    except StoreUnavailable as error:
+        if options.no_receipt or "read-only" not in str(error):
+            raise
+        raise StoreUnavailable(f"{error} --no-receipt answers without writing to the store.") from None
+
+
+def present(reply: "Reply", veridic: "Veridic", options: Options) -> None:
+    answered = reply.status == "answered"
+    if options.format == "json" and answered:
+        table = veridic.table(reply)
+        print_json(reply.fields() | {"columns": table.columns, "rows": table.rows})
+    elif options.as_json or options.format == "json":
+        print_json(reply.fields())
+    elif options.format and not answered:
+        click.echo("\n".join(text.reply_lines(reply)), err=True)
+    elif options.format == "csv":
+        sys.stdout.buffer.write(text.as_csv(veridic.table(reply)).encode())
+    elif options.format == "table":
+        text.echo(text.table_lines(veridic.table(reply)))
+    else:
+        heading = [f"\n> {text.inert(reply.question)}"] if options.batch and reply.question else []
+        in_columns = len(reply.answers) > 1 and " | " in reply.answers[0]
+        text.echo([*heading, *text.reply_lines(reply, veridic.table(reply) if in_columns else None)])

@@ -1,5 +1,8 @@
 """What all commands share: the store option, exit statuses, and errors that become one line."""
 
+import errno
+import os
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -17,6 +20,8 @@ if TYPE_CHECKING:
 
 FAILED, BAD_INPUT = 1, 2
 LARGEST_TEXT = 256 << 20
+RAW_CONTROLS = re.compile(rb"\xc2[\x80-\x9f]|\xe2\x80[\xa8-\xae]|\xe2\x81[\xa6-\xa9]")
+"""JSON lets these stand unescaped, but a terminal acts on them, and some readers end a line there."""
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 store_option = click.option(
@@ -26,6 +31,13 @@ store_option = click.option(
     default=".veridic",
     metavar="DIR",
     help="The store's folder; else VERIDIC_STORE, else ./.veridic.",
+)
+from_option = click.option(
+    "--from",
+    "sources",
+    type=click.Path(path_type=Path),
+    multiple=True,
+    help="Use this file or folder, and keep no store. Repeatable.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 as_of_option = click.option("--as-of", metavar="SNAPSHOT|DATE", help="Use the facts as they were then (UTC).")
@@ -37,10 +49,20 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            try:
+                return super().invoke(ctx)
+            finally:
+                sys.stdout.flush()
         except VeridicError as error:
             click.echo(inert(str(error), lines=True), err=True)
             sys.exit(FAILED if isinstance(error, Damaged) else BAD_INPUT)
+        except OSError as error:
+            if error.errno not in (errno.ENOSPC, errno.EPIPE):
+                raise
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python tries again as it exits
+            if error.errno == errno.ENOSPC:
+                click.echo(f"The output could not be written: {error.strerror}.", err=True)
+            sys.exit(FAILED)
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -61,7 +83,8 @@ def opened(store: Path | None, create: bool = False, read_only: bool = False) ->
 def print_json(value: object) -> None:
     import msgspec
 
-    sys.stdout.buffer.write(msgspec.json.encode(value) + b"\n")
+    encoded = RAW_CONTROLS.sub(lambda found: b"\\u%04x" % ord(found[0].decode()), msgspec.json.encode(value))
+    sys.stdout.buffer.write(encoded + b"\n")
 
 
 def read_text(path: Path) -> str:

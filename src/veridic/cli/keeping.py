@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from veridic.cli.edge import as_of_option, json_option, opened, print_json, progress_bar, store_option
+from veridic.cli.edge import as_of_option, from_option, json_option, opened, print_json, progress_bar, store_option
 from veridic.cli.text import SHOWN_FACTS, counted, dim, echo, inert, table
 
 if TYPE_CHECKING:
@@ -55,13 +55,7 @@ def add(paths: tuple[Path, ...], skip_bad_rows: bool, as_json: bool, store: Path
 
 
 @click.command()
-@click.option(
-    "--from",
-    "sources",
-    type=click.Path(path_type=Path),
-    multiple=True,
-    help="Use this file or folder, and keep no store. Repeatable.",
-)
+@from_option
 @as_of_option
 @json_option
 @store_option

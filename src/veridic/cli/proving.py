@@ -8,10 +8,23 @@ import click
 
 from veridic.cli.edge import FAILED, FILE, json_option, opened, print_json, read_text, store_option
 from veridic.cli.text import echo, inert, table
-from veridic.errors import BadInput, Damaged
+from veridic.errors import BadInput, Damaged, StoreUnavailable
 
 if TYPE_CHECKING:
     from veridic.api.veridic import Veridic
+
+
+def check_destination(path: Path) -> None:
+    """A certificate may take the place of another, but never of a key or of the user's data."""
+    try:
+        if not path.parent.is_dir():
+            raise BadInput(f"{path}: there is no such folder.")
+        if path.is_file() and path.stat().st_size:
+            with path.open("rb") as file:
+                if b'"payloadType"' not in file.read(64):
+                    raise BadInput(f"{path} exists, and is not a certificate. Name another file.")
+    except OSError as error:
+        raise BadInput(f"{path}: {error.strerror}.") from None
 
 
 def write_certificate(veridic: "Veridic", receipt: int, path: Path) -> None:
@@ -28,6 +41,7 @@ def write_certificate(veridic: "Veridic", receipt: int, path: Path) -> None:
 @store_option
 def certificate(receipt: int, file: Path, store: Path) -> None:
     """Write the certificate of an earlier reply."""
+    check_destination(file)
     with opened(store, read_only=True) as veridic:
         write_certificate(veridic, receipt, file)
 
@@ -41,11 +55,15 @@ def verify(file: Path, key: Path | None, as_json: bool, store: Path) -> None:
     """Check a certificate, against the store or with only its public key."""
     from veridic.api import veridic as api
 
+    text = read_text(file)
     if key:
-        result = api.verify(read_text(file), read_text(key))
+        result = api.verify(text, read_text(key))
     else:
-        with opened(store, read_only=True) as veridic:
-            result = veridic.verify(read_text(file))
+        try:
+            with opened(store, read_only=True) as veridic:
+                result = veridic.verify(text)
+        except StoreUnavailable as error:
+            raise StoreUnavailable(f"{error} With --key PUBLIC_KEY_FILE no store is needed.") from None
     if as_json:
         print_json(result)
     elif result.ok:
@@ -99,7 +117,7 @@ def log(limit: int, changes: bool, checkpoint: bool, as_json: bool, store: Path)
         else:
             entries = veridic.log(limit or None, changes=changes)
             rows = ((e.receipt, e.time[:19] + "Z", e.kind, (e.snapshot or "")[:12], e.summary) for e in entries)
-            echo(table(rows, ("receipt", "time", "kind", "snapshot", ""), widest=100))
+            echo(table(rows, ("receipt", "time", "kind", "snapshot", "summary"), widest=100, right={0}))
 
 
 @click.command()

@@ -39,13 +39,25 @@ class Language:
             form: {word: base for base, *words in map(str.split, listed(text)) for word in words}
             for form, text in data["irregular"].items()
         }
+        self.simple_pasts = {forms[1] for forms in map(str.split, listed(data["irregular"]["past"])) if len(forms) > 2}
+        self.plurals = [rule.split(">") for rule in listed(data["plurals"]["endings"])]
         self.bases = lru_cache(1 << 16)(self.find_bases)
 
     def meaning(self, words: Wording, tag: str) -> str | None:
         return next((meaning for found, meaning in self.phrases.get(words, ()) if found == tag), None)
 
+    def is_function_word(self, word: str) -> bool:
+        return any(tag in ("the", "a", "be", "do", "have", "prep") for tag, _ in self.phrases.get((word,), ()))
+
     def is_article(self, word: str) -> bool:
         return self.meaning((word,), "the") is not None or self.meaning((word,), "a") is not None
+
+    def plural(self, noun: str) -> str:
+        words = noun.split() or [noun]
+        at = next((at - 1 for at, word in enumerate(words) if at and self.meaning((word,), "prep")), len(words) - 1)
+        regular = next(words[at].removesuffix(old) + new for old, new in self.plurals if words[at].endswith(old))
+        words[at] = next((form for form, base in self.irregular["plural"].items() if base == words[at]), regular)
+        return " ".join(words)
 
     def find_bases(self, word: str, form: str) -> tuple[str, ...]:
         """The words of which this could be that form. Those that are no words match nothing, and do no harm."""

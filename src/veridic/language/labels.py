@@ -25,6 +25,7 @@ class Label(Struct):
     """Wordings whose direction the label leaves open."""
     kinds: list[str] = []
     """What it says that its objects are."""
+    subject_kinds: list[str] = []
     narrow: bool = False
     """By a noun such as "performer", which is no proof that they are people."""
     verbal: bool = False
@@ -36,8 +37,11 @@ class LabelReader:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary, self.language = vocabulary, vocabulary.language
 
-    def read(self, text: str, things: bool) -> Label:
-        """`things` says whether the objects are things or texts, rather than numbers, dates or booleans."""
+    def read(self, text: str, things: bool, header: bool = False) -> Label:
+        """`things` says whether the objects are things or texts, rather than numbers, dates or booleans.
+
+        A table's `header` is a noun even where it could be a verb.
+        """
         whole, bare = tuple(label_words(text)), ASIDE.sub(" ", text)
         label = Label(self.unpadded(tuple(label_words(bare)) or whole))
         choices = [tuple(label_words(part)) for part in re.split(r" / |/(?=[a-z]{3})", bare)]
@@ -45,6 +49,9 @@ class LabelReader:
             choices = [label.words[:1], label.words[2:]]
         for words in dict.fromkeys([tuple(label_words(bare)), *choices]):
             self.read_words(label, self.unpadded(words), things and self.unpadded(words) == words, things)
+        if header:
+            label.forms += self.nouns(label.words)
+            label.verbal = label.verbal and label.passive and len(label.words) > 1
         if whole != label.words:
             label.forms += self.nouns(whole)
         return label
@@ -58,10 +65,14 @@ class LabelReader:
         return self.language.meaning((word,), "prep")
 
     def read_words(self, label: Label, words: Wording, may_be_verb: bool, things: bool) -> None:
-        if not words:
+        if not (words := self.unpadded(words)):
             return
         first, last = self.preposition(words[0]), self.preposition(words[-1])
-        if first and len(words) == 1:
+        if things and self.is_sentence(words):
+            label.subject_kinds = self.kinds_named(words[:1])
+            label.derived += self.nouns(words[:1], inverse=True)
+            self.read_words(label, words[1:], True, things)
+        elif first and len(words) == 1:
             label.forms.append(Form("prep", (first,)))
         elif first and not last:
             label.derived.append(Form("prep", (first,)))
@@ -73,6 +84,19 @@ class LabelReader:
             if not verbal or len(words) > 1:
                 self.read_noun(label, words, things)
 
+    def is_sentence(self, words: Wording) -> bool:
+        """`city_in_state`, `drug_treats_disease`: it names its subjects as well as its objects."""
+        if len(words) < 3 or not (self.kinds_named(words[:1]) and self.kinds_named(words[-1:])):
+            return False
+        verbs = self.bases(words[1:2], "past") + [
+            verb for verb in self.bases(words[1:2], "plural") if not self.is_noun(verb)
+        ]
+        return (
+            self.preposition(words[1]) not in (None, "of")
+            or bool(verbs)
+            or words[1] in self.language.sets["label_padding"]
+        )
+
     def read_prepositional(self, label: Label, words: Wording, preposition: str) -> None:
         past = self.bases(words, "past")
         label.verbal = preposition != "of" or bool(past)
@@ -83,9 +107,10 @@ class LabelReader:
             return
         verbs = [*past, *self.bases(words, "plural"), *self.bases(words, "ing"), words]
         label.forms += [Form("verb", verb, (SUBJECT, preposition)) for verb in verbs]
-        if not past:
+        if not past and preposition in ("of", "by", "for"):
             label.forms += self.nouns(words, inverse=preposition != "by")
         if preposition == "of" and len(words) == 1:
+            label.subject_kinds = [kind for kind, some in self.vocabulary.kind_nouns.get(words, {}).items() if not some]
             label.derived += [Form("verb", verb, TRANSITIVE) for verb in self.bases(words, "doer")]
 
     def read_verb(self, label: Label, words: Wording, may_be_verb: bool) -> bool:
@@ -111,6 +136,12 @@ class LabelReader:
         label.derived += [Form("verb", verb + rest, TRANSITIVE) for verb in verbs]
         if preposition or self.is_noun(self.nouns(rest)[-1].wording):
             label.heads += self.nouns(rest[bool(preposition) :])
+            label.kinds = (
+                self.kinds_named(self.nouns(rest[bool(preposition) :])[-1].wording)
+                if len(rest) > bool(preposition)
+                else []
+            )
+            label.narrow = True
         return False
 
     def read_noun(self, label: Label, words: Wording, things: bool) -> None:
@@ -123,6 +154,7 @@ class LabelReader:
             label.derived.append(Form("noun", (words[1], "of", words[0])))
         if len(words) == 2 and (verbs := self.bases(words[1:], "past")):
             label.derived += [Form("verb", verb, TRANSITIVE) for verb in verbs] + self.nouns(words[:1])
+            label.derived += [Form("verb", verb, (SUBJECT, "in"), True) for verb in verbs if things]
             return
         for start in range(cut):
             heads = self.nouns(words[start:cut])

@@ -4,11 +4,14 @@ from collections.abc import Iterator
 from itertools import product
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from veridic.facts.relations import Relation
-from veridic.facts.spelling import own_name
+from veridic.facts.reserved import NAMING
+from veridic.facts.spelling import is_iri, label_words, own_name
 from veridic.facts.values import Kind
 from veridic.facts.view import Role, View
+from veridic.language.classes import Classes
 from veridic.language.grammar_words import Language, Wording
 from veridic.language.labels import Label, LabelReader
 from veridic.language.vocabulary import Concept, Form, Rank, vocabulary
@@ -40,6 +43,8 @@ class Entry(Struct, frozen=True, cache_hash=True):
     """A relation and a value that the end of the path must have: a father is a parent who is male."""
     unsure: bool = False
     """It holds only if the types allow no other direction."""
+    measured: bool = False
+    """It needs its adjective: "wing" words `wing_length` in "the longest wing"."""
 
 
 class Meaning(Struct, frozen=True):
@@ -52,6 +57,15 @@ class Meaning(Struct, frozen=True):
     def has(self, flag: str) -> bool:
         return any(flag in concept.flags for concept, _, _ in self.concepts)
 
+    def is_single(self, relation: Relation) -> bool:
+        """Whether a thing has only one, as far as the words tell: a noun does unless the vocabulary says otherwise."""
+        if not relation.kind.is_term or not self.concepts:
+            return not relation.kind.is_term or not self.label.verbal and relation.key not in NAMING
+        nouns = any(
+            form.frame == "noun" and form.inverse == backwards for c, backwards, _ in self.concepts for form in c.forms
+        )
+        return nouns and not any(backwards or c.flags & {"many", "symmetric"} for c, backwards, _ in self.concepts)
+
     @property
     def unit(self) -> str:
         return next((concept.unit for concept, _, _ in self.concepts if concept.unit), "")
@@ -61,16 +75,21 @@ class Lexicon:
     def __init__(self, view: View, language: Language) -> None:
         self.view, self.language, self.vocabulary = view, language, vocabulary(language)
         self.labels = LabelReader(self.vocabulary)
+        self.classes = Classes(view, self.labels)
         self.entries: dict[Wording, dict[tuple[Form, Path], Entry]] = {}
         self.meanings: dict[str, Meaning] = {}
         for relation in view.relations.values():
             self.learn(relation)
         self.compose()
-        self.prefixes = {wording[:cut] for wording in self.entries for cut in range(1, len(wording))}
+        self.prefixes = {
+            wording[:cut] for wording in (*self.entries, *self.classes.nouns) for cut in range(1, len(wording))
+        }
 
     def add(self, form: Form, path: Path, rank: Rank, **details: object) -> None:
         if form.inverse:
             form, path = form.turned(), reverse(path)
+        if form.frame != "prep" and all(map(self.language.is_function_word, form.wording)):
+            return
         known = self.entries.setdefault(form.wording, {})
         if (form, path) not in known or rank < known[form, path].rank:
             known[form, path] = Entry(form, path, rank, **details)  # type: ignore[arg-type]
@@ -94,29 +113,67 @@ class Lexicon:
         return found
 
     def classifies(self, role: Role) -> bool:
-        return role[1] and (self.meanings[role[0]].has("classifies") or self.view.relations[role[0]] in self.view.types)
+        """Whether its values can act as nouns: "a midfielder", "the foreman"."""
+        relation = self.view.relations[role[0]]
+        cell = (
+            bool(relation.owner)
+            and relation.kind is Kind.TEXT
+            and relation.name not in self.view.tables[relation.owner].named_by
+        )
+        return role[1] and (cell or self.meanings[role[0]].has("classifies") or relation in self.view.types)
+
+    def is_named_for_target(self, name: str) -> bool:
+        relation = self.view.relations[name]
+        return not relation.target or relation.target in self.classes.nouns.get(self.meanings[name].label.words, ())
+
+    def labels_of(self, relation: Relation, name: str) -> list[str]:
+        """A header as it stands, with its short words written out, and without the name of its own table."""
+        words = label_words(name)
+        written_out = [full for word in words for full in self.vocabulary.abbreviations.get(word, (word,))]
+        texts = [name] + [" ".join(written_out)] * (written_out != words)
+        if relation.joins and relation.owner != relation.target:
+            return [relation.target, *texts]
+        for cut in range(1, len(written_out)) if relation.owner else ():
+            if relation.owner in self.classes.nouns.get(tuple(written_out[:cut]), ()):
+                texts.append(" ".join(written_out[cut:]))
+        return texts
 
     def learn(self, relation: Relation) -> None:
         path, things = ((relation.name, False),), relation.kind.is_term
         name, *aliases = self.view.relation_names(relation)
-        label = self.labels.read(name, things)
-        concepts = self.concepts_for(label, relation)
-        self.meanings[relation.name] = Meaning(label, concepts)
+        labels = [self.labels.read(text, things, bool(relation.owner)) for text in self.labels_of(relation, name)]
+        evoked = [self.concepts_for(label, relation) for label in labels]
+        concepts = min(filter(None, evoked), key=lambda found: found[0][2], default=[])
+        if relation.unit and not any(form.frame == "more" for concept, _, _ in concepts for form in concept.forms):
+            concepts += [
+                (c, False, Rank.LOOSE) for c in self.vocabulary.concepts.values() if relation.unit in c.measures
+            ]
+        shown = replace(labels[0], kinds=next(filter(None, (label.kinds for label in labels)), []))
+        self.meanings[relation.name] = Meaning(shown, concepts)
+        for label in labels:
+            self.add_label(label, path, concepts)
+        for concept, backwards, closeness in concepts:
+            self.add_concept(concept, reverse(path) if backwards else path, closeness)
+        for alias in aliases + [own_name(relation.key)] * (is_iri(relation.key) and name != own_name(relation.key)):
+            self.add_alias(self.labels.read(alias, things), path, concepts)
+
+    def add_label(self, label: Label, path: Path, concepts: list[tuple[Concept, bool, Rank]]) -> None:
         for form in label.forms:
             self.add(form, path, Rank.LABEL)
         for form in label.derived:
             if not self.goes_against(form, concepts):
                 self.add(form, path, Rank.SYNONYM)
-        if not any(rank is Rank.SYNONYM for _, _, rank in concepts):
-            for form in label.heads:
-                self.add(form, path, Rank.LOOSE)
+        known = any(rank is Rank.SYNONYM for _, _, rank in concepts)
+        for form in label.heads if not known or self.view.relations[path[0][0]].owner else ():
+            self.add(form, path, Rank.LOOSE)
+        if not known:
             for form in label.unsure:
                 self.add(form, path, Rank.LOOSE, unsure=True)
                 self.add(form.turned(), path, Rank.LOOSE, unsure=True)
-        for concept, backwards, closeness in concepts:
-            self.add_concept(concept, reverse(path) if backwards else path, closeness)
-        for alias in [*aliases, own_name(relation.key)] * (name != own_name(relation.key) or bool(aliases)):
-            self.add_alias(self.labels.read(alias, things), path, concepts)
+        if len(label.words) == 3 and self.labels.preposition(label.words[1]) not in (None, "of"):
+            self.add(Form("noun", label.words[1:]), path, Rank.SYNONYM)  # "how many units of it are in stock"
+        if len(label.words) == 2 and any(form.frame == "more" for concept, _, _ in concepts for form in concept.forms):
+            self.add(Form("noun", label.words[:1]), path, Rank.LOOSE, measured=True)
 
     def add_concept(self, concept: Concept, path: Path, closeness: Rank, **details: object) -> None:
         for form, rank in concept.forms.items():
@@ -129,11 +186,15 @@ class Lexicon:
     def add_alias(self, alias: Label, path: Path, concepts: list[tuple[Concept, bool, Rank]]) -> None:
         """An alias that is only a part of the relation ("daughter" for child) does not stand for all of it."""
         names = {concept.name for concept, _, _ in concepts}
+        if any(end_of(path) in self.view.roles(term) for term in self.view.thing(" ".join(alias.words))):
+            return  # nor does one of its values: "female" for gender
         for form in alias.forms:
             evoked = self.vocabulary.evoked.get(form, []) + self.vocabulary.evoked.get(form.turned(), [])
             if any(names & {step.lstrip("^") for step in concept.definition} for concept in evoked):
                 return
-        for form in alias.forms + (alias.derived if len(alias.words) == 1 or not concepts else []):
+        for form in alias.forms + [
+            form for form in alias.derived if form.frame != "prep" and (len(alias.words) == 1 or not concepts)
+        ]:
             if not self.goes_against(form, concepts):
                 self.add(form, path, Rank.ALIAS)
 

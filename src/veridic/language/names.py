@@ -25,6 +25,8 @@ class Closeness(IntEnum):
     """Accents or punctuation differ."""
     SYNONYM = 3
     """A plural, or another name that the vocabulary knows."""
+    PART = 4
+    """A first name or a surname alone."""
 
 
 Found = dict[int, Closeness]

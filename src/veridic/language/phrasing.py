@@ -5,102 +5,129 @@ from functools import cache
 
 from msgspec.structs import replace
 
+from veridic.facts.spelling import label_words
 from veridic.facts.values import Kind, terms
 from veridic.facts.view import Role
-from veridic.language.lexicon import Lexicon
+from veridic.language.lexicon import end_of
+from veridic.language.sorts import Sorts
 from veridic.language.vocabulary import Rank
 from veridic.vm.results import Result
 from veridic.vm.syntax import BINDERS, IT, PRECEDENCE, Node, thing
 
 MOST_SPOKEN = 10
+Names = dict[Node, str]
 
 
 class Phrasing:
-    def __init__(self, lexicon: Lexicon) -> None:
-        self.lexicon, self.view, self.patterns = lexicon, lexicon.view, lexicon.language.patterns
+    def __init__(self, sorts: Sorts) -> None:
+        self.sorts, self.lexicon, self.view = sorts, sorts.lexicon, sorts.view
+        self.language = sorts.lexicon.language
         self.hop_pattern = cache(self.find_hop_pattern)
 
     def say(self, key: str, *parts: object) -> str:
-        return self.patterns[key].format(*parts)
+        return self.language.patterns[key].format(*parts)
 
-    def words(self, node: Node, names: dict[Node, str] | None = None) -> str:
-        """`names` says how to put certain nodes."""
-        if names and node in names:
+    def words(self, node: Node, names: Names | None = None, several: bool = False) -> str:
+        """`names` says how to put certain nodes, and `several` that this one is known to give more than one."""
+        names = names or {}
+        if node in names:
             return names[node]
-        if node.op == "let":
-            return self.words(
-                node.args[1], (names or {}) | {Node("step", word=node.word): self.words(node.args[0], names)}
-            )
         if node.op in ("hop", "back"):
-            pattern = self.hop_pattern(
-                self.relation_name(node), node.op == "back", node.args[0] == IT and IT not in (names or ())
-            )
-            return pattern.format(self.words(node.args[0], names))
+            source = node.args[0]
+            pattern = self.hop_pattern(self.role(node), source == IT and IT not in names, several)
+            return pattern.replace("{}", self.words(source, names), 1)
         if not node.args:
             return self.leaf(node)
+        if node.op in ("let", "each"):
+            bound = Node("step", word=node.word) if node.op == "let" else IT
+            return self.words(node.args[1], names | {bound: self.words(node.args[0], names)}, several)
         if node.op == "union" and node.args[0].op == "hop" and node.args[1] == replace(node.args[0], op="back"):
-            return self.words(node.args[0], names)  # a relation that holds both ways
-        if node.op == "each":
-            return self.words(node.args[1], (names or {}) | {IT: self.words(node.args[0], names)})
-        parts = [self.words(node.args[0], names)]
-        inner = {key: text for key, text in (names or {}).items() if key != IT or node.op not in BINDERS}
-        parts += [self.words(argument, inner) for argument in node.args[1:]]
-        if node.op in ("rows", "ask"):
-            parts = [parts[0], self.say("list").join(parts[1:])]
-        return self.say(node.op, *parts, node.word)
+            return self.words(node.args[0], names, several)  # a relation that holds both ways
+        return self.operation(node, names, several)
 
-    def relation_name(self, node: Node) -> str:
+    def operation(self, node: Node, names: Names, several: bool) -> str:
+        sets = self.language.sets
+        first = self.words(
+            node.args[0], names, node.op in sets["of_several"] or (several and node.op not in PRECEDENCE)
+        )
+        inner = {key: text for key, text in names.items() if key != IT or node.op not in BINDERS}
+        rest = [self.words(argument, inner, several and node.op in sets["of_several"]) for argument in node.args[1:]]
+        if node.op in ("rows", "ask"):
+            rest = [self.say("list").join(rest[rest[:1] == [self.say("it")] :])]
+        for key, text in ((f"{node.op} its", "".join(rest[-1:])), (f"{node.op} the", first)):
+            opening = key.split()[-1] + " "
+            if key in self.language.patterns and text.startswith(opening):
+                return self.say(key, first, *rest[:-1], text.removeprefix(opening))
+        return self.say(node.op, first, *rest, node.word)
+
+    def role(self, node: Node) -> Role:
         relation = self.view.relation(node.word)
         assert relation
-        return relation.name
+        return relation.name, node.op in ("back", "subjects")
 
     def leaf(self, node: Node) -> str:
         if node.op == "all":
-            return self.say("all", self.view.class_name(node.word))
+            return self.say("all", self.language.plural(" ".join(label_words(self.view.class_name(node.word)))))
         if node.op == "thing":
             return self.view.name(self.view.thing(node.word)[0])
         if node.op in ("subjects", "objects"):
-            return self.hop_pattern(self.relation_name(node), node.op == "subjects", False).format(self.say("anything"))
-        return self.patterns.get(node.op, "{}").format(node.word)
+            return self.hop_pattern(self.role(node), False, True).replace("{}", self.say("anything"), 1)
+        return self.language.patterns.get(node.op, "{}").format(node.word)
 
     def noun(self, relation: str, inverse: bool) -> str | None:
         """The label where it is a noun for that end, else the vocabulary's first."""
         meaning = self.lexicon.meanings[relation]
-        nouns = [form for form in meaning.label.forms if form.frame == "noun" and not meaning.label.verbal]
-        own = [" ".join(form.wording) for form in nouns if form.inverse == inverse]
-        general = [
-            " ".join(form.wording)
+        own = (form for form in meaning.label.forms if form.frame == "noun" and not meaning.label.verbal)
+        general = (
+            form.turned() if backwards else form
             for concept, backwards, closeness in meaning.concepts[:1]
             for form, rank in concept.forms.items()
-            if form.frame == "noun" and form.inverse == (inverse != backwards) and max(rank, closeness) is Rank.SYNONYM
-        ]
-        return next(iter(own + general), None)
+            if form.frame == "noun" and max(rank, closeness) is Rank.SYNONYM
+        )
+        return next((" ".join(form.wording) for form in (*own, *general) if form.inverse == inverse), None)
 
-    def find_hop_pattern(self, relation: str, inverse: bool, of_it: bool) -> str:
+    def sort_noun(self, role: Role) -> str:
+        table = self.lexicon.classes.table_of(role)
+        named = table and any(word.isalpha() for word in label_words(table))
+        kinds = self.sorts.kinds(role)
+        sure = kinds.names[:1] if kinds.firm and len(kinds.names) == 1 or kinds.named else ()
+        return " ".join(label_words(table)) if named else next(iter(sure), self.say("thing"))
+
+    def find_hop_pattern(self, hop: Role, of_it: bool, several: bool) -> str:
+        """With `{}` where the source goes."""
+        relation, inverse = hop
+        several = several or (self.sorts.fan_out(hop) > 1.5 and not of_it)
+        sort = self.language.plural(self.sort_noun(end_of((hop,))))
+        if self.view.relations[relation].joins:
+            return self.say("its" if of_it else "noun", sort, "{}")
         if noun := self.noun(relation, inverse):
-            return self.say("its" if of_it else "noun", noun, "{}")
+            return self.say("its" if of_it else "noun", self.language.plural(noun) if several else noun, "{}")
         if noun := self.noun(relation, not inverse):
-            return self.say("noun back", noun, "{}")
+            return (
+                self.say("its", sort)
+                if of_it and inverse and self.lexicon.is_named_for_target(relation)
+                else self.say("noun back", noun, "{}", sort)
+            )
         label = self.lexicon.meanings[relation].label
-        words = " ".join(label.words) or relation.replace("{", "{{").replace("}", "}}")
-        if label.passive:
-            words = self.say("is", words)
-        return self.say("verb back" if inverse else "verb", words, "{}")
+        words = " ".join(label.words)
+        return self.say("verb back" if inverse else "verb", self.say("is", words) if label.passive else words, "{}")
 
-    def distinguished(self, things: list[int]) -> dict[Node, str]:
+    def distinguished(self, things: list[int]) -> Names:
         """Namesakes, each with the first few facts that set it apart from the others."""
         known = {term: dict(self.profile(term)) for term in things}
         named = {}
         for term, facts in known.items():
+            name, key = self.view.name(term), self.view.terms.key(term)
             own = [text for role, text in facts.items() if any(other.get(role) != text for other in known.values())]
-            key = self.view.terms.key(term)
-            named[thing(key)] = f"{self.view.name(term)} ({self.say('list').join(own[:2]) or key})"
+            named[thing(key)] = f"{name} ({self.say('list').join(own[:2]) or key})"
         return named
 
     def profile(self, term: int) -> Iterator[tuple[Role, str]]:
         """One fact for each role, those that name a thing first."""
-        relations = self.view.relations
-        for role in sorted(self.view.roles(term), key=lambda role: (role[1], not relations[role[0]].kind.is_term))[:20]:
+        relations, table = self.view.relations, self.view.table_of(term)
+        naming = self.view.tables[table].named_by if table else ()
+        roles = (role for role in self.view.roles(term) if role[0] not in naming)
+        for role in sorted(roles, key=lambda role: (role[1], not relations[role[0]].kind.is_term, role[0]))[:20]:
             values = relations[role[0]].follow(terms([term]), role[1]).values.take(slice(0, 1))
             label = " ".join(self.lexicon.meanings[role[0]].label.words)
             for value in self.view.show(values):
@@ -109,11 +136,12 @@ class Phrasing:
     def sentence(self, program: Node, reading: str, result: Result) -> str:
         """The reply's text. A long list is cut short here, and is whole in the answers."""
         answers, unit = result.answers, result.type.unit
-        if result.type.kind is Kind.BOOLEAN and program.op in (*PRECEDENCE, "exists"):
+        if result.type.kind is Kind.BOOLEAN and program.op not in ("hop", "each"):
             return self.say(answers[0], reading)
         shown = [f"{answer} {unit}".rstrip() for answer in answers[:MOST_SPOKEN]]
         if len(answers) > MOST_SPOKEN:
             shown.append(self.say("more", f"{len(answers) - MOST_SPOKEN:,}"))
         listed = self.say("last", self.say("list").join(shown[:-1]), shown[-1]) if len(shown) > 1 else shown[0]
-        text = self.say("several" if len(shown) > 1 else "one", reading, listed)
-        return text[0].upper() + text[1:] if reading.startswith(("the ", "what")) else text
+        plain = len(shown) == 1 and (program.op == "hop" or not result.type.kind.is_term)
+        text = self.say("one" if plain else "several", reading, listed)
+        return text[0].upper() + text[1:] if reading.split()[0] in self.language.sets["openings"] else text

@@ -23,6 +23,10 @@ class Quantity(Struct, frozen=True):
     until: str = ""
 
     @property
+    def is_money(self) -> bool:
+        return len(self.unit) == 3 and self.unit.isupper()
+
+    @property
     def whole(self) -> int | None:
         return int(self.number) if self.number.isdigit() and not self.unit else None
 

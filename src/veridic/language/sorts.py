@@ -11,16 +11,13 @@ from functools import cache
 
 from msgspec import Struct
 
-from veridic.facts.indexing import positions
-from veridic.facts.spelling import label_words
 from veridic.facts.values import Kind, Values, terms
 from veridic.facts.view import Role
+from veridic.language.classes import MOST, SAMPLE
 from veridic.language.lexicon import Lexicon, Path, end_of, holds_years
 from veridic.language.vocabulary import Rank
 
-SAMPLE = 192
 OVERLAP = 0.04
-MOST = 0.5
 NEARLY_ALL = 0.9
 
 
@@ -36,22 +33,18 @@ class Kinds(Struct, frozen=True):
     """The usual one first."""
     firm: bool = False
     """Nothing of another kind is expected."""
+    named: bool = False
+    """The data's own words say so, and not only the vocabulary's idea of who has such a relation."""
 
 
 class Sorts:
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon, self.view, self.vocabulary = lexicon, lexicon.view, lexicon.vocabulary
-        self.profile, self.stated, self.kinds = (
-            cache(self.find_profile),
-            cache(self.find_stated),
-            cache(self.find_kinds),
-        )
-        self.fit, self.of_kind, self.alike = cache(self.find_fit), cache(self.find_of_kind), cache(self.find_alike)
-        self.fan_out, self.in_class = cache(self.find_fan_out), cache(self.find_in_class)
-        self.class_roles, self.kind_roles = cache(self.find_class_roles), cache(self.find_kind_roles)
-        self.subclasses = cache(
-            lambda key: set(self.view.kin(terms(self.view.classes(key)).data, narrower=True).tolist())
-        )
+        self.classes = lexicon.classes
+        self.profile, self.stated = cache(self.find_profile), cache(self.find_stated)
+        self.kinds, self.fit, self.of_kind = cache(self.find_kinds), cache(self.find_fit), cache(self.find_of_kind)
+        self.alike, self.kind_roles = cache(self.find_alike), cache(self.find_kind_roles)
+        self.fan_out = cache(self.find_fan_out)
         self.roles = [
             (name, side)
             for name, r in self.view.relations.items()
@@ -75,19 +68,11 @@ class Sorts:
         """How many facts a thing in this role has in it, on average."""
         if not self.value_kind(role).is_term:
             return float("inf")
+        relation = self.view.relations[role[0]]
+        if relation.owner and not relation.joins and role[1]:
+            return float("inf")  # by the schema, whatever the first rows show
         sample = self.sample(role)
         return len(self.view.relations[role[0]].follow(sample, role[1]).values) / max(1, len(sample))
-
-    def class_kinds(self, things: Values) -> list[str]:
-        """The kinds that the store's own classes give to most of these things."""
-        found: Counter[str] = Counter()
-        for relation in self.view.types:
-            for term, count in Counter(relation.follow(things).values.data.tolist()).items():
-                words = tuple(label_words(self.view.name(term)))
-                nouns = (noun for start in range(len(words)) for noun in self.lexicon.labels.nouns(words[start:]))
-                kinds = next(filter(None, (self.lexicon.labels.kinds_named(noun.wording) for noun in nouns)), [])
-                found.update(dict.fromkeys(kinds, count))
-        return [kind for kind, _ in found.most_common()] if found.total() >= MOST * len(things) else []
 
     def find_stated(self, role: Role) -> Kinds:
         """What the values, the store's classes, the label or the vocabulary say, in that order."""
@@ -95,37 +80,58 @@ class Sorts:
         concepts = [
             c.sides[role[1] != backwards] for c, backwards, rank in meaning.concepts if role[1] or rank <= Rank.SYNONYM
         ]
-        labelled = meaning.label.kinds if role[1] else []
+        labelled = meaning.label.kinds if role[1] else meaning.label.subject_kinds
         kind = self.value_kind(role)
         if not kind.is_term:
             timed = any(self.vocabulary.is_a(name, "time") for name in [*labelled, *sum(concepts, ())])
             year = kind is Kind.NUMBER and timed and holds_years(relation)
             return Kinds(("year" if year else "date" if kind is Kind.DATE else kind.value,), True)
-        if classes := self.class_kinds(self.sample(role)):
-            return Kinds(tuple(classes), True)
+        if table := self.classes.table_of(role):
+            return Kinds(self.classes.table_kinds(table), bool(self.classes.table_kinds(table)), True)
+        if classes := self.classes.kinds(self.sample(role)):
+            return Kinds(tuple(classes), True, True)
         names = tuple(dict.fromkeys(name for side in concepts for name in side if name != "..."))
         labelled = [name for name in labelled if not (names and meaning.label.narrow)]
         narrower = tuple(name for name in labelled if not any(self.vocabulary.is_a(own, name) for own in names))
         if narrower and (not names or any(self.vocabulary.is_a(a, b) for a in narrower for b in names)):
-            return Kinds(narrower, True)
-        return Kinds(names, bool(concepts) and all(side and side[-1] != "..." for side in concepts))
+            return Kinds(narrower, True, True)
+        return Kinds(
+            names, bool(concepts) and all(side and side[-1] != "..." for side in concepts), role[1] or bool(labelled)
+        )
 
     def find_kinds(self, role: Role) -> Kinds:
-        """A role takes narrower kinds from one that most of its things have too."""
+        """A role takes narrower kinds from one that most of its things have too, and other kinds from a surer one."""
         kinds, is_a = self.stated(role), self.vocabulary.is_a
-        for other, share in sorted(self.profile(role).items(), key=lambda pair: (-pair[1], pair[0]))[:12]:
-            theirs = self.stated(other)
-            if share >= MOST and theirs.firm and (not kinds.firm or is_a(theirs.names[0], kinds.names[0])):
-                sure = share >= NEARLY_ALL and all(
-                    any(is_a(a, b) for b in kinds.names) or not kinds.firm for a in theirs.names
-                )
-                kinds = theirs if sure else Kinds(tuple(dict.fromkeys(theirs.names[:1] + kinds.names)), kinds.firm)
+        if self.view.relations[role[0]].owner:
+            return kinds
+        shared = [(self.stated(other), share) for other, share in sorted(self.profile(role).items()) if share >= MOST][
+            :24
+        ]
+        for theirs, share in sorted(shared, key=lambda pair: (not pair[0].named, -pair[1])):
+            if not theirs.firm:
+                continue
+            narrower = (
+                not kinds.firm
+                or is_a(theirs.names[0], kinds.names[0])
+                or (theirs.named and theirs.names[0] in kinds.names)
+            )
+            if narrower and share < NEARLY_ALL:
+                kinds = Kinds(tuple(dict.fromkeys(theirs.names[:1] + kinds.names)), kinds.firm, kinds.named)
+            elif (narrower and not (kinds.firm and len(theirs.names) > len(kinds.names))) or (
+                theirs.named
+                and not kinds.named
+                and not any(self.vocabulary.may_be(a, b) for a in kinds.names for b in theirs.names)
+            ):
+                kinds = theirs
         return kinds
 
     def find_fit(self, one: Role, other: Role) -> Fit:
         kind, other_kind = self.value_kind(one), self.value_kind(other)
         if not (kind.is_term and other_kind.is_term):
             return Fit.YES if kind is other_kind else Fit.NO
+        tables = self.classes.table_of(one), self.classes.table_of(other)
+        if any(tables) and all(self.view.relations[role[0]].owner for role in (one, other)):
+            return Fit.YES if tables[0] == tables[1] else Fit.NO
         overlap = max(self.profile(one).get(other, 0), self.profile(other).get(one, 0))
         ours, theirs = self.kinds(one), self.kinds(other)
         if (
@@ -136,7 +142,10 @@ class Sorts:
             # A few names in common prove nothing against the vocabulary: War is a genre, and a film.
             return Fit.YES if overlap >= MOST else Fit.NO
         same = ours.firm and theirs.firm and ours.names[0] == theirs.names[0]
-        return Fit.YES if overlap >= OVERLAP or same else Fit.OPEN
+        if overlap >= OVERLAP or same:
+            return Fit.YES
+        # The two sides of one relation are of two sorts unless something says otherwise.
+        return Fit.NO if one[0] == other[0] and not overlap and not (ours.names and theirs.names) else Fit.OPEN
 
     def any_fit(self, roles: Iterable[Role], role: Role) -> Fit:
         """Whether a thing that has these roles could have that one."""
@@ -157,7 +166,8 @@ class Sorts:
 
     def thing_of_kind(self, term: int, kind: str) -> Fit:
         """The store's classes decide. Failing those, one role that makes sure of it; else one that rules it out."""
-        classes = self.class_kinds(terms([term]))
+        table = self.view.table_of(term)
+        classes = self.classes.table_kinds(table) if table else self.classes.kinds(terms([term]))
         if any(self.vocabulary.is_a(name, kind) for name in classes):
             return Fit.YES
         if classes:
@@ -178,34 +188,27 @@ class Sorts:
         """The roles that things of this kind usually have."""
         if self.vocabulary.is_a(kind, "time"):
             return [role for role in self.roles if not self.value_kind(role).is_term and self.of_kind(role, kind)]
-        return [role for role in self.roles if self.named_as(role, kind) and self.usually(role, kind)]
+        named = [role for role in self.roles if self.named_as(role, kind) and self.usually(role, kind)]
+        beside = [other for role in named for other in self.profile(role) if self.usually(other, kind)]
+        return list(dict.fromkeys(named + beside))
 
-    def classes_of(self, things: Values) -> list[set[int]]:
-        found: list[set[int]] = [set() for _ in range(len(things))]
-        for relation in self.view.types:
-            matches = relation.follow(things)
-            for which, term in zip(
-                positions(matches.sources, len(things)).tolist(), matches.values.data.tolist(), strict=True
-            ):
-                found[which].add(term)
-        return found
+    def is_within(self, role: Role) -> bool:
+        """Whether the hop from this role leads to a place that holds the thing: a city's country."""
+        holder = self.kinds(end_of((role,))).names[:1]
+        spoken = self.lexicon.meanings[role[0]].has("spoken")
+        return (
+            not spoken
+            and self.usually(role, "place")
+            and any("contains" in self.vocabulary.kind_flags[kind] for kind in holder)
+            and not role[1]
+            and self.ends_differ((role,))
+        )
 
-    def thing_in_class(self, term: int, key: str) -> Fit:
-        own = self.classes_of(terms([term]))[0]
-        if own & self.subclasses(key):
-            return Fit.YES
-        wider = any(self.view.classes(key)[0] in self.subclasses(self.view.terms.key(each)) for each in own)
-        return Fit.NO if own and not wider else Fit.OPEN
-
-    def find_in_class(self, role: Role, key: str) -> Fit:
-        """A sample can never make sure of a class, so the program always checks it."""
+    def in_class(self, role: Role, key: str) -> Fit:
+        """A sample can never make sure of a class, so only a table's own roles do."""
+        if self.view.relations[role[0]].owner:
+            return Fit.YES if self.classes.table_of(role) == key else Fit.NO
         return Fit.OPEN if self.value_kind(role).is_term else Fit.NO
-
-    def find_class_roles(self, key: str) -> list[Role]:
-        classes = terms(sorted(self.subclasses(key))[:SAMPLE])
-        members = [relation.some_subjects(classes.data, SAMPLE) for relation in self.view.types]
-        typing = {relation.name for relation in self.view.types}
-        return sorted({role for ids in members for _, role in self.view.roles_of(ids) if role[0] not in typing})
 
     def ends_differ(self, path: Path) -> bool:
         return self.fit(path[0], end_of(path)) is not Fit.YES
@@ -222,7 +225,12 @@ class Sorts:
 
     def named_as(self, role: Role, kind: str) -> bool:
         """A first sieve that reads no facts, since a schema may have thousands of relations."""
+        if table := self.classes.table_of(role):
+            return any(self.vocabulary.is_a(name, kind) for name in self.classes.table_kinds(table))
         meaning = self.lexicon.meanings[role[0]]
         sides = (concept.sides[role[1] != backwards] for concept, backwards, _ in meaning.concepts)
-        named = [*(meaning.label.kinds if role[1] else ()), *(name for side in sides for name in side[:1])]
+        named = [
+            *(meaning.label.kinds if role[1] else meaning.label.subject_kinds),
+            *(name for side in sides for name in side[:1]),
+        ]
         return any(self.vocabulary.is_a(name, kind) for name in named)

@@ -51,6 +51,8 @@ class Concept(Struct, frozen=True, eq=False):
     flags: frozenset[str]
     unit: str
     definition: tuple[str, ...]
+    measures: tuple[str, ...]
+    """Units that show a column to mean it, where the header does not."""
 
 
 def sections(path: Path) -> Iterator[tuple[str, dict[str, str]]]:
@@ -108,6 +110,11 @@ class Vocabulary:
             for names, adjectives in fields.items():
                 for word in listed(f"{names},{adjectives}"):
                     self.synonyms.setdefault(word, []).extend(listed(names))
+        self.abbreviations = {
+            short: tuple(words.split())
+            for _, fields in sections(language.folder / "abbreviations.txt")
+            for short, words in fields.items()
+        }
         self.ancestors = cache(self.find_ancestors)
 
     def add_kind(self, name: str, fields: dict[str, str]) -> None:
@@ -129,7 +136,7 @@ class Vocabulary:
 
     def concept(self, name: str, fields: dict[str, str]) -> Concept:
         forms: dict[Form, Rank] = {}
-        for key in (key for key in fields if key not in ("from", "to", "flags", "unit", "is")):
+        for key in (key for key in fields if key not in ("from", "to", "flags", "unit", "is", "measures")):
             frame, inverse, rank = FIELDS[key]
             for item in listed(fields[key]):
                 verbal = frame in ("verb", "carrier")
@@ -139,7 +146,8 @@ class Vocabulary:
                     forms[form] = rank
         sides = tuple(fields.get("from", "").split()), tuple(fields.get("to", "").split())
         flags = frozenset(listed(fields.get("flags", "")))
-        return Concept(name, sides, forms, flags, fields.get("unit", ""), tuple(listed(fields.get("is", ""))))
+        definition, measures = (tuple(listed(fields.get(key, ""))) for key in ("is", "measures"))
+        return Concept(name, sides, forms, flags, fields.get("unit", ""), definition, measures)
 
     def narrowed(self, wording: Wording) -> Iterator[tuple[Wording, str]]:
         """From "birth place", "birth city" and its like, each with the kind that it asks for."""

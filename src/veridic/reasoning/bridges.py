@@ -1,56 +1,121 @@
-"""Hops that no word names. One is allowed only as the shortest way to join two phrases of known sorts."""
+"""Hops that no word names. They are allowed only as the one shortest way to join two phrases.
+
+Between triples that is a single hop. Between tables it may be several, but never one that fans out after another has
+narrowed: the tracks of an invoice's customer's other invoices are not that invoice's tracks.
+"""
 
 from collections.abc import Iterator
 from functools import cache
 
+from veridic.facts.values import Kind
 from veridic.facts.view import Role
-from veridic.language.lexicon import Path, end_of
+from veridic.language.lexicon import Path, end_of, reverse
+from veridic.language.quantities import Quantity
 from veridic.language.sorts import Fit, Sorts
 from veridic.language.vocabulary import AGENT, PATIENT, SUBJECT
+from veridic.reasoning import fitting
 from veridic.reasoning.phrases import GROUP, HEAD, IS, MODIFIER, OWNER, Link, Phrase
 from veridic.reasoning.readings import Branch, Part, Step
+from veridic.vm.units import conversion
 
 Hints = tuple[Role, ...]
 """Roles, any of which a phrase's things could have."""
 
 PLAIN_SLOTS = {HEAD, SUBJECT, AGENT, PATIENT, OWNER, MODIFIER, GROUP}
+LONGEST = 4
 
 
 class Bridges:
     def __init__(self, sorts: Sorts) -> None:
-        self.sorts, self.lexicon, self.view = sorts, sorts.lexicon, sorts.view
+        self.sorts, self.lexicon, self.view, self.classes = sorts, sorts.lexicon, sorts.view, sorts.lexicon.classes
         self.between = cache(self.find_between)
 
     def hints(self, phrase: Phrase) -> Hints:
         """What a phrase's own words say of its sort. Empty where they say nothing."""
-        if phrase.options:
-            return tuple(dict.fromkeys(role for option in phrase.options for role in self.hints(option)))
         if phrase.name and phrase.name.tag == "name":
             return tuple(sorted({role for term in phrase.name.value.things for role in self.view.roles(term)}))
         for noun in phrase.nouns:
-            roles = [role for key in noun.value.classes for role in self.sorts.class_roles(key)]
-            roles += [] if roles else [end_of(entry.path) for entry in noun.value.entries if noun.value.names_relation]
-            roles += [] if roles else [role for kind in noun.value.kinds for role in self.sorts.kind_roles(kind)]
-            if roles:
+            roles = [role for key in noun.value.classes for role in self.classes.roles(key)]
+            roles = roles or [
+                end_of(entry.path)
+                for entry in noun.value.entries
+                if not entry.unsure and (noun.value.names_relation or not noun.value.kinds)
+            ]
+            if roles := roles or [role for kind in noun.value.kinds for role in self.sorts.kind_roles(kind)]:
                 return tuple(dict.fromkeys(roles))
-        return ()
+        if phrase.options:
+            return tuple(dict.fromkeys(role for option in phrase.options for role in self.hints(option)))
+        if limit := next(
+            (
+                each.name
+                for each in (phrase, *(test.other for test in phrase.tests))
+                if each.name and each.name.tag == "quantity"
+            ),
+            None,
+        ):
+            return tuple(role for role in self.sorts.roles if self.could_measure(role, limit.value))
+        if phrase.word("in_time", "sooner"):
+            return tuple(self.sorts.kind_roles("time"))
+        classed = (role for link in phrase.links if link.far == IS for role in self.hints(link.phrase))
+        return tuple((relation, False) for relation, _ in filter(self.lexicon.classifies, classed))
+
+    def could_measure(self, role: Role, quantity: Quantity) -> bool:
+        """A date or a year goes with dates, and a unit with its like. A bare number says nothing of what it counts."""
+        if quantity.date:
+            return self.sorts.usually(role, "time")
+        unit = self.view.relations[role[0]].unit or self.lexicon.meanings[role[0]].unit
+        if self.sorts.value_kind(role) is not Kind.NUMBER or not quantity.unit:
+            return False
+        return (
+            conversion(unit, quantity.unit) is not None
+            if unit
+            else quantity.is_money and self.lexicon.meanings[role[0]].has("money")
+        )
 
     def across(self, link: Link, near: Phrase, arrival: Role | None) -> list[Path]:
+        """The shortest unspoken paths for a whole link."""
         if IS in (link.near, link.far):
             return self.classifying(link, near)
-        slots = {link.near, link.far} - PLAIN_SLOTS
-        if not slots <= self.lexicon.language.sets["loose_preps"]:
+        slots, sets = {link.near, link.far} - PLAIN_SLOTS, self.lexicon.language.sets
+        if not slots <= sets["loose_preps"]:
             return []
         ours, theirs = (arrival,) if arrival else self.hints(near), self.hints(link.phrase)
-        if not (ours and theirs):
-            return []
-        neutral = slots <= self.lexicon.language.sets["neutral_preps"]
-        return [
-            path for path in self.between(ours, theirs) if neutral or not self.lexicon.meanings[path[0][0]].concepts
-        ]
+        if ours and theirs:
+            paths = self.between(ours, theirs)
+        elif theirs and link.phrase.name:
+            paths = [reverse(path) for path in self.from_value(theirs, near)]
+        else:
+            paths = list(self.from_value(ours, link.phrase)) if ours and near.name else []
+        return [path for path in paths if slots <= sets["neutral_preps"] or self.takes_any_preposition(path, slots)]
+
+    def takes_any_preposition(self, path: Path, slots: set[str]) -> bool:
+        """A link between tables does, or a column with no prepositions of its own: "patients from Ward 3"."""
+        relation, meaning = self.view.relations[path[0][0]], self.lexicon.meanings[path[0][0]]
+        own = {form.wording[0] for concept, _, _ in meaning.concepts for form in concept.forms if form.frame == "prep"}
+        opposed = bool(slots & {"from", "to"} and own & {"from", "to"} and not slots & own)
+        return not opposed and (bool(relation.owner) or not meaning.concepts)
+
+    def from_value(self, roles: Hints, other: Phrase) -> Iterator[Path]:
+        """From a stored value to whatever has it: "who is in Sales"."""
+        kinds = fitting.asked_kinds(other) or tuple(kind for noun in other.nouns for kind in noun.value.kinds)
+        for role in roles:
+            owned = self.view.relations[role[0]].owner or self.lexicon.classifies(role)
+            if (
+                role[1]
+                and owned
+                and self.is_unspeakable(role) is False
+                and fitting.kind_fit(kinds, (end_of((role,)),), self.sorts)
+            ):
+                yield (role,)
+
+    def is_unspeakable(self, role: Role) -> bool:
+        """Whether a hop needs a word of its own, as a birthplace does, or a link from a table to itself."""
+        relation = self.view.relations[role[0]]
+        named = relation.owner and role[0] in self.view.tables[relation.owner].named_by
+        return self.lexicon.meanings[role[0]].has("spoken") or bool(named) or relation.owner == relation.target != ""
 
     def classifying(self, link: Link, near: Phrase) -> list[Path]:
-        """ "a midfielder" has that position; "what is X" asks for its type."""
+        """A midfielder has that position. "What is X" asks for its type."""
         value = link.phrase if link.far == IS else near
         if value.asks and not value.nouns and not value.word("how_many", "how_much"):
             wh = value.word("wh")
@@ -59,20 +124,91 @@ class Bridges:
             roles = [] if value.nouns else list(filter(self.lexicon.classifies, self.hints(value)))
         return [((relation, link.far != IS),) for relation, _ in roles]
 
+    def onward(self, role: Role) -> list[Role]:
+        table = self.classes.table_of(role)
+        found = (
+            self.classes.roles(table)
+            if table
+            else [role]
+            if self.view.relations[role[0]].owner
+            else self.sorts.alike(role)
+        )
+        return [hop for hop in found if not self.is_unspeakable(hop)]
+
     def find_between(self, ours: Hints, theirs: Hints) -> list[Path]:
-        starts = dict.fromkeys(role for own in ours for role in self.sorts.alike(own))
-        return [
-            (role,)
-            for role in starts
-            if not self.lexicon.meanings[role[0]].has("spoken")
-            and self.sorts.any_fit(theirs, end_of((role,))) is Fit.YES
-        ]
+        paths: list[Path] = [(hop,) for hop in dict.fromkeys(hop for role in ours for hop in self.onward(role))]
+        for _ in range(LONGEST):
+            exact = [path for path in paths if end_of(path) in theirs and self.view.relations[path[-1][0]].owner]
+            if found := exact or [path for path in paths if self.reaches(end_of(path), theirs)]:
+                return found
+            paths = [
+                (*path, hop)
+                for path in paths
+                if self.classes.table_of(end_of(path)) or self.nesting(path[-1])
+                for hop in self.onward(end_of(path))
+                if self.may_follow(path, hop)
+            ]
+        return []
+
+    def reaches(self, role: Role, theirs: Hints) -> bool:
+        return role in theirs or (self.sorts.value_kind(role).is_term and self.sorts.any_fit(theirs, role) is Fit.YES)
+
+    def nesting(self, hop: Role) -> int:
+        """1 for a hop out to the place that holds a thing, -1 for one in from it, and else 0."""
+        return self.sorts.is_within(hop) - self.sorts.is_within(end_of((hop,)))
+
+    def may_follow(self, path: Path, hop: Role) -> bool:
+        if not self.view.relations[hop[0]].owner:
+            return self.nesting(hop) == self.nesting(path[-1]) != 0 and hop not in path
+        narrowed = any(not inverse and not self.view.relations[relation].joins for relation, inverse in path)
+        fans_out = hop[1] or self.view.relations[hop[0]].joins
+        visited = {self.classes.table_of(role) for role in (*path, hop)} - {""}
+        return not (narrowed and fans_out) and self.classes.table_of(end_of((hop,))) not in visited
+
+    def extended(self, step: Step, link: Link, near: Phrase) -> Iterator[tuple[Step, ...]]:
+        """A spoken step, and the bridge from either end of it to a phrase in another table."""
+        for path in self.beyond(step.end, link.phrase, near, link):
+            yield step, Step(path)
+        for path in self.beyond(step.start, near, link.phrase, link):
+            yield Step(reverse(path)), step
+
+    def beyond(self, role: Role, phrase: Phrase, other: Phrase, link: Link) -> list[Path]:
+        """From one end of a spoken step to the phrase on that side. `other` is the phrase at the step's other end."""
+        hints = self.hints(phrase) if self.classes.table_of(role) or self.nesting(role) > 0 else ()
+        if not hints or self.sorts.any_fit(hints, role) is Fit.YES:
+            return []
+        several = (
+            other.plural
+            or other.extreme
+            or other.tests
+            or other.word("aggregate", "how_many", "how_much")
+            or GROUP in (link.near, link.far)
+        )
+        return [path for path in self.between((role,), hints) if self.lends(path, bool(several))]
+
+    def lends(self, path: Path, several: bool) -> bool:
+        """Whether what is said of the path's start can be said of its end.
+
+        A track has its album's artist, and a department its staff's salaries. A customer has no birth date through
+        their support rep, since that link is named for a role and not for what it points at.
+        """
+        for relation, inverse in path:
+            own = self.view.relations[relation]
+            if not own.owner and self.nesting((relation, inverse)) >= 0:
+                return False  # a city is on its country's continent, and that is all that triples lend
+            if inverse and (own.joins or not self.lexicon.is_named_for_target(relation)):
+                return False
+            if not inverse and own.target and not several and not self.lexicon.is_named_for_target(relation):
+                return False
+        return True
 
     def rivals(self, near: Part, branch: Branch) -> list[Path]:
         """Every unspoken path that could stand where this branch has one."""
-        arrival = near.roles[0] if len(near.roles) > len([b for b in near.branches if b.steps]) else None
-        paths = self.across(branch.link, near.phrase, arrival)
-        return [branch.path] if IS in (branch.link.near, branch.link.far) and branch.path in paths else paths
-
-    def extended(self, step: Step, link: Link, near: Phrase) -> Iterator[tuple[Step, ...]]:
-        yield from ()
+        link, (first, *rest) = branch.link, branch.steps
+        if rest and first.cites:
+            return self.beyond(first.end, link.phrase, near.phrase, link)
+        if rest:
+            return [reverse(path) for path in self.beyond(rest[0].start, near.phrase, link.phrase, link)]
+        arrival = near.roles[0] if len(near.roles) > sum(bool(each.steps) for each in near.branches) else None
+        paths = self.across(link, near.phrase, arrival)
+        return [branch.path] if IS in (link.near, link.far) and branch.path in paths else paths

@@ -6,6 +6,7 @@ The facts check them where they can. A contradiction refuses, and silence answer
 from collections.abc import Iterator
 
 from veridic.facts.view import Role
+from veridic.language.lexicon import end_of
 from veridic.language.marks import Mark
 from veridic.language.sorts import Fit, Sorts
 from veridic.language.vocabulary import Rank
@@ -61,8 +62,14 @@ def may_describe(use: Use, part: Part, steps: list[Step], sorts: Sorts) -> bool:
         return True
     if not roles:
         return bool(use.kinds) and not sense.narrow
-    if sense.names_relation and not use.narrows_wording:
-        return False
+    if sense.names_relation and not use.narrows_wording:  # the same things are in both roles, so the noun is their kind
+        named = [end_of(entry.path) for entry in sense.entries]
+        return (
+            bool(use.kinds)
+            and not sense.narrow
+            and any(sorts.any_fit(named, role) is Fit.YES for role in roles)
+            and not sorts.view.tables
+        )
     known = [name for role in roles for name in sorts.kinds(role).names[:1]]
     placed = any(sorts.vocabulary.is_a(kind, "place") for kind in use.kinds)
     contains = any("contains" in sorts.vocabulary.kind_flags[kind] for kind in use.kinds)

@@ -169,8 +169,7 @@ def absent_wordings(question: Question) -> list[Span]:
     owned = {
         span
         for span in spans
-        if (span[0]
-        and "poss" in question.marks[span[0] - 1])
+        if (span[0] and "poss" in question.marks[span[0] - 1])
         or any(m.value == "of" for m in question.marks[span[1]].get("prep", ()))
     }
     return sorted(

@@ -7,14 +7,14 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from veridic.language.lexicon import Entry, reverse
+from veridic.language.lexicon import Entry, end_of, reverse
 from veridic.language.marks import Mark, Question
 from veridic.language.sorts import Sorts
 from veridic.language.vocabulary import AGENT, PATIENT
 from veridic.reasoning import describing, fitting, frames
 from veridic.reasoning.bridges import Bridges
 from veridic.reasoning.compiling.answers import Compiled, compile_reading
-from veridic.reasoning.phrases import HEAD, MEASURE, OWNER, SAME, Link
+from veridic.reasoning.phrases import GROUP, HEAD, IS, MEASURE, MODIFIER, OWNER, SAME, Link
 from veridic.reasoning.readings import Branch, Part, Reading, Step
 from veridic.vm.refusals import Reason, Refused
 
@@ -181,18 +181,52 @@ def descriptions_only_describe(case: Case) -> Objection | None:
 
 
 def the_one_meant_is_known(case: Case) -> Objection | None:
-    """ "The director", with nothing to say of what, is no one in particular."""
+    """A director, with nothing to say of what, is anyone. But "the director" is someone, and no one says who."""
     for _, branch in case.branches():
-        phrase = branch.part.phrase
-        if (
-            branch.steps
-            and phrase.bare
-            and phrase.nouns
-            and phrase.word("the")
-            and not phrase.plural
-            and not phrase.words[1:]
-        ):
+        phrase, link = branch.part.phrase, branch.link
+        had = {link.near, link.far} & {"with", GROUP, IS, MODIFIER} or (link.word and frames.is_light(link))
+        if not branch.steps or not phrase.nouns or phrase.plural or (had and not phrase.word("the")):
+            continue
+        anchored = any(each.name or each.extreme or each.tests for each in phrase.walk())
+        if not anchored and all(word.tag in ("the", "prep") for word in phrase.words) and not link.negated:
             return Objection(Reason.AMBIGUOUS_ENTITY, f"The question does not say which {case.words(phrase.nouns[0])}.")
+    return None
+
+
+def no_hop_is_undone(case: Case) -> Objection | None:
+    """An unspoken hop that goes straight back along a spoken one only stands in for a word that meant something else."""
+    for _, branch in case.branches():
+        for onward in branch.part.branches if branch.steps else ():
+            pair = branch.steps[-1], *onward.steps[:1]
+            if (
+                len(pair) == 2
+                and not all(step.cites for step in pair)
+                and pair[0].path[-1] == reverse(pair[1].path)[-1]
+            ):
+                return Objection(Reason.AMBIGUOUS_READING, "The question does not say how those two are related.")
+    return None
+
+
+def adjectives_fit(case: Case) -> Objection | None:
+    """The longest wing is the one with the greatest length, and never the greatest width."""
+    for part in case.parts:
+        word = part.phrase.word("adjective")
+        needed = (
+            any(
+                entry.measured and mark in part.phrase.nouns
+                for step, _ in describing.steps_beside(part, case.parts)
+                for mark, entry in step.cites
+            )
+            if part.phrase.nouns
+            else False
+        )
+        needed = needed or any(use.role and use.role.measured for use in part.uses)
+        if needed and not (
+            word and any(end_of(entry.path) in fitting.all_roles(part.roles, part.uses) for entry in word.value.entries)
+        ):
+            return Objection(
+                Reason.UNKNOWN_RELATION, f"The question does not say what about '{case.words(part.phrase.nouns[0])}'."
+            )
     return None
 
 
@@ -203,7 +237,9 @@ CHECKS = (
     types_agree,
     answer_type_fits,
     descriptions_only_describe,
+    adjectives_fit,
     the_one_meant_is_known,
+    no_hop_is_undone,
     unspoken_hops_are_the_one_way,
 )
 

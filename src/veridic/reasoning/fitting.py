@@ -1,6 +1,6 @@
 """Whether a part's things could be all that its hops and its words require of them."""
 
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from veridic.facts.values import Kind
 from veridic.facts.view import Role
@@ -31,7 +31,7 @@ def kind_fit(kinds: tuple[str, ...], roles: tuple[Role, ...], sorts: Sorts) -> F
 
 def thing_use_fit(term: int, use: Use, sorts: Sorts) -> Fit:
     if use.class_:
-        return sorts.thing_in_class(term, use.class_)
+        return {True: Fit.YES, None: Fit.OPEN, False: Fit.NO}[sorts.classes.holds(use.class_, term)]
     if use.role:
         return Fit.YES if end_of(use.role.path) in sorts.view.roles(term) else Fit.OPEN
     return max((sorts.thing_of_kind(term, kind) for kind in use.kinds), default=Fit.OPEN)
@@ -68,15 +68,20 @@ def answer_fits(part: Part, sorts: Sorts) -> bool:
     if kinds == ("place",):
         kinds += ("organization",)  # "where does she work"
     if kinds == ("agent",):
-        kinds += ("country",) * any(sorts.kinds(role).names[:1] != ("country",) for role in roles)
+        kinds += ("country",) * (bool(part.phrase.nouns) or any(not sorts.usually(role, "country") for role in roles))
     return kind_fit(kinds, roles, sorts) is not Fit.NO
 
 
 def hops_fit(part: Part, sorts: Sorts) -> bool:
     roles = all_roles(part.roles, part.uses)
     name = part.phrase.name
+    joints = (pair for branch in part.branches if len(branch.steps) > 1 for pair in pairwise(branch.steps))
+    if any(sorts.fit(one.end, other.start) is Fit.NO for one, other in joints):
+        return False
     if name and name.tag == "quantity":
         return not roles or not value_kind(roles, sorts).is_term
+    if not value_kind(roles, sorts).is_term and len(set(roles)) > 1:
+        return False  # a number or a date belongs to one relation, however like another's it looks
     if part.things:
         return thing_fit(part.things[0], roles, sorts) is not Fit.NO
     if any(sorts.in_class(role, use.class_) is Fit.NO for use in part.uses if use.class_ for role in roles):

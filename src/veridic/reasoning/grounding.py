@@ -76,7 +76,11 @@ class Grounder:
             return [Use(noun, class_=key) for key in sense.classes]
         if any(noun is other for other in phrase.nouns[1:]) and not sense.entries and not sense.kinds:
             return []
-        entries = [entry for entry in sense.entries if entry.rank <= Rank.SYNONYM or not sense.kinds]
+        entries = [
+            entry
+            for entry in sense.entries
+            if entry.rank <= Rank.SYNONYM or not (sense.kinds or entry.rank is Rank.ALIAS)
+        ]
         roles_named = [Use(noun, role=entry) for entry in entries if self.leeway and not entry.unsure]
         return roles_named + [Use(noun, kinds=sense.kinds)] * bool(sense.kinds or not sense.entries)
 

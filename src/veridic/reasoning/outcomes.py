@@ -51,8 +51,10 @@ class Trial:
             elif part.things and not self.premise_holds(part, compiled):
                 raise self.false_premise(part)
         compiled = self.compiled(chosen) if chosen else compiled
-        for program in compiled.presumed:
+        for program, reason in compiled.presumed:
             if not (result := self.run(program)).answers:
+                if reason is Reason.FALSE_PREMISE and self.run(compiled.program).answers:
+                    raise Refused(reason, "By the facts, it is the other way round.")
                 return Outcome(program, result)
         result = self.run(compiled.program)
         if not result.answers:

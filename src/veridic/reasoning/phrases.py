@@ -128,7 +128,7 @@ def merged(one: Phrase, other: Phrase, strain: int = 0) -> Phrase | None:
     ):
         return None
     return Phrase(
-        one.head if one.head >= 0 else other.head,
+        other.head if one.head < 0 or (other.nouns and not one.nouns and not one.name) else one.head,
         one.name or other.name,
         one.nouns + other.nouns,
         one.about + other.about,

@@ -9,7 +9,9 @@ from veridic.language.grammar_words import language
 from veridic.language.lexicon import Lexicon
 from veridic.language.marks import Question
 from veridic.language.phrasing import Phrasing
+from veridic.language.sorts import Sorts
 from veridic.reasoning.compiling.answers import Compiled
+from veridic.reasoning.conflicts import check_agreement, rival_sources
 from veridic.reasoning.outcomes import Namesakes, Outcome, Trial
 from veridic.reasoning.reader import Reader, Verdict
 from veridic.reasoning.replies import LISTED_FACTS, Reply, Suggestion
@@ -42,11 +44,12 @@ class Pipeline:
     def __init__(self, view: View) -> None:
         self.view = view
         self.lexicon = Lexicon(view, language())
-        self.phrasing = Phrasing(self.lexicon)
+        self.sorts = Sorts(self.lexicon)
+        self.phrasing = Phrasing(self.sorts)
 
     @cached_property
     def reader(self) -> Reader:
-        return Reader(self.lexicon)
+        return Reader(self.sorts)
 
     def ask(self, text: str, manifest: Manifest, explain: bool = False) -> Reply:
         request = Request(self, manifest, text, explain)
@@ -142,6 +145,8 @@ class Request:
         if grave or (refusals and not spoken):
             raise (grave or refusals)[0]
         if len(spoken) > 1 and len({frozenset(outcome.result.answers) for outcome in spoken}) > 1:
+            if clash := rival_sources([outcome.result for outcome in spoken], self.pipeline.lexicon):
+                raise clash
             offered = [self.suggestion(outcome.program) for outcome in spoken[:MOST_CANDIDATES]]
             raise Declined(
                 Reason.AMBIGUOUS_READING, "That can be read in more than one way, with different answers.", offered
@@ -186,7 +191,8 @@ class Request:
         result = outcome.result
         if not result.answers:
             raise self.nothing_found(outcome)
-        reading = self.phrasing.words(outcome.program)
+        check_agreement(result, self.pipeline.lexicon)
+        reading = self.phrasing.words(outcome.program, several=len(result.answers) > 1)
         text = self.phrasing.sentence(outcome.program, reading, result)
         return Reply(
             status="answered",

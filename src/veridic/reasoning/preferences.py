@@ -4,9 +4,12 @@ A cost has three tiers, each of which outweighs all below it: how names are read
 closely the words are tied to their relations.
 """
 
+from veridic.language.lexicon import Entry
 from veridic.language.marks import Question
+from veridic.language.names import Closeness
 from veridic.language.sorts import Fit, Sorts
 from veridic.language.vocabulary import Rank
+from veridic.reasoning.describing import is_narrow
 from veridic.reasoning.fitting import asked_kinds, thing_fit
 from veridic.reasoning.phrases import IS
 from veridic.reasoning.readings import Branch, Part, Reading, Step
@@ -31,9 +34,11 @@ NOUN_AGAIN = STRUCTURE
 UNLIKELY_NAMESAKE = 2 * STRUCTURE
 """For one that is spelt less closely than another, or that the data does not show in such a role."""
 
-WORDING = {Rank.LABEL: 10, Rank.SYNONYM: 20, Rank.ALIAS: 30, Rank.LOOSE: 40, Rank.GUESS: 500}
-AGREEMENT = -5
-"""For each further word that licenses the same hop."""
+WORDING = {Rank.LABEL: 10, Rank.SYNONYM: 20, Rank.ALIAS: 40, Rank.LOOSE: 40, Rank.GUESS: 500}
+AGREEMENT = {"prep": 5, "noun": 22}
+"""Taken off where a second word licenses the same hop."""
+PHRASAL_VERB = 15
+"""Taken off for a verb of several words, which comes before reading those words apart."""
 NOT_IDENTITY = 200
 """For reading "which N is X" as "X's N", where X could be an N itself."""
 UNLIKELY_ANSWER = 8
@@ -44,7 +49,12 @@ def step_cost(step: Step) -> int:
     ranks = [entry.rank for _, entry in step.cites if entry.form.frame != "prep"]
     if not ranks:
         return PREPOSITION_ALONE if step.cites else UNSPOKEN * len(step.path)
-    return WORDING[min(ranks)] + AGREEMENT * (len(step.cites) - 1)
+    agreement = sum(AGREEMENT[entry.form.frame] for _, entry in step.cites[1:2])
+    return max(1, WORDING[min(ranks)] - agreement - PHRASAL_VERB * is_phrasal(step.cites[0][1]))
+
+
+def is_phrasal(entry: Entry) -> bool:
+    return entry.form.frame == "verb" and len(entry.form.wording) > 1
 
 
 def branch_cost(branch: Branch) -> int:
@@ -61,7 +71,7 @@ def name_cost(part: Part, question: Question, sorts: Sorts) -> int:
     introduced = any(noun.end == mark.start for noun in part.phrase.nouns)
     base = PLAIN_NAME // (1 + introduced) if mark.value.plain else STRESSED_NAME * stressed
     if len(found) > 1:
-        farther = bool(stressed) and found[term] > min(found.values())
+        farther = (bool(stressed) or found[term] >= Closeness.SYNONYM) and found[term] > min(found.values())
         base += UNLIKELY_NAMESAKE * (farther + (thing_fit(term, part.roles, sorts) is not Fit.YES))
     return base + LONGER_NAME * (mark.end - mark.start) + int(found[term])
 
@@ -78,6 +88,7 @@ def part_cost(part: Part, way: tuple[Step, ...], question: Question, sorts: Sort
         total += NOUN_AGAIN * (len(nouns) - len(set(nouns)))
     for use in part.uses:
         total += NOUN_AS_ROLE + WORDING[use.role.rank] if use.role else 0
+        total += WORDING[Rank.LOOSE] * (use.describes and is_narrow(use))
     for kind in asked_kinds(part.phrase) if part.roles else ():
         total += UNLIKELY_ANSWER * (not sorts.usually(part.roles[0], kind))
     return total + sum(each.cost for each in part.options) + sum(bound.part.cost for bound in part.bounds)

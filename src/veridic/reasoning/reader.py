@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from veridic.language.lexicon import Lexicon
-from veridic.language.marks import Marker, Question
+from veridic.language.marker import Marker
+from veridic.language.marks import Question
 from veridic.language.sorts import Sorts
 from veridic.reasoning.bridges import Bridges
 from veridic.reasoning.compiling.answers import Compiled
@@ -17,7 +17,7 @@ from veridic.reasoning.readings import Reading
 from veridic.reasoning.ways import Ways
 
 MOST_JUDGED = 200
-LEEWAYS = (0, 1, 4, 12)
+LEEWAYS = (0, 1, 5)
 
 
 class Verdict(Struct, frozen=True):
@@ -28,16 +28,18 @@ class Verdict(Struct, frozen=True):
 
 def searches(question: Question) -> Iterator[tuple[Question, int]]:
     """A reading that breaks up a name, or needs a plain one, comes after all others."""
+    if not question.is_covered():
+        return
     strict = question.narrowed(strictly=True)
-    yield from ((strict, leeway) for leeway in LEEWAYS)
+    leeways = (*LEEWAYS[:-1], LEEWAYS[-1] + len(question.tokens) // 8)
+    yield from ((strict, leeway) for leeway in leeways)
     loose = question.narrowed(strictly=False)
-    yield from ((loose, leeway) for leeway in LEEWAYS[1::2] if loose.marks != strict.marks)
+    yield from ((loose, leeway) for leeway in leeways[1:] if loose.marks != strict.marks)
 
 
 class Reader:
-    def __init__(self, lexicon: Lexicon) -> None:
-        self.lexicon = lexicon
-        self.sorts = Sorts(lexicon)
+    def __init__(self, sorts: Sorts) -> None:
+        self.sorts, self.lexicon = sorts, sorts.lexicon
         self.marker = Marker(self.sorts)
         self.bridges = Bridges(self.sorts)
         self.ways = Ways(self.sorts, self.bridges)

@@ -9,7 +9,7 @@ from veridic.language.marks import Mark
 from veridic.language.sorts import Fit, Sorts
 from veridic.reasoning import frames
 from veridic.reasoning.bridges import Bridges
-from veridic.reasoning.phrases import MEASURE, SAME, Link, Phrase
+from veridic.reasoning.phrases import GROUP, MEASURE, SAME, Link, Phrase
 from veridic.reasoning.readings import Step
 
 Way = tuple[Step, ...]
@@ -25,14 +25,14 @@ class Ways:
         if SAME in (link.near, link.far):
             return [()]
         if MEASURE in (link.near, link.far):
-            return list(self.measured(link))
+            return list(self.measured(link, near))
         ways = list(self.by_verb(link, near)) if link.word else []
         if frames.is_light(link) or (link.aside and not ways):
             ways += self.by_nouns(link, near, arrival)
             ways += self.by_preposition(link, near, arrival) if leeway else ()
         return ways
 
-    def measured(self, link: Link) -> Iterator[Way]:
+    def measured(self, link: Link, near: Phrase) -> Iterator[Way]:
         assert link.word
         for entry in link.word.value.entries:
             yield from ((Step(path, ((link.word, entry),)),) for path in frames.measure_paths(entry, link))
@@ -62,7 +62,8 @@ class Ways:
         for cite, path, is_near in nouns:
             place = step.start if is_near else step.end
             contains = any("contains" in self.lexicon.vocabulary.kind_flags[kind] for kind in cite[0].value.kinds)
-            if contains and self.sorts.usually(place, "place"):
+            already = any(self.sorts.usually(place, kind) for kind in cite[0].value.kinds)
+            if contains and not already and self.sorts.usually(place, "place"):
                 yield (Step(path, (cite,)), step) if is_near else (step, Step(path, (cite,)))
 
     def by_nouns(self, link: Link, near: Phrase, arrival: Role | None) -> Iterator[Way]:
@@ -77,7 +78,11 @@ class Ways:
         for step in found[True] + found[False]:
             yield (step,)
             yield from self.bridges.extended(step, link, near)
-        for first, second in product(found[True], found[False]) if link.phrase.name or near.name else ():
+        for first, second in (
+            product(found[True], found[False])
+            if link.phrase.name or near.name or GROUP in (link.near, link.far)
+            else ()
+        ):
             if first.path != reverse(second.path) and self.sorts.fit(first.end, second.start) is Fit.YES:
                 yield first, second
 

@@ -15,6 +15,9 @@ from veridic.facts.relations import Relation
 from veridic.facts.values import ALL, Array, Index, Values
 from veridic.vm.refusals import Reason, Refused
 
+HANDFUL = 64
+"""Up to so many values, Python's own sets are quicker than a call into numpy."""
+
 Support = tuple[Relation, Index]
 Why = Callable[[Index], Iterator[Support]]
 
@@ -105,9 +108,17 @@ def regrouped(members: Bag, groups: Index, size: int) -> Bag:
     return Bag(kept.values, owners[owners >= 0], kept.why, members.distinct)
 
 
+def is_distinct(bag: Bag) -> bool:
+    """Where that is known, or quickly seen."""
+    data = bag.values.data
+    return (
+        bag.distinct or isinstance(bag.owners, slice) or (len(data) <= HANDFUL and len(set(data.tolist())) == len(data))
+    )
+
+
 def distinct(bag: Bag) -> Bag:
     """Each value once for each owner. The facts behind every repeat still count as its support."""
-    return bag if bag.distinct or len(bag) < 2 or isinstance(bag.owners, slice) else grouped(bag)[0]
+    return bag if is_distinct(bag) else grouped(bag)[0]
 
 
 def grouped(bag: Bag) -> tuple[Bag, Array]:
@@ -129,7 +140,7 @@ def grouped(bag: Bag) -> tuple[Bag, Array]:
 
 def in_first_order(bag: Bag) -> Bag:
     """The distinct values of a shared bag, each where it first comes, so that a ranking stays one."""
-    if bag.distinct or len(bag) < 2:
+    if is_distinct(bag):
         return bag
     groups, places = grouped(bag)
     first = np.full(len(groups), len(bag))
@@ -159,7 +170,7 @@ def spread(bag: Bag, frame: Frame) -> Bag:
 def single(bag: Bag) -> Bag:
     """At most one value for each owner, as arithmetic and ordering need."""
     bag = distinct(bag)
-    if not isinstance(bag.owners, slice) and not run_starts(np.sort(bag.owner_array())).all():
+    if len(bag) > 1 and not isinstance(bag.owners, slice) and not run_starts(np.sort(bag.owner_array())).all():
         raise Refused(
             Reason.CONFLICTING_FACTS, "One value is needed to compute or compare with, and there are several."
         )

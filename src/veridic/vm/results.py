@@ -11,7 +11,7 @@ from veridic.facts.indexing import FEW, Charge, factorized, marked, positions
 from veridic.facts.relations import Relation
 from veridic.facts.values import ALL, Array, Index
 from veridic.facts.view import Fact, View
-from veridic.vm.bags import Bag, in_first_order
+from veridic.vm.bags import HANDFUL, Bag, in_first_order
 from veridic.vm.signatures import Type
 from veridic.vm.syntax import Node
 
@@ -72,6 +72,8 @@ def united(parts: list[Index], size: int) -> Index:
     if len(arrays) < len(parts):
         return ALL
     facts = np.concatenate(arrays) if len(arrays) > 1 else arrays[0]
+    if len(facts) <= HANDFUL:
+        return facts if len(facts) < 2 else np.array(sorted(set(facts.tolist())))
     if (facts[1:] > facts[:-1]).all():
         return facts
     return np.flatnonzero(marked(facts, size)) if len(facts) > FEW else factorized(facts)[0]

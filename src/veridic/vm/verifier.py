@@ -35,15 +35,16 @@ def verify(program: Node, view: View, manifest: Manifest) -> Verified:
     nodes = list(islice(program.walk(), steps + 1))
     if len(nodes) > steps:
         raise Refused(Reason.OVER_BUDGET, f"The program has more than the {steps} steps that it may take.")
-    if any(node.op in REPEATING for node in nodes) and written_out(program, {}) > 10 * STEPS:
+    operations = {node.op for node in nodes}
+    if operations & REPEATING and written_out(program, {}) > 10 * STEPS:
         raise Refused(Reason.OVER_BUDGET, f"Written out in full, the program has more than {10 * STEPS:,} steps.")
-    if manifest.operations is not None:
-        for node in nodes:
-            if node.op in OPERATIONS and node.op not in manifest.operations:
-                raise invalid(f"This request is not granted the operation '{node.op}'.")
+    if manifest.operations is not None and (forbidden := (operations & OPERATIONS) - set(manifest.operations)):
+        raise invalid(f"This request is not granted the operation '{min(forbidden)}'.")
     verifier = Verifier(view)
     answer = verifier.type_of(program, None)
-    return Verified(answer, next((node for node in nodes if node.op == "ask"), None), verifier.conversions)
+    return Verified(
+        answer, next(node for node in nodes if node.op == "ask") if "ask" in operations else None, verifier.conversions
+    )
 
 
 def written_out(node: Node, sizes: dict[str, int]) -> int:

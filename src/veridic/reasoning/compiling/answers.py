@@ -17,7 +17,7 @@ class Compiled(Struct, frozen=True):
     program: Node
     spent: set[Mark]
     sets: dict[Part, Node]
-    presumed: list[Node]
+    presumed: list[tuple[Node, Reason]]
 
 
 def compile_reading(
@@ -32,6 +32,10 @@ def compile_reading(
 def truth(c: Compilation, root: Part) -> Node:
     claims = [branch for branch in root.branches if branch.link.claimed]
     subject = sets.denote(c, root)
+    if wanted := c.take(root, "proportion"):
+        return proportion(c, subject, claims, wanted.value)
+    if wanted := c.take(root, "difference"):
+        return difference(c, measures.condition(c, subject, claims[0]), wanted.value)
     if root.bounds:
         return measures.within_bounds(c, subject, root, None)
     if not claims:
@@ -46,6 +50,21 @@ def truth(c: Compilation, root: Part) -> Node:
         raise Refused(Reason.AMBIGUOUS_READING, "That could ask whether it holds for all of them, or for any one.")
     subjects = [c.sets[option] for option in root.options if option in c.sets] if root.phrase.word("and") else []
     return chain("and", (holds(c, each, claim) for each in subjects or [subject] for claim in claims))
+
+
+def proportion(c: Compilation, subject: Node, claims: list[Branch], scale: str) -> Node:
+    part = subject.then("where", chain("and", (holds(c, IT, claim) for claim in claims))).then("count")
+    return (part.then("*", Node("number", word="100")) if scale == "percent" else part).then("/", subject.then("count"))
+
+
+def difference(c: Compilation, comparison: Node, sign: str) -> Node:
+    if comparison.op not in "<>":
+        raise unfit("Only two amounts have a difference.")
+    gap = Node("-", comparison.args if comparison.op == ">" else comparison.args[::-1])
+    if sign != "signed":
+        return gap.then("abs")
+    c.presumed.append((gap.then("where", IT.then(">=", Node("number", word="0"))), Reason.FALSE_PREMISE))
+    return gap
 
 
 def holds(c: Compilation, subject: Node, claim: Branch) -> Node:

@@ -165,7 +165,7 @@ def in_unit(c: Compilation, value: Node, part: Part, unit: str) -> Node:
         return value
     relation = c.view.relations[c.roles(part)[0][0]] if c.kind(part) is Kind.NUMBER else None
     stated = relation and (relation.unit or c.lexicon.meanings[relation.name].unit)
-    if relation and (stated == unit or (not stated and unit.isupper() and len(unit) == 3)):
+    if relation and (stated == unit or (not stated and Quantity(unit=unit).is_money and not part.phrase.word("unit"))):
         return value  # a currency that the data does not name is taken on trust, and never converted
     if not (relation and relation.unit):
         raise unfit(f"The facts do not say what unit that is in, so it cannot be given in {unit}.")
@@ -200,5 +200,7 @@ def ranked(c: Compilation, part: Part, node: Node, branch: Branch) -> Node:
         c, far, reached(c, IT, branch), several=bool(far.phrase.word("most", "comparative")) and c.fans_out(branch.path)
     )
     if not c.kind(far).is_term:  # of two, neither wins because the other has no value
-        c.presumed += [c.along(c.sets[option], branch.steps) for option in part.options if option in c.sets]
+        c.presumed += [
+            (c.along(c.sets[option], branch.steps), Reason.NO_SUCH_FACT) for option in part.options if option in c.sets
+        ]
     return best(c, part, node, highest, key)

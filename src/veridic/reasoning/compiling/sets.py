@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from veridic.facts.values import Kind
 from veridic.language.lexicon import end_of, reverse
 from veridic.language.sorts import Fit
-from veridic.reasoning.compiling import measures
+from veridic.reasoning.compiling import measures, ordering
 from veridic.reasoning.compiling.state import Compilation, chain, everything_in, unfit
 from veridic.reasoning.phrases import GROUP, NOTHING, SAME
 from veridic.reasoning.readings import Branch, Part, Step, Use
@@ -19,7 +19,12 @@ def is_closed(part: Part) -> bool:
     """Whether it picks out certain things by itself, as a name or a superlative does."""
     if part.phrase.extreme or any(bound.test.op != SAME for bound in part.bounds):
         return False
-    if part.things or part.bounds or (part.options and all(map(is_closed, part.options))):
+    if (
+        part.things
+        or part.bounds
+        or part.phrase.word("in_order")
+        or (part.options and all(map(is_closed, part.options)))
+    ):
         return True
     return any(not b.link.negated and (b.part.phrase.extreme or is_closed(b.part)) for b in narrowing(part))
 
@@ -43,7 +48,7 @@ def denote(c: Compilation, part: Part, start: Node | None = None) -> Node:
         things, step = owners(c, rest)
         node, rest = c.along(things, (step,), backwards=True), []
     else:
-        sources = [branch for branch in rest if not branch.link.negated and is_closed(branch.part)]
+        sources = [b for b in rest if not b.link.negated and is_closed(b.part) and not is_cell(c, b)]
         node = gathered(c, part, start, sources, ranked=bool(keys))
         rest = [branch for branch in rest if branch not in sources]
     for use in part.uses:
@@ -53,9 +58,19 @@ def denote(c: Compilation, part: Part, start: Node | None = None) -> Node:
     for branch in keys[:1]:
         node = measures.ranked(c, part, node, branch)
         node = node.then("intersect", named(c, part)) if part.things else node
+    if word := c.take(part, "in_order"):
+        node = ordering.at_the_end(c, part, node, word)
     if start is None:
         c.sets[part] = node
     return node
+
+
+def is_cell(c: Compilation, branch: Branch) -> bool:
+    """A test on one of a row's own text cells, which a scan of that column answers."""
+    if len(branch.path) != 1 or branch.part.bounds or branch.part.phrase.word("both"):
+        return False
+    relation = c.view.relations[branch.path[0][0]]
+    return bool(relation.owner) and relation.kind is Kind.TEXT and not branch.path[0][1] and not c.fans_out(branch.path)
 
 
 def gathered(c: Compilation, part: Part, start: Node | None, sources: list[Branch], ranked: bool) -> Node:
@@ -80,8 +95,11 @@ def leading_to(c: Compilation, part: Part, branch: Branch) -> Node:
     """The things from which the branch's hops reach its part."""
     c.cross(branch)
     far = branch.part
+    if branch.link.mark("next_to"):
+        return ordering.beside(c, part, branch, denote(c, far))
     if twin := next((bound for bound in far.bounds if bound.test.op == SAME), None):
         c.spend(*twin.test.marks, *branch.link.marks, far.phrase.word("same"), part.phrase.word("co"))
+        c.take(part, "other")
         other = denote(c, twin.part)
         shared = denote(c, far, c.along(other, branch.steps))
         return c.along(shared, branch.steps, backwards=True).then("except", other)
@@ -102,7 +120,7 @@ def wants_all(c: Compilation, part: Part, branch: Branch) -> bool:
     if not branch.steps or not c.kind(part).is_term or not c.fans_out(branch.path):
         return False
     owned = branch.link.word is None and any(mark in part.phrase.nouns for mark, _ in branch.steps[0].cites)
-    return bool(branch.part.phrase.word("both")) or not (owned and part.phrase.plural)
+    return bool(branch.part.phrase.word("both") or branch.link.mark("both")) or not (owned and part.phrase.plural)
 
 
 def owners(c: Compilation, branches: list[Branch]) -> tuple[Node, Step]:
@@ -130,11 +148,16 @@ def domain(c: Compilation, part: Part) -> Node:
         denied: [b.steps[0].start for b in narrowing(part) if b.steps and b.link.negated == denied]
         for denied in (False, True)
     }
+    if word := part.phrase.word("in_order"):
+        return ordering.only_table(c, part, word)
     of_kind = [role for use in part.uses for kind in use.kinds for role in c.sorts.kind_roles(kind)]
     roles = starts[False][:1] or (c.sorts.alike(starts[True][0]) if starts[True] else list(part.roles[:1]) or of_kind)
     if not 0 < len(roles) <= MOST_ROLES:
         words = " ".join(c.words(use.noun) for use in part.uses)
         raise Refused(Reason.UNKNOWN_RELATION, f"The facts do not say which things are {words or 'meant'}.")
+    tables = {c.lexicon.classes.table_of(role) for role in roles}
+    if len(tables) == 1 and (table := tables.pop()):
+        return Node("all", word=table)
     return chain("union", map(everything_in, roles))
 
 
@@ -157,7 +180,11 @@ def classed(c: Compilation, part: Part, node: Node, use: Use) -> Node:
 def filtered(c: Compilation, node: Node, branch: Branch) -> Node:
     """An absent link counts as none, so "not" leaves out only what is linked. A blank cell is unknown, and drops out."""
     far = branch.part
-    if is_closed(far) and (not branch.steps or c.kind(far) is not Kind.TEXT or c.fans_out(branch.path) or far.bounds):
+    if (
+        is_closed(far)
+        and branch.link.negated
+        and (not branch.steps or c.kind(far) is not Kind.TEXT or c.fans_out(branch.path) or far.bounds)
+    ):
         return node.then("except", leading_to(c, Part(NOTHING, ()), branch))
     if branch.steps or far.bounds:
         return node.then("where", measures.condition(c, IT, branch))

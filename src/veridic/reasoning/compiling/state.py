@@ -38,8 +38,8 @@ class Compilation:
         self.spent: set[Mark] = set()
         self.sets: dict[Part, Node] = {}
         """The program of each part that stands for one set, whatever it is linked from."""
-        self.presumed: list[Node] = []
-        """Programs that must give something, or the answer would rest on a missing fact."""
+        self.presumed: list[tuple[Node, Reason]] = []
+        """Programs that must give something, each with the reason for refusing if it does not."""
 
     def roles(self, part: Part) -> tuple[Role, ...]:
         own = fitting.all_roles(part.roles, part.uses)

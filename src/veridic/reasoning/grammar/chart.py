@@ -25,6 +25,7 @@ class Chart:
         """Phrases with more than this `strain` are dropped. The `topic` is what "it" stands for."""
         self.question, self.strain, self.topic = question, strain, topic
         self.computes = any(tag in marks for marks in question.marks for tag in COMPUTING)
+        self.ordered = bool(question.all("in_order", "next_to"))
         self.size = len(question.tokens)
         self.results: dict[tuple[Any, ...], list[Parse]] = {}
         self.effort = 0
@@ -39,6 +40,9 @@ class Chart:
     def at(self, position: int, tag: str) -> Sequence[Mark]:
         """The marks that begin here, or after words that are mere filler."""
         return self.marks[position].get(tag, ())
+
+    def begins(self, position: int, *tags: str) -> bool:
+        return not self.marks[position].keys().isdisjoint(tags)
 
     def prep(self, position: int, *meanings: str) -> list[Mark]:
         return [mark for mark in self.at(position, "prep") if mark.value in meanings]

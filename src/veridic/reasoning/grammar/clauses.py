@@ -39,6 +39,19 @@ def predicated(subject: Phrase, said: Phrase, strain: int = 0) -> Phrase | None:
     return merged(subject, said, strain)
 
 
+def there(chart: Chart, at: int) -> Iterator[int]:
+    yield from (mark.end for be in chart.at(at, "be") for mark in chart.at(be.end, "there"))
+    yield from (mark.end for be in chart.at(at, "be") for mark in chart.at(be.end, "recorded"))
+    for do in chart.at(at, "do"):
+        yield from (have.end for we in chart.at(do.end, "we") for have in chart.at(we.end, "have"))
+
+
+def claimed(subject: Phrase, said: Phrase) -> Phrase | None:
+    if said.nouns or said.name or said.tests or said.options or any(link.phrase.extreme for link in said.links):
+        said = NOTHING.linked(Link(said, HEAD, SAME))
+    return predicated(subject, replace(said, links=tuple(replace(link, claimed=True) for link in said.links)))
+
+
 @rule
 def verb_phrase(chart: Chart, at: int, gap: Gap) -> Parses:
     for auxiliary, start in [("", at), *((tag, mark.end) for tag in AUXILIARIES for mark in chart.at(at, tag))]:
@@ -96,7 +109,7 @@ def joined(first: Phrase, joiner: Mark, rest: Phrase) -> Phrase | None:
 
 def marked(said: Phrase, mark: Mark) -> Phrase | None:
     """The predicate, with "not" or "also" on it. Denying several things at once denies that all of them hold."""
-    if said.head < 0 and len(said.links) == 1 and not said.options:
+    if len(said.links) == 1 and not (said.options or said.nouns or said.name or said.tests):
         link = said.links[0]
         return (
             None
@@ -122,9 +135,22 @@ def predicate(chart: Chart, at: int, auxiliary: str, gap: Gap) -> Parses:
         yield from verbal(chart, verb, auxiliary, gap, marks)
         for joiner in (*chart.at(verb.end, "and"), *chart.at(verb.end, "or")) if gap is None else ():
             yield from sharing_an_object(chart, verb, joiner, auxiliary)
+    if chart.ordered:
+        for start in chart.past(at, "comes"):
+            yield from in_order(chart, start)
     if auxiliary == "be":
         for copular in (identical, placed, comparative, superlative, classed):
             yield from copular(chart, at, gap)
+
+
+def in_order(chart: Chart, at: int) -> Parses:
+    """(comes) first; (is listed) after Ada. A date to go by comes before the order of the rows."""
+    for start in chart.past(at, "the"):
+        for mark in chart.at(start, "in_order"):
+            yield mark.end, Phrase(words=(mark,), strain=4)
+    for mark in chart.at(at, "next_to"):
+        for end, other in noun_phrases.noun_phrase(chart, mark.end, None):
+            yield end, NOTHING.linked(Link(other, HEAD, SAME, marks=(mark,)), 2)
 
 
 def verbs(chart: Chart, at: int) -> Iterator[tuple[Mark, tuple[Mark, ...]]]:
@@ -152,7 +178,7 @@ class Arguments(Struct, frozen=True):
 
 def verbal(chart: Chart, verb: Mark, auxiliary: str, gap: Gap, marks: tuple[Mark, ...]) -> Parses:
     form = verb.value.form
-    if (auxiliary == "have" and form != "past") or (auxiliary == "be" and form == "plural"):
+    if (auxiliary == "have" and form != "past") or (auxiliary == "be" and form in ("plural", "simple past")):
         return
     by_follows = bool(chart.prep(verb.end, "by")) and form == "past"
     passive = (auxiliary == "be" and form != "ing") or (not auxiliary and by_follows)
@@ -223,7 +249,9 @@ def linked(verb: Mark, passive: bool, arguments: Arguments) -> Iterator[Phrase |
         rest = [other for other in others if other is not partner]
         for said in linked_with(verb, partner, Arguments(thing, tuple(rest), marks)):
             yield said and said.strained(0 if jointly else 2)
-    if jointly and thing and not partner:
+    if jointly and thing and thing.gap and not partner:  # "which languages do A and B share"
+        marks = tuple(Mark("both", mark.start, mark.end) for mark in marks)
+    elif jointly and thing and not partner:
         thing = thing.saying(*(Mark("same", mark.start, mark.end) for mark in marks[:1] if not thing.word("same")))
     elif jointly:
         return
@@ -287,7 +315,7 @@ def identical(chart: Chart, at: int, gap: Gap) -> Parses:
 def classed(chart: Chart, at: int, gap: Gap) -> Parses:
     """is male; is male or female; is 30 years old."""
     for end, value in noun_phrases.noun_phrase(chart, at, None):
-        if value.options and value.options[0].name and not value.links:
+        if value.options and not value.links and all(option.name for option in value.options):
             yield end, NOTHING.linked(Link(value, HEAD, IS), 1)
         if value.tests or (value.name and value.name.tag == "quantity"):
             for adjective in chart.at(end, "adjective"):

@@ -9,7 +9,7 @@ from veridic.language.vocabulary import AGENT, PATIENT, SUBJECT
 from veridic.reasoning.grammar.chart import Chart, Parses, grown, rule
 from veridic.reasoning.phrases import GAP, HEAD, IS, MEASURE, MODIFIER, NOTHING, OWNER, Link, Phrase, Test, merged
 
-PLAIN_MODIFIERS = ("other", "distinct", "same", "co", "sole", "vague", "aggregate", "both", "top", "bottom")
+PLAIN_MODIFIERS = ("other", "distinct", "same", "co", "sole", "vague", "aggregate", "both", "top", "bottom", "recorded")
 
 
 def named(chart: Chart, at: int) -> Parses:
@@ -23,9 +23,10 @@ def common(chart: Chart, at: int) -> Parses:
     for noun in chart.at(at, "noun"):
         phrase = Phrase(noun.start, nouns=(noun,))
         yield noun.end, phrase
+        if noun.value.flag:
+            yield noun.end, Phrase(noun.start).linked(Link(phrase, HEAD, "with"))
         for end, name in named(chart, noun.end):
-            if name and not chart.pause(noun.end):
-                yield end, merged(phrase, name)
+            yield end, name and merged(phrase, name, 2 * chart.pause(noun.end))
     for mark in chart.at(at, "name"):
         if mark.value.classifies:
             yield mark.end, Phrase(mark.start).linked(Link(Phrase(mark.start, mark), HEAD, IS))
@@ -42,10 +43,13 @@ def compounded(chart: Chart, end: int, first: Phrase) -> Parses:
     ):
         head = Phrase(noun.start, nouns=(noun,), words=(co,) if co else ())
         yield noun.end, head.linked(Link(first, HEAD, MODIFIER), int(not first.name))
-        if first.name and not first.nouns:
+        if first.name and not first.nouns and (noun.value.form != "plural" or first.name.tag != "name"):
             yield noun.end, merged(head, first)
         elif first.bare and first.nouns:
             yield noun.end, replace(head, about=first.about + first.nouns, strain=first.strain)
+    for mark in chart.at(end, "aggregate"):
+        if mark.value == "count" and mark.end == end + 1 and not first.name:
+            yield mark.end, first.saying(mark)
     for verb in chart.at(end, "verb") if first.name else ():
         for noun in chart.at(verb.end, "noun") if verb.value.form == "past" else ():
             yield noun.end, Phrase(noun.start, nouns=(noun,)).linked(Link(first, PATIENT, AGENT, verb, passive=True))
@@ -100,6 +104,8 @@ def extreme_thing(chart: Chart, at: int) -> Parses:
             if adjective.value.polarity and not phrase.extreme:
                 rising = (adjective.value.polarity == "more") == (way == "high")
                 yield end, replace(phrase.saying(adjective, *marks), extreme="high" if rising else "low")
+    for mark in chart.at(at, "in_order"):
+        yield from ((end, phrase.saying(mark).strained(4)) for end, phrase in modified(chart, mark.end))
     for mark in chart.at(at, "in_time"):
         when = Phrase(words=(mark,), extreme=mark.value)
         yield from ((end, phrase.linked(Link(when, HEAD, "in"), 1)) for end, phrase in modified(chart, mark.end))
@@ -132,6 +138,19 @@ def participle(chart: Chart, at: int) -> Parses:
             yield from ((end, phrase.linked(link, 1)) for end, phrase in modified(chart, verb.end))
 
 
+def flagged(chart: Chart, at: int) -> Parses:
+    """active users; non-smokers; non-active users."""
+    for denial in (None, *chart.at(at, "not")):
+        for noun in chart.at(denial.end if denial else at, "noun"):
+            link = Link(Phrase(noun.start, nouns=(noun,)), HEAD, "with", marks=(denial,) if denial else ())
+            if noun.value.flag:
+                yield from ((end, phrase.linked(link)) for end, phrase in modified(chart, noun.end))
+                yield noun.end, Phrase(noun.start).linked(link) if denial else None
+        for end, name in named(chart, denial.end) if denial else ():
+            for last, phrase in modified(chart, end) if name and denial else ():
+                yield last, name and denial and phrase.linked(Link(name, HEAD, MODIFIER, marks=(denial,)))
+
+
 def amount(chart: Chart, at: int) -> Parses:
     """3 oldest employees; 2 children; more than 5 tracks."""
     for mark in chart.at(at, "quantity"):
@@ -146,7 +165,16 @@ def amount(chart: Chart, at: int) -> Parses:
                 )
 
 
-MODIFIERS = (operator_word, extreme_value, extreme_thing, comparative_value, name_before_modifiers, participle, amount)
+MODIFIERS = (
+    operator_word,
+    extreme_value,
+    extreme_thing,
+    comparative_value,
+    name_before_modifiers,
+    participle,
+    flagged,
+    amount,
+)
 
 
 def quantity(chart: Chart, at: int) -> Iterator[tuple[int, Phrase]]:
@@ -203,8 +231,12 @@ def question_phrase(chart: Chart, at: int) -> Parses:
     for tag in ("which", "how_many", "how_much"):
         for mark in chart.at(at, tag):
             for start in [mark.end, *(prep.end for prep in chart.prep(mark.end, "of"))]:
-                inner = modified(chart, start) if start == mark.end else determined(chart, start)
-                yield from ((end, phrase.saying(mark)) for end, phrase in inner if not (phrase.asks or phrase.name))
+                inner = modified(chart, start) if start == mark.end else possessive(chart, start, False)
+                yield from (
+                    (end, phrase.saying(mark, *chart.prep(mark.end, "of")))
+                    for end, phrase in inner
+                    if not (phrase.asks or phrase.name)
+                )
             for noun in chart.at(mark.end, "stranger"):
                 yield noun.end, Phrase(noun.start, nouns=(noun,), strain=1).saying(mark)
             if tag != "which":
@@ -214,6 +246,7 @@ def question_phrase(chart: Chart, at: int) -> Parses:
 
 def possessed(chart: Chart, end: int, owner: Phrase) -> Parses:
     for mark in chart.at(end, "poss"):
+        yield from ((name.end, owner) for name in chart.at(mark.end, "name_word") if not owner.name)
         yield from (
             (last, head.linked(Link(owner, HEAD, OWNER, marks=(mark,)))) for last, head in modified(chart, mark.end)
         )

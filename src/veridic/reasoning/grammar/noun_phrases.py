@@ -14,6 +14,7 @@ from veridic.reasoning.grammar.chart import Chart, Parse, Parses, grown, rule
 from veridic.reasoning.grammar.nominals import determined, limits, modified, named, possessed, possessive
 from veridic.reasoning.phrases import GAP, GROUP, HEAD, MEASURE, OWNER, SAME, Link, Phrase, Test, filled, merged
 
+AFTER_A_GAP = ("prep", "verb", "be", "do", "have", "compare_time", "and", "or", "also", "in_time", "afterthought")
 Gap = str | None
 Argument = tuple[int, str, tuple[Mark, ...], Phrase]
 """A prepositional phrase: its end, its slot, its own words, and its object."""
@@ -27,11 +28,15 @@ def noun_phrase(chart: Chart, at: int, gap: Gap) -> Parses:
     for end, first in single:
         if not (first.has_gap or first.asks) and (chart.at(end, "and") or chart.at(end, "or") or chart.pause(end)):
             yield from coordinated(chart, end, first)
-    for mark in (*chart.at(at, "both"), *chart.at(at, "either")):
+    for mark in (*chart.at(at, "both"), *chart.at(at, "either"), *chart.at(at, "no")):
         yield from ((end, phrase.saying(mark)) for end, phrase in noun_phrase(chart, mark.end, None) if phrase.options)
     for start in chart.past(at, "the"):
         for mark in chart.at(start, "name_of"):
-            yield from ((end, phrase) for end, phrase in noun_phrase(chart, mark.end, gap) if not phrase.name)
+            for end, phrase in noun_phrase(chart, mark.end, gap):
+                if not phrase.name or (
+                    phrase.nouns and phrase.nouns[0].end <= phrase.name.start
+                ):  # "the name of customer 12" does ask for something
+                    yield end, phrase.saying(Mark("called", mark.start, mark.end)) if phrase.name else phrase
 
 
 def coordinated(chart: Chart, at: int, first: Phrase) -> Parses:
@@ -80,13 +85,10 @@ def prepositional(chart: Chart, at: int, gap: Gap) -> Iterator[Argument]:
     """in Oslo; before 1999; between 1990 and 1999; a preposition left behind by its object."""
     for mark in chart.at(at, "prep"):
         yield from ((end, mark.value, (mark,), phrase) for end, phrase in noun_phrase(chart, mark.end, gap))
-        if gap is not None:
-            yield (
-                mark.end,
-                mark.value,
-                (mark,),
-                GAP.strained(3 * bool(chart.at(mark.end, "the") or chart.at(mark.end, "name"))),
-            )
+        if gap is not None and (
+            mark.end in chart.ends or chart.pause(mark.end) or chart.begins(mark.end, *AFTER_A_GAP)
+        ):
+            yield mark.end, mark.value, (mark,), GAP
     for mark in chart.at(at, "compare_time"):
         for end, other in noun_phrase(chart, mark.end, None):
             if not chart.prep(at, "by") or (other.name and other.name.tag == "quantity"):
@@ -197,10 +199,17 @@ def with_afterword(chart: Chart, at: int, head: Phrase, gap: Gap) -> Parses:
         yield from ((mark.end, head.saying(mark)) for mark in chart.at(at, "recorded"))
 
 
+def with_neighbour(chart: Chart, at: int, head: Phrase, gap: Gap) -> Parses:
+    """team after Ajax."""
+    if not head.name:
+        yield from ((end, said and merged(head, said)) for end, said in clauses.in_order(chart, at))
+
+
 def with_reduced_clause(chart: Chart, at: int, head: Phrase, gap: Gap) -> Parses:
     """films directed by Ada; people living in Oslo; staff older than Ada."""
     for end, said in clauses.reduced(chart, at):
-        yield end, merged(head, said)
+        if not head.name or all(link.far for link in said.links):
+            yield end, merged(head, said)
 
 
 def with_relative_clause(chart: Chart, at: int, head: Phrase, gap: Gap) -> Parses:
@@ -256,6 +265,7 @@ FOLLOWERS = tuple(
         ("except without", with_exception),
         ("per", with_grouping),
         ("prep", with_unit),
+        ("next_to", with_neighbour),
         ("recorded", with_afterword),
         ("verb adjective comparative not also", with_reduced_clause),
         ("that wh prep whose", with_relative_clause),

@@ -6,11 +6,23 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from veridic.language.marks import Mark, Question
+from veridic.reasoning.grammar.calculations import calculated
 from veridic.reasoning.grammar.chart import Chart, Parse, Parses
-from veridic.reasoning.grammar.clauses import AUXILIARIES, clause, marked, placed, predicated, predicates, verb_phrase
+from veridic.reasoning.grammar.clauses import (
+    AUXILIARIES,
+    claimed,
+    clause,
+    marked,
+    placed,
+    predicated,
+    predicates,
+    there,
+    verb_phrase,
+    verbal,
+)
 from veridic.reasoning.grammar.nominals import possessive
 from veridic.reasoning.grammar.noun_phrases import followed, noun_phrase
-from veridic.reasoning.phrases import HEAD, IS, MEASURE, NOTHING, SAME, Link, Phrase, filled, merged, rerooted
+from veridic.reasoning.phrases import HEAD, IS, MEASURE, NOTHING, Link, Phrase, filled, merged, rerooted
 
 
 class Sketch(Struct, frozen=True):
@@ -38,7 +50,7 @@ def whole(chart: Chart, at: int) -> Iterator[Sketch]:
             for end, root in concluded(chart, middle, phrase) if phrase else ():
                 if root and end in chart.ends:
                     yield Sketch(root)
-    for end, claim in yes_or_no(chart, at):
+    for end, claim in (*yes_or_no(chart, at), *calculated(chart, at)):
         if claim and end in chart.ends and not claim.asks:
             yield choice_in(claim) or Sketch(claim, whether=True)
 
@@ -93,8 +105,17 @@ def fronted(chart: Chart, at: int) -> Parses:
                 yield end, said and at_question(filled(asked, said))  # "what year was Ada born"
             for end, subject in classified(chart, middle, asked) if not gap else ():
                 yield end, asked.linked(Link(subject, IS, HEAD)) if asked.ask else None
+            for end, said in by_anyone(chart, middle) if not gap else ():
+                yield end, said and at_question(merged(asked, said))
             for end, said in () if prep else existing(chart, middle):
                 yield end, said and at_question(merged(asked, said))
+
+
+def by_anyone(chart: Chart, at: int) -> Parses:
+    """What they speak in Chile is what is spoken in Chile."""
+    for anyone in (mark for do in chart.at(at, "do") for mark in chart.at(do.end, "anyone")):
+        for verb in chart.at(anyone.end, "verb"):
+            yield from verbal(chart, replace(verb, value=replace(verb.value, form="past")), "be", None, ())
 
 
 def classified(chart: Chart, at: int, asked: Phrase) -> Iterator[Parse]:
@@ -119,12 +140,6 @@ def existing(chart: Chart, at: int) -> Parses:
         )
 
 
-def there(chart: Chart, at: int) -> Iterator[int]:
-    yield from (mark.end for be in chart.at(at, "be") for mark in chart.at(be.end, "there"))
-    for do in chart.at(at, "do"):
-        yield from (have.end for we in chart.at(do.end, "we") for have in chart.at(we.end, "have"))
-
-
 def at_question(phrase: Phrase | None) -> Phrase | None:
     return (
         phrase and rerooted(phrase, lambda each: each.asks, lambda each: each.ask is not None)
@@ -143,9 +158,15 @@ def in_place(chart: Chart, at: int) -> Parses:
 
 def measured(chart: Chart, at: int) -> Parses:
     """How old is Ada? How long is Ada's commute?"""
-    for how in chart.at(at, "how"):
-        for adjective in chart.at(how.end, "adjective"):
-            value = Phrase(how.start).saying(how)
+    openings = [(how.end, (how,)) for how in chart.at(at, "how")]
+    openings += [
+        (unit.end, (Mark("how", many.start, many.end), unit))
+        for many in chart.at(at, "how_many")
+        for unit in chart.at(many.end, "unit")
+    ]
+    for start, words in openings:
+        for adjective in chart.at(start, "adjective"):
+            value = Phrase(at).saying(*words)
             for end, subject in (
                 parse for be in chart.at(adjective.end, "be") for parse in noun_phrase(chart, be.end, None)
             ):
@@ -183,20 +204,16 @@ def subjects(chart: Chart, at: int) -> Iterator[Parse]:
     )
 
 
-def claimed(subject: Phrase, said: Phrase) -> Phrase | None:
-    if said.head >= 0 or said.options or any(link.phrase.extreme for link in said.links):
-        said = NOTHING.linked(Link(said, HEAD, SAME))
-    return predicated(subject, replace(said, links=tuple(replace(link, claimed=True) for link in said.links)))
-
-
 def choice_in(claim: Phrase) -> Sketch | None:
     """ "Was Ada born in Oslo or Bergen?" wants one of them, and never "yes"."""
 
     def is_choice(phrase: Phrase) -> bool:
-        return bool(phrase.options and phrase.word("or") and phrase.options[0].name and not phrase.word("either"))
+        return bool(
+            phrase.word("or") and not phrase.word("either") and any(option.head >= 0 for option in phrase.options)
+        )
 
     if not any(map(is_choice, claim.walk())):
         return None
     plain = replace(claim, links=tuple(replace(link, claimed=False) for link in claim.links))
     root = rerooted(plain, lambda phrase: any(map(is_choice, phrase.walk())), is_choice)
-    return Sketch(root or NOTHING)
+    return Sketch(root if root and all(option.name for option in root.options) else NOTHING)

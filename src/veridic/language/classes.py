@@ -1,0 +1,132 @@
+"""The store's own classes, which are its tables and the objects of its `type` facts, and the nouns for them."""
+
+from collections import Counter
+from functools import cache
+
+from veridic.facts.indexing import positions
+from veridic.facts.spelling import label_words
+from veridic.facts.values import Values, terms
+from veridic.facts.view import Role, View
+from veridic.language.grammar_words import Wording
+from veridic.language.labels import LabelReader
+
+SAMPLE = 192
+MOST = 0.5
+
+
+class Classes:
+    def __init__(self, view: View, labels: LabelReader) -> None:
+        self.view, self.labels, self.vocabulary = view, labels, labels.vocabulary
+        self.under = cache(self.find_under)
+        self.roles, self.table_kinds = cache(self.find_roles), cache(self.find_table_kinds)
+        self.nouns: dict[Wording, list[str]] = {}
+        """The tables that each noun names: by their own name if it can, else by a synonym."""
+        for wordings in (self.own_nouns, self.other_nouns):
+            taken = set(self.nouns)
+            for table in view.tables:
+                for noun in set(wordings(table)) - taken:
+                    self.nouns.setdefault(noun, []).append(table)
+
+    def table_of(self, role: Role) -> str:
+        relation = self.view.relations[role[0]]
+        return relation.target if role[1] else relation.owner
+
+    def own_nouns(self, table: str) -> list[Wording]:
+        return [noun.wording for noun in self.labels.nouns(tuple(label_words(table)))]
+
+    def name_nouns(self, table: str) -> list[Wording]:
+        """What the header over its names says that its rows are: `Player`, `country_name`."""
+        headers = [label_words(self.view.relations[name].label) for name in self.view.tables[table].named_by[:1]]
+        naming = self.vocabulary.language.sets["naming"]
+        return [
+            noun.wording for words in headers for noun in self.labels.nouns(tuple(w for w in words if w not in naming))
+        ]
+
+    def other_nouns(self, table: str) -> list[Wording]:
+        words = tuple(word for word in label_words(table) if word.isalpha())
+        parts = [
+            noun.wording
+            for word in words
+            for noun in self.labels.nouns((word,))
+            if noun.wording in self.vocabulary.kind_nouns
+        ]
+        kinds = self.table_kinds(table) if self.is_plainly_named(table) else ()
+        kinds += ("thing",) * (
+            sum(not each.implied for each in self.view.tables.values()) == 1 and not self.view.tables[table].implied
+        )
+        synonyms = [
+            noun for noun, named in self.vocabulary.kind_nouns.items() if any(named.get(k) is False for k in kinds)
+        ]
+        return [*parts[-1:], *self.name_nouns(table), *synonyms]
+
+    def is_plainly_named(self, table: str) -> bool:
+        """Staff are all the employees there are, but nurses are not all the people."""
+        named = [self.vocabulary.kind_nouns.get(noun, {}) for noun in self.kind_nouns(table)]
+        return not all(next(filter(None, named), {"": True}).values())
+
+    def kind_nouns(self, table: str) -> list[Wording]:
+        words = tuple(label_words(table))
+        endings = [noun.wording for start in range(len(words)) for noun in self.labels.nouns(words[start:])]
+        return [*self.name_nouns(table), *endings]
+
+    def find_table_kinds(self, table: str) -> tuple[str, ...]:
+        kinds = next(filter(None, map(self.labels.kinds_named, self.kind_nouns(table))), [])
+        kinds = [kind for kind in kinds if kind != "thing" and not self.vocabulary.is_a(kind, "value")]
+        return tuple(kinds) or ("person",) * (len(self.view.tables[table].named_by) > 1)
+
+    def of(self, things: Values) -> list[set[int]]:
+        """Each thing's classes by its `type` facts."""
+        found: list[set[int]] = [set() for _ in range(len(things))]
+        for relation in self.view.types:
+            matches = relation.follow(things)
+            which = positions(matches.sources, len(things)).tolist()
+            for at, term in zip(which, matches.values.data.tolist(), strict=True):
+                found[at].add(term)
+        return found
+
+    def kinds(self, things: Values) -> list[str]:
+        """The kinds that the store's classes give to most of these things."""
+        found: Counter[str] = Counter()
+        for term, count in Counter(term for own in self.of(things) for term in own).items():
+            words = tuple(label_words(self.view.name(term)))
+            nouns = (noun for start in range(len(words)) for noun in self.labels.nouns(words[start:]))
+            found.update(
+                dict.fromkeys(next(filter(None, (self.labels.kinds_named(n.wording) for n in nouns)), []), count)
+            )
+        return [kind for kind, _ in found.most_common()] if found.total() >= MOST * len(things) else []
+
+    def find_under(self, key: str) -> set[int]:
+        return set(self.view.kin(terms(self.view.classes(key)).data, narrower=True).tolist())
+
+    def holds(self, key: str, term: int) -> bool | None:
+        """Whether the thing is in the class. None where the store does not say."""
+        if key in self.view.tables or self.view.table_of(term):
+            return self.view.table_of(term) == key
+        own = self.of(terms([term]))[0]
+        if own & self.under(key):
+            return True
+        wider = any(self.view.classes(key)[0] in self.under(self.view.terms.key(each)) for each in own)
+        return False if own and not wider else None
+
+    def find_roles(self, key: str) -> list[Role]:
+        """The roles that things of the class have."""
+        if key in self.view.tables:
+            return [
+                (name, side)
+                for name in self.view.relations
+                for side in (False, True)
+                if self.table_of((name, side)) == key
+            ]
+        classes = terms(sorted(self.under(key))[:SAMPLE])
+        members = [relation.some_subjects(classes.data, SAMPLE) for relation in self.view.types]
+        typing = {relation.name for relation in self.view.types}
+        return sorted({role for ids in members for _, role in self.view.roles_of(ids) if role[0] not in typing})
+
+
+from veridic.facts.relations import Relation as _R  # TEMPORARY
+
+for _k, _v in {"owner": "", "target": "", "joins": False}.items():
+    if not hasattr(_R, _k):
+        setattr(_R, _k, _v)
+if not hasattr(View, "table_of"):
+    View.table_of = lambda self, term: None

@@ -1,0 +1,215 @@
+"""Putting the marks on a question."""
+
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import Any
+
+from msgspec.structs import replace
+
+from veridic.facts.values import Kind
+from veridic.language.grammar_words import Wording
+from veridic.language.lexicon import end_of
+from veridic.language.marks import Mark, Name, Question, Sense
+from veridic.language.names import Closeness, name_spans, things_called
+from veridic.language.quantities import quantities
+from veridic.language.sorts import Sorts
+from veridic.language.tokens import normal, tokenize
+from veridic.language.vocabulary import Vocabulary
+
+
+@cache
+def general_wordings(vocabulary: Vocabulary) -> tuple[dict[Wording, set[str]], set[Wording]]:
+    """The frames of every wording that the vocabulary has, and the beginnings of those and of grammar phrases."""
+    frames: dict[Wording, set[str]] = {wording: {"noun"} for wording in vocabulary.kind_nouns}
+    for form in [*vocabulary.light, *(form for concept in vocabulary.concepts.values() for form in concept.forms)]:
+        frames.setdefault(form.wording, set()).add(form.frame)
+    wordings = [*frames, *vocabulary.language.phrases]
+    return frames, {wording[:cut] for wording in wordings for cut in range(1, len(wording))}
+
+
+FRAMES = {"noun": ("noun",), "verb": ("verb", "carrier", "light"), "adjective": ("more", "less")}
+INFLECTIONS = {
+    "noun": ("", "plural"),
+    "verb": ("", "plural", "past", "ing"),
+    "adjective": ("", "comparative", "superlative"),
+}
+Tagged = tuple[str, Any]
+
+
+def is_meaningful(tag: str, value: Any) -> bool:
+    if tag not in FRAMES:
+        return tag != "unit"
+    return bool(value.entries or value.light or value.classes or (value.kinds and not value.narrow))
+
+
+class Marker:
+    def __init__(self, sorts: Sorts) -> None:
+        lexicon = sorts.lexicon
+        self.sorts, self.lexicon, self.view = sorts, lexicon, lexicon.view
+        self.language, self.vocabulary = lexicon.language, lexicon.vocabulary
+        self.frames, prefixes = general_wordings(self.vocabulary)
+        self.prefixes = prefixes | lexicon.prefixes
+        self.meanings = lru_cache(1 << 15)(self.find_meanings)
+        self.other_names = lru_cache(1 << 15)(self.find_other_names)
+
+    def mark(self, text: str) -> Question:
+        text = normal(text)
+        question = Question(text, tokenize(text, self.language))
+        words = tuple(token.word for token in question.tokens)
+        for start in range(len(words)):
+            self.mark_wordings(question, words, start)
+            if not words[start].isalpha() or words[start][:3] in self.language.quantity_starts:
+                for end, quantity in quantities(question.tokens, start, self.language):
+                    question.add(Mark("quantity", start, end, quantity))
+        self.mark_names(question, words)
+        for at, word in enumerate(words):
+            if word.isalpha() and not (
+                at in question.known or at in question.stressed or word in self.language.sets["selecting"]
+            ):
+                question.add(
+                    Mark("stranger", at, at + 1, Sense(form="plural" * bool(self.language.bases(word, "plural"))))
+                )
+        return question
+
+    def mark_wordings(self, question: Question, words: Wording, start: int) -> None:
+        for end in range(start + 1, len(words) + 1):
+            meanings, goes_on = self.meanings(words[start:end])
+            for tag, value in meanings:
+                question.add(Mark(tag, start, end, value))
+                question.known.update(range(start, end))
+                if is_meaningful(tag, value):
+                    question.meaningful.update(range(start, end))
+                if tag in self.language.function_tags:
+                    question.function_words.update(range(start, end))
+                elif tag not in FRAMES:
+                    question.operator_words.update(range(start, end))
+            if not goes_on:
+                return
+
+    def find_meanings(self, words: Wording) -> tuple[list[Tagged], bool]:
+        """What these words could be, and whether a longer wording begins with them."""
+        meanings: list[Tagged] = list(self.language.phrases.get(words, ()))
+        goes_on = words in self.prefixes
+        bare = words[:1] + tuple(word for word in words[1:] if not self.language.is_article(word))
+        for tag, inflections in INFLECTIONS.items():
+            for inflection in inflections:
+                wordings = list(
+                    dict.fromkeys(self.uninflected(bare, tag, inflection) + self.uninflected(words, tag, inflection))
+                )
+                goes_on = goes_on or any(wording in self.prefixes for wording in wordings)
+                if bare[-1] != words[-1]:
+                    wordings = self.uninflected(words, tag, inflection)
+                form = "simple past" if inflection == "past" and words[0] in self.language.simple_pasts else inflection
+                if sense := self.sense(wordings, tag, form):
+                    meanings.append((tag, sense))
+        return meanings, goes_on
+
+    def uninflected(self, words: Wording, tag: str, inflection: str) -> list[Wording]:
+        """A verb is inflected on its first word. A noun is on its last, or on the one before a preposition."""
+        if not inflection:
+            return [words]
+        places = [0] if tag != "noun" else range(len(words))
+        return [
+            (*words[:at], base, *words[at + 1 :])
+            for at in places
+            for base in self.language.bases(words[at], inflection)
+        ]
+
+    def sense(self, wordings: list[Wording], tag: str, inflection: str) -> Sense | None:
+        frames = FRAMES[tag]
+        entries = tuple(dict.fromkeys(entry for wording in wordings for entry in self.lexicon.lookup(wording, *frames)))
+        classes = tuple(
+            table for wording in wordings for table in self.lexicon.classes.nouns.get(wording, ()) if tag == "noun"
+        )
+        if not (entries or classes) and not any(
+            self.frames.get(wording, set()).intersection(frames) for wording in wordings
+        ):
+            return None
+        if tag == "noun":
+            kinds = {k: some for wording in wordings for k, some in self.vocabulary.kind_nouns.get(wording, {}).items()}
+            wider = {ancestor for kind in kinds for ancestor in self.vocabulary.ancestors(kind)}
+            personal = "agent" in wider or any(self.sorts.is_personal(entry.path) for entry in entries)
+            narrow, setting = bool(kinds) and all(kinds.values()), not wider.isdisjoint(("time", "place", "language"))
+            flag = any(
+                self.sorts.value_kind(end_of(entry.path)) is Kind.BOOLEAN
+                or self.lexicon.labels.preposition(entry.form.wording[0])
+                for entry in entries
+            )
+            return Sense(
+                entries,
+                inflection,
+                tuple(kinds),
+                narrow and not classes,
+                setting,
+                personal,
+                tuple(dict.fromkeys(classes)),
+                flag=flag,
+            )
+        light = tuple(form.slots for form in self.vocabulary.light if form.wording in wordings)
+        ways = {frame for wording in wordings for frame in self.frames.get(wording, ()) if frame in FRAMES["adjective"]}
+        if tag == "adjective":
+            return Sense(entries, inflection, polarity=ways.pop() if len(ways) == 1 else "")
+        slots = frozenset(slot for pair in (*light, *(entry.form.slots for entry in entries)) for slot in pair)
+        return Sense(entries, inflection, light=light, slots=slots)
+
+    def mark_names(self, question: Question, words: Wording) -> None:
+        spans = name_spans(question.text, question.tokens, self.view)
+        for start, end in spans_up_to(len(words), 3):
+            if others := self.other_names(words[start:end]):
+                spans[start, end] = dict.fromkeys(others, Closeness.SYNONYM) | spans.get((start, end), {})
+        for start, end, row in self.numbered_rows(question):
+            spans.setdefault((start, end), {})[row] = Closeness.EXACT
+        for (start, end), things in spans.items():
+            covered = range(start, end)
+            plain = question.meaningful.issuperset(covered) and question.stressed.isdisjoint(covered)
+            if classes := tuple(map(self.view.terms.key, filter(self.view.is_class, things))):
+                self.mark_class(question, start, end, classes, Closeness.SYNONYM in things.values())
+            roles = (role for term in things for role in self.view.roles(term))
+            question.add(Mark("name", start, end, Name(things, plain, any(map(self.lexicon.classifies, roles)))))
+
+    def numbered_rows(self, question: Question) -> Iterator[tuple[int, int, int]]:
+        """Invoice 250, order no. 7: where the number stands, and the row that has it as its key."""
+        for noun in question.all("noun") if self.view.tables else ():
+            numbering = any(
+                token.word in self.language.sets["numbering"] for token in question.tokens[noun.end : noun.end + 1]
+            )
+            for mark in question.marks[noun.end + numbering].get("quantity", ()):
+                keyed = (
+                    table for table in noun.value.classes if table in self.view.tables and self.view.tables[table].key
+                )
+                for row in (row for table in keyed for row in self.view.thing(f"{table}#{mark.value.whole}")):
+                    yield noun.end, mark.end, row
+
+    def mark_class(self, question: Question, start: int, end: int, classes: tuple[str, ...], plural: bool) -> None:
+        nouns = question.marks[start].setdefault("noun", [])
+        same = [mark for mark in nouns if mark.end == end] or [Mark("noun", start, end, Sense(form="plural" * plural))]
+        nouns[:] = [mark for mark in nouns if mark.end != end]
+        nouns += [Mark("noun", start, end, replace(mark.value, classes=classes)) for mark in same]
+
+    def find_other_names(self, words: Wording) -> tuple[int, ...]:
+        """Things that these words name in the plural, or under another name: "Danish", "UK", "movies" for Film."""
+        if words in self.language.phrases and " ".join(words) not in self.vocabulary.synonyms:
+            return ()
+        singulars = [(*words[:-1], base) for base in self.language.bases(words[-1], "plural")]
+        names = [" ".join(wording) for wording in singulars]
+        names += [name for each in [" ".join(words), *names] for name in self.vocabulary.synonyms.get(each, ())]
+        things = things_called(names, self.view) if names else []
+        things = [term for term in things if len(name := self.view.name(term)) > 2 or name.isupper() or len(name) == 1]
+        kinds = {
+            kind
+            for w in [words, *singulars]
+            for kind, some in self.vocabulary.kind_nouns.get(w, {}).items()
+            if not some
+        }
+        if kinds and self.view.types:
+            nouns = [
+                " ".join(noun)
+                for noun, named in self.vocabulary.kind_nouns.items()
+                if any(named.get(k) is False for k in kinds)
+            ]
+            things += filter(self.view.is_class, things_called(nouns, self.view))
+        return tuple(things)
+
+
+def spans_up_to(size: int, longest: int) -> Iterator[tuple[int, int]]:
+    return ((start, end) for start in range(size) for end in range(start + 1, min(size, start + longest) + 1))
