@@ -5,7 +5,7 @@ import pytest
 
 from veridic.facts import dates
 from veridic.facts.values import Kind
-from veridic.ingest.sources import sources
+from veridic.schema.sources import sources
 from veridic.ingest.tables import read_tables
 
 

@@ -7,7 +7,7 @@ from veridic.errors import BadInput
 from veridic.facts.adding import add
 from veridic.facts.store import Store
 from veridic.ingest import limits
-from veridic.ingest.sources import sources
+from veridic.schema.sources import sources
 
 FACTS = "subject,relation,object\nAda,knows,Bob\n"
 

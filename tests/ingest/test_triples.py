@@ -3,7 +3,7 @@ from decimal import Decimal
 import pytest
 
 from veridic.errors import BadInput
-from veridic.ingest.sources import sources
+from veridic.schema.sources import sources
 
 HEAD = "subject\trelation\tobject\n"
 

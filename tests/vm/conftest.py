@@ -4,7 +4,7 @@ import pytest
 
 from veridic.facts.adding import add
 from veridic.facts.store import Store
-from veridic.ingest.sources import sources
+from veridic.schema.sources import sources, ties
 from veridic.vm import machine
 from veridic.vm.manifest import Manifest
 from veridic.vm.parser import parse
@@ -16,7 +16,7 @@ def runner():
 
     def over(*paths):
         store = Store()
-        add(store, sources(paths)[0])
+        add(store, sources(paths)[0], ties)
 
         def run(text, **grants):
             manifest = Manifest(**grants)

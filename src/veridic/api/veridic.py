@@ -65,11 +65,11 @@ class Veridic:
     ) -> "Added":
         """Take in files, folders, Arrow tables or frames: all, or none. A changed file replaces its old facts."""
         from veridic.facts.adding import add
-        from veridic.ingest.sources import sources
+        from veridic.schema.sources import sources, ties
 
         found, notes = sources(items, progress, skip_bad_rows)
         with self._turn():
-            return replace(add(self._store, found), notes=tuple(notes))
+            return replace(add(self._store, found, ties), notes=tuple(notes))
 
     def ask(
         self, question: str, *, as_of: str | None = None, manifest: Manifest = EVERYTHING, explain: bool = False

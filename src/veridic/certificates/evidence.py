@@ -63,7 +63,7 @@ def enclosed(result: Result, store: Store, limit: int = ENCLOSED) -> list[Eviden
     for relation, facts in result.first_facts(limit):
         cited = iter(view.cite(relation, facts))
         for part, at in relation.located(facts):
-            keys = zip(view.keys(part.subjects(at)), view.keys(part.objects(at)), part.batch_numbers(at), strict=True)
+            keys = zip(view.keys(part.subjects(at)), view.keys(part.objects(at)), part.origins(at)[0], strict=True)
             for (subject, value, batch), fact in zip(keys, cited, strict=False):
                 provenance = store.history.added_at[batch], view.batches[batch].trust
                 typed = subject, value, part.shape.kind, part.shape.unit

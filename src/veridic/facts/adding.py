@@ -4,18 +4,20 @@ import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-import numpy as np
 from msgspec import Struct
 
 from veridic.facts.building import build
 from veridic.facts.compaction import tidy
+from veridic.facts.differences import shared_facts
 from veridic.facts.drafts import Draft
 from veridic.facts.history import Batch, Change, Origin, Snapshot
-from veridic.facts.indexing import among, paired, positions
-from veridic.facts.segments import Segment
+from veridic.facts.layouts import Tie
+from veridic.facts.segments import Segment, Sheet
+from veridic.facts.spelling import printable
 from veridic.facts.store import Store
-from veridic.facts.values import joined
-from veridic.facts.view import Scope, View
+
+Tying = Callable[[Sequence[Sheet], Sequence[Segment]], tuple[Tie, ...]]
+"""Finds the ties among the live sheets."""
 
 
 class Source(Struct, frozen=True):
@@ -42,7 +44,7 @@ class Added(Struct, frozen=True):
     notes: tuple[str, ...] = ()
 
 
-def add(store: Store, sources: Sequence[Source]) -> Added:
+def add(store: Store, sources: Sequence[Source], tying: Tying | None = None) -> Added:
     """All of the sources, or none of them."""
     with store.writing():
         segments, history = store.segments(), store.history
@@ -59,7 +61,8 @@ def add(store: Store, sources: Sequence[Source]) -> Added:
             segment = store.stage(build(draft, number, segments))
             segments.append(segment)
             name = old.source if old else free_name(source, {batch.source for batch in live.values()})
-            batch = Batch(number, name, segment.digest, sum(map(len, segment.columns)), old.lineage if old else number)
+            facts = sum(map(len, segment.columns)) + sum(sheet.count_facts() for sheet in segment.sheets)
+            batch = Batch(number, name, segment.digest, facts, old.lineage if old else number)
             kept = shared_facts(segments, old, batch) if old else 0
             reports.append(
                 SourceReport(name, batch.facts, batch.facts - kept, old.facts - kept if old else 0, draft.notes)
@@ -69,7 +72,9 @@ def add(store: Store, sources: Sequence[Source]) -> Added:
             ended += [old.number] if old else []
         receipt = None
         if added:
-            change = Change(tuple(added), tuple(ended))
+            sheets = [sheet for each in segments for sheet in each.sheets if sheet.batch in live.keys() - ended]
+            ties = tying(sheets, segments) if tying and sheets else ()
+            change = Change(tuple(added), tuple(ended), ties=None if ties == history.latest.ties else ties)
             receipt = store.commit("add", summary(reports, added), segments, change, origins)
             tidy(store)
         return Added(reports, store.history.latest.hash, receipt)
@@ -78,10 +83,11 @@ def add(store: Store, sources: Sequence[Source]) -> Added:
 def locations(source: Source, folder: Path | None) -> tuple[str, ...]:
     """A file is known again at the same path, or at the same place beside a store that has moved with it."""
     if source.path is None:
-        return (f"name:{source.name}",)
+        return (printable(f"name:{source.name}"),)
     path = source.path.resolve()
     beside = folder and path.drive == folder.resolve().drive
-    return (str(path), os.path.relpath(path, folder.resolve())) if folder and beside else (str(path),)
+    found = (str(path), os.path.relpath(path, folder.resolve())) if folder and beside else (str(path),)
+    return tuple(map(printable, found))
 
 
 def earlier_version(origin: Origin, snapshot: Snapshot, origins: dict[int, Origin]) -> Batch | None:
@@ -97,19 +103,7 @@ def free_name(source: Source, taken: set[str]) -> str:
     folders = source.path.resolve().parts[1:-1] if source.path else ()
     names = ["/".join([*folders[len(folders) - depth :], source.name]) for depth in range(len(folders) + 1)]
     names += [f"{source.name} ({copy})" for copy in range(2, len(taken) + 3)]
-    return next(name for name in names if name not in taken)
-
-
-def shared_facts(segments: list[Segment], old: Batch, new: Batch) -> int:
-    before, after = (View(segments, Snapshot(batches={batch.number: batch}), Scope()) for batch in (old, new))
-    count = 0
-    for key in before.by_key.keys() & after.by_key.keys():
-        first, second = before.by_key[key].scan(), after.by_key[key].scan()
-        if first.values.kind is second.values.kind:
-            subjects = np.concatenate([positions(facts.sources, len(facts.values)) for facts in (first, second)])
-            pairs = paired(subjects, joined([first.values, second.values]))
-            count += int(among(pairs[: len(first.values)], pairs[len(first.values) :]).sum())
-    return count
+    return next(name for name in map(printable, names) if name not in taken)
 
 
 def summary(reports: list[SourceReport], batches: list[Batch]) -> str:

@@ -7,18 +7,32 @@ from zlib import crc32
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from msgspec import Struct
 
 from veridic.errors import BadInput
-from veridic.facts.drafts import Draft
-from veridic.facts.indexing import run_starts
-from veridic.facts.segments import ColumnHeader, Header, Packer, Segment, Shape
+from veridic.facts.drafts import Draft, DraftField
+from veridic.facts.indexing import factorized, run_starts
+from veridic.facts.layouts import Layout
+from veridic.facts.segments import ColumnHeader, Header, Packer, Segment, Shape, Sheet, SheetHeader
 from veridic.facts.spelling import own_name, skeleton
-from veridic.facts.values import ID, Array
+from veridic.facts.values import ID, Array, Kind
 
 Chunks = Iterator[bytes | memoryview]
 Arrays = dict[str, Array]
 SLICE = 1 << 16
 NO_IDS = np.empty(0, ID)
+
+
+class LooseSheet(Struct, frozen=True):
+    """A sheet on its way into a segment."""
+
+    batch: int
+    number: int
+    layout: Layout
+    arrays: Arrays
+    fields: list[Arrays]
+    texts: list[Array]
+    """The distinct terms of each field."""
 
 
 def build(draft: Draft, batch: int, older: Sequence[Segment]) -> Chunks:
@@ -35,7 +49,25 @@ def build(draft: Draft, batch: int, older: Sequence[Segment]) -> Chunks:
         objects = ids[facts.objects] if facts.shape.kind.is_term else facts.objects
         batches = np.broadcast_to(np.int32(batch), len(objects))
         columns.append((facts.shape, ordered(ids[facts.subjects], objects, facts.rows, batches)))
-    return pack(first, draft.terms.filter(new), hashes[new], columns)
+    sheets = []
+    for number, sheet in enumerate(draft.sheets):
+        texts = [NO_IDS if field.texts is None else ids[field.texts] for field in sheet.fields]
+        fields = list(map(with_ids, sheet.fields, texts))
+        sheets.append(LooseSheet(batch, number, sheet.layout, {"lines": sheet.lines.astype(np.uint32)}, fields, texts))
+    return pack(first, draft.terms if new.all() else draft.terms.filter(new), hashes[new], columns, sheets)
+
+
+def with_ids(field: DraftField, ids: Array) -> Arrays:
+    return field.arrays | {"data": ids.take(field.arrays["data"])} if len(ids) else field.arrays
+
+
+def loosened(sheet: Sheet) -> LooseSheet:
+    texts = [
+        factorized(field.values(field.filled).data)[0] if field.heading.kind is Kind.TEXT else NO_IDS
+        for field in sheet.fields
+    ]
+    fields = [field.arrays for field in sheet.fields]
+    return LooseSheet(sheet.batch, sheet.number, sheet.layout, sheet.arrays, fields, texts)
 
 
 def merge(segments: Sequence[Segment]) -> Chunks:
@@ -52,7 +84,8 @@ def merge(segments: Sequence[Segment]) -> Chunks:
         (shape, ordered(*(np.concatenate([part[name] for part in parts]) for name in names)))
         for shape, parts in alike.items()
     ]
-    return pack(first, pa.concat_arrays([keys_of(segment) for segment in segments]), hashes, columns)
+    sheets = [loosened(sheet) for segment in segments for sheet in segment.sheets]
+    return pack(first, pa.concat_arrays([keys_of(segment) for segment in segments]), hashes, columns, sheets)
 
 
 def name_hashes(keys: pa.Array) -> Array:
@@ -102,7 +135,9 @@ def ordered(subjects: Array, objects: Array, rows: Array, batches: Array) -> Arr
     return {"subjects": subjects[keep], "objects": objects[keep], "rows": rows[order[keep]], "batches": batches[keep]}
 
 
-def pack(first_term: int, keys: pa.Array, hashes: Array, columns: list[tuple[Shape, Arrays]]) -> Chunks:
+def pack(
+    first_term: int, keys: pa.Array, hashes: Array, columns: list[tuple[Shape, Arrays]], sheets: list[LooseSheet]
+) -> Chunks:
     packer, headers = Packer(), []
     players: list[Array] = []
     for shape, arrays in columns:
@@ -117,12 +152,22 @@ def pack(first_term: int, keys: pa.Array, hashes: Array, columns: list[tuple[Sha
         sizes = dict(zip(batches.tolist(), counts.tolist(), strict=True))
         headers.append(ColumnHeader(shape, sizes, packer.place(arrays)))
 
-    roles = np.arange(len(players), dtype=np.min_scalar_type(len(players))).repeat([len(ids) for ids in players])
     index = heap_of(keys)
-    index["role_terms"], index["roles"] = sorted_with(np.concatenate([NO_IDS, *players]), roles)
+    index["role_terms"], index["roles"] = inverted(players)
+    index["cell_terms"], index["cell_fields"] = inverted([ids for sheet in sheets for ids in sheet.texts])
     ids = np.arange(first_term, first_term + len(keys), dtype=ID)
     index["name_hashes"], index["name_terms"] = sorted_with(hashes, ids)
-    return packer.chunks(Header(first_term, len(keys), packer.place(index), headers))
+    placed = [
+        SheetHeader(s.batch, s.number, s.layout, packer.place(s.arrays), list(map(packer.place, s.fields)))
+        for s in sheets
+    ]
+    return packer.chunks(Header(first_term, len(keys), packer.place(index), headers, placed))
+
+
+def inverted(lists: list[Array]) -> tuple[Array, Array]:
+    """All the ids in order, each with the number of the list that has it."""
+    numbers = np.arange(len(lists), dtype=np.min_scalar_type(len(lists))).repeat([len(ids) for ids in lists])
+    return sorted_with(np.concatenate([NO_IDS, *lists]), numbers)
 
 
 def heap_of(keys: pa.Array) -> Arrays:

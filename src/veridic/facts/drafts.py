@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from msgspec import Struct
 
+from veridic.facts.layouts import Layout
 from veridic.facts.segments import Shape
 from veridic.facts.values import ID, SAFE, Array, Kind
 
@@ -20,12 +21,26 @@ class DraftColumn(Struct, frozen=True):
     rows: Array
 
 
+class DraftField(Struct, frozen=True):
+    arrays: dict[str, Array]
+    """As a segment holds them, but that the `data` of a text column gives places in `texts`."""
+    texts: Array | None = None
+    """Places in the draft's terms."""
+
+
+class DraftSheet(Struct, frozen=True):
+    layout: Layout
+    lines: Array
+    fields: list[DraftField]
+
+
 class Draft(Struct, frozen=True):
     terms: Any
     """An Arrow array of distinct keys."""
     columns: list[DraftColumn]
     notes: tuple[str, ...] = ()
     """What the user should know about how the source was read."""
+    sheets: list[DraftSheet] = []
 
 
 class Statement(Struct, frozen=True, array_like=True):

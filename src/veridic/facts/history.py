@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from veridic.errors import BadInput, Damaged
 from veridic.facts import dates
+from veridic.facts.layouts import Tie
 from veridic.facts.segments import Shape
 from veridic.ledger.log import Entry
 
@@ -38,19 +39,23 @@ class Origin(Struct, frozen=True):
     digest: str
 
 
-class Retirement(Struct, frozen=True):
+class Retirement(Struct, frozen=True, omit_defaults=True):
     """Facts that no longer hold, even if a later version of their source goes on saying them."""
 
     lineage: int
     shape: Shape
     subjects: list[int]
     objects: list[int]
+    rows: list[str] = []
+    """In a table, the subjects go by their keys."""
 
 
 class Change(Struct, frozen=True, omit_defaults=True):
     added: tuple[Batch, ...] = ()
     ended: tuple[int, ...] = ()
     retired: tuple[Retirement, ...] = ()
+    ties: tuple[Tie, ...] | None = None
+    """All that hold from now on, where they have changed."""
 
 
 class Record(Struct, frozen=True, omit_defaults=True):
@@ -68,6 +73,7 @@ class Snapshot(Struct, frozen=True):
     batches: dict[int, Batch] = {}
     """The live ones, by number."""
     retired: tuple[Retirement, ...] = ()
+    ties: tuple[Tie, ...] = ()
 
     def following(self, change: Change) -> str:
         return sha256(self.hash.encode() + msgspec.json.encode(change)).hexdigest()
@@ -127,10 +133,11 @@ class History:
 
 
 def after(snapshot: Snapshot, records: list[Record]) -> Snapshot:
-    batches, retired = dict(snapshot.batches), list(snapshot.retired)
+    batches, retired, ties = dict(snapshot.batches), list(snapshot.retired), snapshot.ties
     for change in (record.change for record in records if record.change):
         for number in change.ended:
             del batches[number]
         batches.update((batch.number, batch) for batch in change.added)
         retired += change.retired
-    return Snapshot(records[-1].snapshot if records else snapshot.hash, batches, tuple(retired))
+        ties = ties if change.ties is None else change.ties
+    return Snapshot(records[-1].snapshot if records else snapshot.hash, batches, tuple(retired), ties)

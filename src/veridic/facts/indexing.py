@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from veridic.facts.values import Array, Index, Values
+from veridic.facts.values import ALL, Array, Index, Values, aligned
 
 Charge = Callable[[int], None]
 """Told how many rows are about to be made, so that a budget can stop the work before it is done."""
@@ -78,3 +78,20 @@ def among(items: Array, others: Array) -> Array:
         return np.isin(items, others)
     ordered = np.sort(others)
     return np.asarray(ordered.take(ordered.searchsorted(items), mode="clip") == items, bool)
+
+
+class Finder:
+    """From values to the ids that go with them. Of two equal keys, the first counts."""
+
+    def __init__(self, keys: Values, ids: Array) -> None:
+        distinct, places = factorized(keys.data)
+        self.keys, self.ids = Values(keys.kind, distinct, keys.denominator), np.empty(len(distinct), ids.dtype)
+        self.ids[places[::-1]] = ids[::-1]
+
+    def find(self, wanted: Values, otherwise: Array) -> Array:
+        if not len(self.ids):
+            return otherwise
+        (keys, sought), _ = aligned([self.keys, wanted])
+        sought, places = factorized(sought) if len(sought) > FEW else (sought, ALL)
+        at = keys.searchsorted(sought).clip(max=len(keys) - 1)
+        return np.where((keys[at] == sought)[places], self.ids[at][places], otherwise)

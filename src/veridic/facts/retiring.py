@@ -5,7 +5,8 @@ from msgspec import Struct
 from veridic.errors import BadInput
 from veridic.facts.history import Change, Retirement
 from veridic.facts.indexing import positions
-from veridic.facts.relations import Part, Relation
+from veridic.facts.parts import Part
+from veridic.facts.relations import Relation
 from veridic.facts.store import Store
 from veridic.facts.values import Array, terms
 from veridic.facts.view import Fact, Scope, View
@@ -32,7 +33,7 @@ def retire(store: Store, subject: str | None, relation: str | None, value: str |
             raise BadInput(f"No live source is called '{source}'. The sources are: {known}.")
         listed: list[Fact] = []
         if subject is relation is value is None:
-            change, count = Change(ended=tuple(view.batches)), view.size
+            change, count = Change(ended=tuple(view.batches)), sum(each.size() for each in view.relations.values())
         else:
             change, listed, count = matching_facts(view, subject, relation, value)
         summary = f"{count:,} {'fact' if count == 1 else 'facts'} retired" + (f" from {source}" if source else "")
@@ -46,19 +47,20 @@ def matching_facts(
     thing = None if subject is None else only_thing(view, subject)
     retirements: list[Retirement] = []
     listed: list[Fact] = []
-    for relation in relations_called(view, name):
+    for relation in relations_called(view, name, whole=name is value is None):
         for part, offset in zip(relation.parts, relation.offsets, strict=False):
             at = matches_in(view, part, thing, value)
             listed += view.cite(relation, at[: LISTED - len(listed)] + offset)
-            retirements += by_lineage(part, at)
+            retirements += part.retirements(at)
     if not retirements:
         raise BadInput("No live fact matches, so nothing was retired. Names must be spelt as they are stored.")
-    return Change(retired=tuple(retirements)), listed, sum(len(each.subjects) for each in retirements)
+    return Change(retired=tuple(retirements)), listed, sum(len(each.subjects or each.rows) for each in retirements)
 
 
-def relations_called(view: View, name: str | None) -> list[Relation]:
+def relations_called(view: View, name: str | None, whole: bool) -> list[Relation]:
+    """A row that goes `whole` leaves its table too."""
     if name is None:
-        return list(view.relations.values())
+        return [*view.relations.values(), *(table.rows for table in view.tables.values() if whole)]
     if relation := view.relation(name):
         return [relation]
     raise BadInput(f"No relation is called '{name}'. `veridic schema` lists them. Nothing was retired.")
@@ -67,27 +69,16 @@ def relations_called(view: View, name: str | None) -> list[Relation]:
 def only_thing(view: View, name: str) -> int:
     found = view.thing(name) or (view.terms.intern(name),)
     if len(found) > 1:
-        keys = ", ".join(map(view.terms.key, found))
+        keys = ", ".join(map(view.key, found))
         raise BadInput(f"Several things are called '{name}'. Give one of their keys: {keys}. Nothing was retired.")
     return found[0]
 
 
 def matches_in(view: View, part: Part, thing: int | None, value: str | None) -> Array:
-    at = positions(part.everything(), len(part.column)) if thing is None else part.find(terms([thing]).data, False)[1]
+    at = positions(part.everything() if thing is None else part.find(terms([thing]).data, False)[1], part.length)
     if value is None:
         return at
     objects = part.objects(at)
     if objects.kind.is_term:
         return at.compress(objects.data == only_thing(view, value))
     return at.compress([value in (text, f"{text} {part.shape.unit}") for text in view.show(objects)])
-
-
-def by_lineage(part: Part, at: Array) -> list[Retirement]:
-    arrays = part.column.arrays
-    return [
-        Retirement(
-            batch.lineage, part.shape, arrays["subjects"][own].tolist(), arrays["objects"][own].astype(int).tolist()
-        )
-        for batch in part.batches
-        if len(own := at[arrays["batches"][at] == batch.number])
-    ]

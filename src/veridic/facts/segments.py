@@ -14,7 +14,8 @@ from msgspec import Struct
 
 from veridic.errors import Damaged
 from veridic.facts.indexing import matching
-from veridic.facts.values import Array, Kind
+from veridic.facts.layouts import NONE, Heading, Layout
+from veridic.facts.values import ALL, Array, Index, Kind, Values, values_of
 
 MAGIC = b"veridic segment 1\n".ljust(24, b"\0")
 Place = tuple[str, int, int]
@@ -38,11 +39,21 @@ class ColumnHeader(Struct, array_like=True):
     arrays: dict[str, Place]
 
 
+class SheetHeader(Struct, array_like=True):
+    batch: int
+    number: int
+    """Among the sheets of its batch."""
+    layout: Layout
+    arrays: dict[str, Place]
+    fields: list[dict[str, Place]]
+
+
 class Header(Struct):
     first_term: int
     term_count: int
     arrays: dict[str, Place]
     columns: list[ColumnHeader]
+    sheets: list[SheetHeader]
 
 
 class Column:
@@ -66,10 +77,55 @@ class Column:
         return arrays
 
 
+class Field:
+    """A table's column: `data` has one item a row, as have `present` where some are blank, and `scales` where the
+    numbers share no scale that fits 64 bits."""
+
+    def __init__(self, sheet: "Sheet", number: int, heading: Heading) -> None:
+        self.sheet, self.number, self.heading = sheet, number, heading
+
+    @cached_property
+    def arrays(self) -> dict[str, Array]:
+        return self.sheet.segment.mapped(self.sheet.header.fields[self.number])
+
+    @property
+    def present(self) -> Array | None:
+        return self.arrays.get("present") if "present" in self.sheet.header.fields[self.number] else None
+
+    @cached_property
+    def filled(self) -> Index:
+        return ALL if self.present is None else np.flatnonzero(self.present)
+
+    def values(self, at: Index) -> Values:
+        data, scale = self.arrays["data"][at], self.heading.scale
+        if "scales" in self.arrays:
+            data = data.astype(object) * 10 ** (scale - self.arrays["scales"][at].astype(object))
+        return values_of(self.heading.kind, data, scale)
+
+
+class Sheet:
+    """One table of one source. `lines` has the row to cite for each, and `present` leaves out any that was erased."""
+
+    def __init__(self, segment: "Segment", header: SheetHeader) -> None:
+        self.segment, self.header, self.layout = segment, header, header.layout
+        self.batch, self.number, self.size = header.batch, header.number, header.arrays["lines"][2]
+        self.fields = [Field(self, number, heading) for number, heading in enumerate(header.layout.headings)]
+        self.arrays = segment.mapped(header.arrays)
+        self.lines, self.present = self.arrays["lines"], self.arrays.get("present")
+
+    def field(self, number: int) -> Field | None:
+        return None if number == NONE else self.fields[number]
+
+    def count_facts(self) -> int:
+        fields = (field for field in self.fields if field.heading.of != NONE)
+        return sum(self.size if field.present is None else int(np.count_nonzero(field.present)) for field in fields)
+
+
 class Segment:
     """Terms with consecutive ids, the index of their names, the columns, and the roles that each term has in them.
 
-    A role is a column's number times two, plus one for its object side.
+    A role is a column's number times two, plus one for its object side. The cell index gives, for each text, the
+    fields that hold it, numbered through all the sheets.
     """
 
     def __init__(self, digest: str, content: bytes | mmap) -> None:
@@ -81,13 +137,15 @@ class Segment:
             if content[: len(MAGIC)] != MAGIC:
                 raise ValueError("it does not begin as a segment does")
             self.header = msgspec.msgpack.decode(content[start : start + length], type=Header)
-        except ValueError as error:
+            self.arrays = self.mapped(self.header.arrays)
+            self.columns = [Column(self, header) for header in self.header.columns]
+            self.sheets = [Sheet(self, header) for header in self.header.sheets]
+            self.offsets, self.heap = self.arrays["offsets"].data, self.arrays["heap"].data
+        except (ValueError, LookupError, TypeError) as error:
             raise self.damaged(error) from None
+        self.fields = [field for sheet in self.sheets for field in sheet.fields]
         self.first_term = self.header.first_term
         self.end_term = self.first_term + self.header.term_count
-        self.arrays = self.mapped(self.header.arrays)
-        self.columns = [Column(self, header) for header in self.header.columns]
-        self.offsets, self.heap = self.arrays["offsets"].data, self.arrays["heap"].data
 
     def verify(self) -> None:
         if sha256(self.content).hexdigest() != self.digest:
@@ -102,7 +160,7 @@ class Segment:
                 name: np.frombuffer(self.content, dtype, length, self.body + offset)
                 for name, (dtype, offset, length) in places.items()
             }
-        except (ValueError, TypeError) as error:
+        except (ValueError, TypeError, OverflowError, SyntaxError) as error:
             raise self.damaged(error) from None
 
     def key(self, term: int) -> str:
@@ -118,6 +176,11 @@ class Segment:
         """The roles of these terms here: which term it is, and the role."""
         which, found = matching(self.arrays["role_terms"], terms)
         return which, self.arrays["roles"][found]
+
+    def holding(self, terms: Array) -> Iterator[tuple[int, Field]]:
+        """The fields with these texts in them: which term it is, and the field."""
+        which, found = matching(self.arrays["cell_terms"], terms)
+        return zip(which.tolist(), (self.fields[at] for at in self.arrays["cell_fields"][found].tolist()), strict=True)
 
 
 class Packer:

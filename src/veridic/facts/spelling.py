@@ -1,5 +1,6 @@
 """How a typed name is matched with a stored one, whatever its case, accents or punctuation."""
 
+import os
 import re
 import unicodedata
 from urllib.parse import unquote
@@ -42,3 +43,8 @@ def own_name(key: str) -> str:
 def label_words(label: str) -> list[str]:
     """The words of a label as programmers write them: `ReportsTo`, `unit_price`."""
     return re.findall(r"[^\W_]+", folded(HUMPS.sub(" ", label)))
+
+
+def printable(file_name: str) -> str:
+    """A file's name need not be UTF-8, but all that is stored must."""
+    return os.fsencode(file_name).decode(errors="backslashreplace")

@@ -8,9 +8,10 @@ from zlib import crc32
 
 import numpy as np
 
+from veridic.facts.indexing import factorized
 from veridic.facts.segments import Segment
 from veridic.facts.spelling import own_name, skeleton
-from veridic.facts.values import Array
+from veridic.facts.values import ID, Array, Kind, Values, show_plain
 
 SEARCHED = 1 << 19
 
@@ -19,6 +20,7 @@ class Terms:
     def __init__(self, segments: Sequence[Segment]) -> None:
         self.segments = segments
         self.firsts = [segment.first_term for segment in segments]
+        self.end = segments[-1].end_term if segments else 0
         self.passing: dict[str, int] = {}
         self.passing_keys: list[str] = []
 
@@ -53,3 +55,13 @@ class Terms:
             term = self.passing[text] = ~len(self.passing_keys)
             self.passing_keys.append(text)
         return term
+
+    def show(self, values: Values) -> list[str]:
+        return list(map(self.key, values.data.tolist())) if values.kind.is_term else show_plain(values)
+
+    def as_texts(self, values: Values, unit: str = "") -> Values:
+        if values.kind.is_term:
+            return values
+        distinct, places = factorized(values.data)
+        texts = show_plain(Values(values.kind, distinct, values.denominator))
+        return Values(Kind.TEXT, np.array([self.intern(f"{text} {unit}".strip()) for text in texts], ID)[places])

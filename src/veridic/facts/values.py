@@ -11,6 +11,8 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from veridic.facts import dates
+
 Array = NDArray[Any]
 Index = Array | slice
 """Positions in an array. `ALL` picks every one, in order, without a copy."""
@@ -72,6 +74,11 @@ def widened(data: Array, growth: int) -> Array:
     return data.astype(np.int64, copy=False)
 
 
+def values_of(kind: Kind, data: Array, scale: int) -> Values:
+    """From what is stored: a number is its integer over ten to the power of `scale`."""
+    return Values(kind, data, 10**scale) if scale >= 0 else Values(kind, widened(data, 10**-scale) * 10**-scale)
+
+
 def aligned(parts: Sequence[Values]) -> tuple[list[Array], int]:
     """The numerators of each part over one common denominator, and that denominator."""
     common = math.lcm(*(part.denominator for part in parts))
@@ -92,3 +99,12 @@ def show_number(value: Fraction) -> str:
     ends = pow(10, places, value.denominator) == 0
     digits = Context(prec=value.numerator.bit_length() + places if ends else 15)
     return f"{digits.divide(Decimal(value.numerator), Decimal(value.denominator)).normalize(digits):f}"
+
+
+def show_plain(values: Values) -> list[str]:
+    """Numbers, dates or booleans, as a reply gives them."""
+    items = values.data.tolist()
+    if values.kind is Kind.NUMBER:
+        whole = values.denominator == 1 and values.data.dtype != object
+        return [str(item) if whole else show_number(Fraction(item, values.denominator)) for item in items]
+    return [dates.show(item) if values.kind is Kind.DATE else "yes" if item else "no" for item in items]

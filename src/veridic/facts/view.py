@@ -3,19 +3,25 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
-from typing import Any
 from zlib import crc32
 
 import numpy as np
 from msgspec import Struct
 
 from veridic.facts import reserved
-from veridic.facts.history import Snapshot
-from veridic.facts.relations import Part, Relation, show_plain
-from veridic.facts.segments import Column, Segment
+from veridic.facts.arranging import Arrangement
+from veridic.facts.cells import Cells
+from veridic.facts.history import Retirement, Snapshot
+from veridic.facts.identities import Identities, TriplesAmongRows
+from veridic.facts.parts import Triples
+from veridic.facts.relations import Relation
+from veridic.facts.segments import Column, Field, Segment, Sheet
 from veridic.facts.spelling import is_iri, label_words, own_name, skeleton
+from veridic.facts.tables import Role
 from veridic.facts.terms import Terms
-from veridic.facts.values import Array, Kind, Values, terms
+from veridic.facts.values import ID, Array, Kind, Values, show_plain, terms
+
+__all__ = ["Fact", "Role", "Scope", "View"]
 
 REMEMBERED = 1 << 17
 
@@ -34,10 +40,6 @@ class Fact(Struct, frozen=True, gc=False):
     source: str
 
 
-Role = tuple[str, bool]
-"""A relation's name, and whether this is its object side."""
-
-
 class View:
     def __init__(self, segments: Sequence[Segment], snapshot: Snapshot, scope: Scope) -> None:
         self.segments, self.snapshot, self.scope = segments, snapshot.hash, scope
@@ -47,36 +49,59 @@ class View:
             for number, batch in snapshot.batches.items()
             if scope.sources is None or batch.source in scope.sources
         }
-        self.by_key = self.gather(snapshot)
+        self.size = sum(batch.facts for batch in self.batches.values())
+        self.sheets = sorted(filter(self.shows, (s for each in segments for s in each.sheets)), key=lambda s: s.batch)
+        arrangement = Arrangement(self.sheets, snapshot.ties, self.batches, self.terms)
+        self.tables, self.name_fields = arrangement.tables, arrangement.naming()
+        self.identities = Identities(list(arrangement.members.values()), self.in_triples)
+        self.holders: dict[Column, tuple[Relation, Triples]] = {}
+        self.cells: dict[Field, tuple[Relation, Cells]] = {}
+        self.by_key = {relation.key: relation for relation in self.gather(snapshot, arrangement)}
         self.relations = {relation.name: relation for relation in self.by_key.values()}
-        self.holders: dict[Column, tuple[Relation, Part]] = {
-            part.column: (relation, part) for relation in self.by_key.values() for part in relation.parts
-        }
-        self.tables: dict[str, int] = {}
         self.naming = [self.by_key[key] for key in reserved.NAMING if key in self.by_key]
         self.name = lru_cache(REMEMBERED)(self.look_up_name)
         self.roles = lru_cache(REMEMBERED)(self.look_up_roles)
         self.thing = lru_cache(REMEMBERED)(self.look_up_thing)
+        self.rows_called = lru_cache(REMEMBERED)(self.look_up_rows)
 
-    def gather(self, snapshot: Snapshot) -> dict[str, Relation]:
-        retired, parts = defaultdict(list), defaultdict(list)
+    def gather(self, snapshot: Snapshot, arrangement: Arrangement) -> list[Relation]:
+        """A relation goes by its short name unless another has the same."""
+        retired = defaultdict(list)
         for retirement in snapshot.retired:
-            retired[retirement.shape.relation, retirement.shape.kind].append(retirement)
-        for segment in self.segments:
-            for column in segment.columns:
-                key = column.shape.relation
-                part = Part(column, self.batches, retired.get((key, column.shape.kind), ()))
-                if self.allows(key) and (part.whole or part.size()):
-                    parts[key].append(part)
-        names = {key: own_name(key) for key in parts}
-        uses = Counter(names.values())
-        return {
-            key: Relation(key, name if uses[name] == 1 else key, parts[key], self.terms) for key, name in names.items()
-        }
+            retired[retirement.shape.relation].append(retirement)
+        found = [each for each in arrangement.relations(retired) if self.allows(each.key, each.name)]
+        found += self.triples(retired)
+        uses = Counter(relation.name for relation in found)
+        for relation in found:
+            relation.name = relation.name if uses[relation.name] == 1 else relation.key
+            for part in relation.parts:
+                if isinstance(part, Triples):
+                    self.holders[part.column] = relation, part
+                elif isinstance(part, Cells) and part.field:
+                    self.cells[part.field] = relation, part
+        self.tables.describe(found, {field: relation.name for field, (relation, _) in self.cells.items()})
+        return found
 
-    def allows(self, key: str) -> bool:
-        granted = self.scope.relations
-        return granted is None or key in granted or own_name(key) in granted or key in reserved.LABELS
+    def triples(self, retired: dict[str, list[Retirement]]) -> list[Relation]:
+        parts = defaultdict(list)
+        for column in (column for segment in self.segments for column in segment.columns):
+            key = column.shape.relation
+            own = [each for each in retired.get(key, ()) if each.shape.kind is column.shape.kind and not each.rows]
+            given = column, self.batches, own
+            part = TriplesAmongRows(*given, self.identities) if self.tables else Triples(*given)
+            if (self.allows(key, own_name(key)) or key in reserved.LABELS) and (part.whole or part.size()):
+                parts[key].append(part)
+        return [Relation(key, own_name(key), found, self.terms) for key, found in parts.items()]
+
+    def allows(self, key: str, name: str) -> bool:
+        return self.scope.relations is None or not self.scope.relations.isdisjoint((key, name))
+
+    def shows(self, sheet: Sheet) -> bool:
+        """A table of which no column is granted is not there at all."""
+        headers = {heading.header for heading in sheet.layout.headings}
+        keys = {f"{things.name}.{header}" for things in sheet.layout.things for header in headers}
+        granted = self.scope.relations is None or not self.scope.relations.isdisjoint(headers | keys)
+        return granted and sheet.batch in self.batches
 
     def relation(self, name: str) -> Relation | None:
         return self.relations.get(name) or self.by_key.get(name)
@@ -85,7 +110,9 @@ class View:
         return [
             relation
             for key, relation in self.by_key.items()
-            if relation.kind.is_term and (key if is_iri(key) else " ".join(label_words(key))) in keys
+            if relation.kind.is_term
+            and not relation.owner
+            and (key if is_iri(key) else " ".join(label_words(key))) in keys
         ]
 
     @cached_property
@@ -96,12 +123,27 @@ class View:
     def subclasses(self) -> list[Relation]:
         return self.reserved(reserved.SUBCLASSES)
 
-    @cached_property
-    def size(self) -> int:
-        return sum(relation.size() for relation in self.relations.values())
+    def in_triples(self, ids: Array) -> Array:
+        found = [ids[each.roles(ids)[0]] for each in self.segments if any(c in self.holders for c in each.columns)]
+        return np.concatenate([np.empty(0, ID), *found])
 
     def roles_of(self, ids: Array) -> Iterator[tuple[int, Role]]:
-        """Each part that these terms play in a live fact, naming aside: which term it is, and the role."""
+        """Each part that these terms play in a live fact, naming aside: which term it is, and the role.
+
+        A row has all the roles of its table, whichever of its cells are blank.
+        """
+        if not self.tables:
+            yield from self.triple_roles(ids)
+            return
+        for which, term in enumerate(ids.tolist()):
+            table = self.tables.holding(term)
+            yield from ((which, role) for role in (table.roles if table else ()))
+        yield from self.cell_roles(ids)
+        if self.holders:
+            own = self.identities.as_rows(ids) == ids
+            yield from (found for found in self.triple_roles(self.identities.as_names(ids)) if own[found[0]])
+
+    def triple_roles(self, ids: Array) -> Iterator[tuple[int, Role]]:
         for segment in self.segments:
             places, roles = segment.roles(ids)
             for which, role in zip(places.tolist(), roles.tolist(), strict=True):
@@ -110,6 +152,14 @@ class View:
                     continue
                 if held[1].whole or len(held[1].find(ids[which : which + 1], inverse)[0]):
                     yield which, (held[0].name, inverse)
+
+    def cell_roles(self, ids: Array) -> Iterator[tuple[int, Role]]:
+        """A text that is a row's name, or that a link turns into a row, stands for that row and has no role itself."""
+        for which, field in (found for segment in self.segments for found in segment.holding(ids)):
+            if field in self.cells and field not in self.name_fields:
+                relation, part = self.cells[field]
+                if not (part.link or part.retired) or len(relation.follow(terms(ids[which : which + 1]), True).values):
+                    yield which, (relation.name, True)
 
     def look_up_roles(self, term: int) -> frozenset[Role]:
         return frozenset(role for _, role in self.roles_of(terms([term]).data))
@@ -122,9 +172,18 @@ class View:
     def relation_names(self, relation: Relation) -> list[str]:
         """Its label, then its aliases."""
         term = self.terms.find(relation.key) if self.naming else None
-        return [own_name(relation.key)] if term is None else [self.name(term), *self.other_names(term)]
+        return [relation.label] if term is None else [self.name(term), *self.other_names(term)]
+
+    def table_of(self, term: int) -> str:
+        table = self.tables.holding(term)
+        return table.name if table else ""
+
+    def key(self, term: int) -> str:
+        return self.terms.key(term) if term < self.terms.end else self.tables[self.table_of(term)].key_of(term)
 
     def look_up_name(self, term: int) -> str:
+        if table := self.tables.holding(term):
+            return table.name_of(term)
         key = self.terms.key(term)
         return next(iter(self.other_names(term)), None) or own_name(key) if is_iri(key) else key
 
@@ -138,6 +197,14 @@ class View:
                 for bearer in relation.follow(terms([term]), inverse=True).values.data.tolist():
                     if self.roles(bearer):
                         yield which, bearer, name
+            for row in self.rows_called(term) if self.tables else ():
+                yield which, row, name
+
+    def look_up_rows(self, text: int) -> tuple[int, ...]:
+        fields = (field for segment in self.segments for _, field in segment.holding(terms([text]).data))
+        members = [(self.name_fields[field], field) for field in fields if field in self.name_fields]
+        found = (row for each, field in members for row in each.named(field, terms([text])) if each.table.has(row))
+        return tuple(dict.fromkeys(found))
 
     def look_up_thing(self, text: str) -> tuple[int, ...]:
         """The thing with this key, else all that have exactly this name."""
@@ -145,10 +212,11 @@ class View:
         if term is not None and self.roles(term):
             return (term,)
         hashes = np.array([crc32(skeleton(text))], np.uint32)
-        return tuple(dict.fromkeys(term for _, term, name in self.called(hashes) if name == text))
+        named = (term for _, term, name in self.called(hashes) if name == text)
+        return self.tables.keyed(text) or tuple(dict.fromkeys(named))
 
     def keys(self, values: Values) -> list[str]:
-        return list(map(self.terms.key, values.data.tolist())) if values.kind.is_term else show_plain(values)
+        return list(map(self.key, values.data.tolist())) if values.kind.is_term else show_plain(values)
 
     def show(self, values: Values) -> list[str]:
         return list(map(self.name, values.data.tolist())) if values.kind.is_term else show_plain(values)
@@ -156,13 +224,10 @@ class View:
     def cite(self, relation: Relation, facts: Array) -> list[Fact]:
         cited = []
         for part, at in relation.located(facts):
-            arrays, unit = part.column.arrays, part.shape.unit
-            columns: list[list[Any]] = [self.show(part.subjects(at)), self.show(part.objects(at))]
-            columns += [arrays["batches"][at].tolist(), arrays["rows"][at].tolist()]
+            unit, sheet = f" {part.shape.unit}".rstrip(), f"[{part.sheet}]" if part.sheet else ""
+            columns = self.show(part.subjects(at)), self.show(part.objects(at)), *part.origins(at)
             cited += [
-                Fact(
-                    subject, relation.name, f"{value} {unit}" if unit else value, f"{self.batches[batch].source}:{row}"
-                )
+                Fact(subject, relation.name, value + unit, f"{self.batches[batch].source}{sheet}:{row}")
                 for subject, value, batch, row in zip(*columns, strict=True)
             ]
         return cited
@@ -175,7 +240,7 @@ class View:
         return tuple(filter(self.is_class, self.thing(text)))
 
     def class_name(self, key: str) -> str:
-        return self.name(self.classes(key)[0])
+        return key if key in self.tables else self.name(self.classes(key)[0])
 
     def kin(self, classes: Array, narrower: bool) -> Array:
         """These classes with all that lie under them, or over them."""

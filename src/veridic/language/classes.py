@@ -105,7 +105,7 @@ class Classes:
         own = self.of(terms([term]))[0]
         if own & self.under(key):
             return True
-        wider = any(self.view.classes(key)[0] in self.under(self.view.terms.key(each)) for each in own)
+        wider = any(self.view.classes(key)[0] in self.under(self.view.key(each)) for each in own)
         return False if own and not wider else None
 
     def find_roles(self, key: str) -> list[Role]:
@@ -121,12 +121,3 @@ class Classes:
         members = [relation.some_subjects(classes.data, SAMPLE) for relation in self.view.types]
         typing = {relation.name for relation in self.view.types}
         return sorted({role for ids in members for _, role in self.view.roles_of(ids) if role[0] not in typing})
-
-
-from veridic.facts.relations import Relation as _R  # TEMPORARY
-
-for _k, _v in {"owner": "", "target": "", "joins": False}.items():
-    if not hasattr(_R, _k):
-        setattr(_R, _k, _v)
-if not hasattr(View, "table_of"):
-    View.table_of = lambda self, term: None

@@ -129,7 +129,7 @@ class Lexicon:
     def labels_of(self, relation: Relation, name: str) -> list[str]:
         """A header as it stands, with its short words written out, and without the name of its own table."""
         words = label_words(name)
-        written_out = [full for word in words for full in self.vocabulary.abbreviations.get(word, (word,))]
+        written_out = self.vocabulary.written_out(words)
         texts = [name] + [" ".join(written_out)] * (written_out != words)
         if relation.joins and relation.owner != relation.target:
             return [relation.target, *texts]
@@ -260,7 +260,7 @@ class Lexicon:
             case(name) for name in self.vocabulary.synonyms[value] for case in (str.lower, str.title, str.upper)
         ]
         return [
-            (relation, self.view.terms.key(term))
+            (relation, self.view.key(term))
             for ((relation, _),) in self.paths_for(concept)
             for term in dict.fromkeys(term for name in spellings for term in self.view.thing(name))
             if (relation, True) in self.view.roles(term)

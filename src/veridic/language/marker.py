@@ -162,7 +162,7 @@ class Marker:
         for (start, end), things in spans.items():
             covered = range(start, end)
             plain = question.meaningful.issuperset(covered) and question.stressed.isdisjoint(covered)
-            if classes := tuple(map(self.view.terms.key, filter(self.view.is_class, things))):
+            if classes := tuple(map(self.view.key, filter(self.view.is_class, things))):
                 self.mark_class(question, start, end, classes, Closeness.SYNONYM in things.values())
             roles = (role for term in things for role in self.view.roles(term))
             question.add(Mark("name", start, end, Name(things, plain, any(map(self.lexicon.classifies, roles)))))
@@ -175,7 +175,7 @@ class Marker:
             )
             for mark in question.marks[noun.end + numbering].get("quantity", ()):
                 keyed = (
-                    table for table in noun.value.classes if table in self.view.tables and self.view.tables[table].key
+                    table for table in noun.value.classes if table in self.view.tables and self.view.tables[table].is_keyed
                 )
                 for row in (row for table in keyed for row in self.view.thing(f"{table}#{mark.value.whole}")):
                     yield noun.end, mark.end, row

@@ -117,7 +117,7 @@ class Phrasing:
         known = {term: dict(self.profile(term)) for term in things}
         named = {}
         for term, facts in known.items():
-            name, key = self.view.name(term), self.view.terms.key(term)
+            name, key = self.view.name(term), self.view.key(term)
             own = [text for role, text in facts.items() if any(other.get(role) != text for other in known.values())]
             named[thing(key)] = f"{name} ({self.say('list').join(own[:2]) or key})"
         return named

@@ -149,6 +149,9 @@ class Vocabulary:
         definition, measures = (tuple(listed(fields.get(key, ""))) for key in ("is", "measures"))
         return Concept(name, sides, forms, flags, fields.get("unit", ""), definition, measures)
 
+    def written_out(self, words: list[str]) -> list[str]:
+        return [full for word in words for full in self.abbreviations.get(word, (word,))]
+
     def narrowed(self, wording: Wording) -> Iterator[tuple[Wording, str]]:
         """From "birth place", "birth city" and its like, each with the kind that it asks for."""
         for at, word in enumerate(wording):

@@ -107,7 +107,9 @@ class Machine:
         if node.op == "to":
             return arithmetic.convert(first, frame, *next(self.conversions))
         if node.op == "row":
-            return first.with_values(Values(Kind.NUMBER, self.view.row_numbers(first.values)))
+            numbers = self.view.tables.row_numbers(first.values.data)
+            rows = first.with_values(Values(Kind.NUMBER, numbers))
+            return rows if numbers.all() else rows.take(np.flatnonzero(numbers))
         if node.op in TEXT_TESTS:
             return conditions.spelled(node, frame, first, self.view)
         if node.op in BINDERS:

@@ -121,7 +121,7 @@ class Verifier:
                 Reason.UNKNOWN_ENTITY, f"No {'class' if node.op == 'all' else 'thing'} is called {node.word}."
             )
         if len(found) > 1:
-            keys = ", ".join(map(self.view.terms.key, found[:10]))
+            keys = ", ".join(map(self.view.key, found[:10]))
             raise Refused(Reason.AMBIGUOUS_ENTITY, f"Several things are called {node.word}. Use one of: {keys}.")
         return THING
 

@@ -36,7 +36,7 @@ def narrowing(part: Part) -> list[Branch]:
 def named(c: Compilation, part: Part) -> Node:
     c.spend(part.phrase.name)
     things = [c.chosen[part]] if part in c.chosen else part.things
-    return chain("union", (thing(c.view.terms.key(term)) for term in things))
+    return chain("union", (thing(c.view.key(term)) for term in things))
 
 
 def denote(c: Compilation, part: Part, start: Node | None = None) -> Node:

@@ -9,8 +9,12 @@ from pathlib import Path
 from veridic.errors import BadInput
 from veridic.facts.adding import Source
 from veridic.facts.drafts import Draft
+from veridic.facts.layouts import Tie
+from veridic.facts.segments import Segment, Sheet
+from veridic.facts.spelling import printable
 from veridic.ingest.files import RDF, Format, Progress, format_of, opening, unwatched
 from veridic.ingest.folders import files_at
+from veridic.schema.corrections import settings_beside
 
 
 def sources(
@@ -23,7 +27,9 @@ def sources(
     def source(name: str, item: Path | tuple[str, object], digest: str) -> Source:
         report = partial(progress, name) if progress else unwatched
         path = item if isinstance(item, Path) else None
-        return Source(name, path, digest, partial(read, name, item, skip_bad_rows, report))
+        settings = settings_beside(path)
+        digest = hashlib.sha256(digest.encode() + settings).hexdigest() if settings else digest
+        return Source(name, path, digest, partial(read, printable(name), item, settings, skip_bad_rows, report))
 
     for item in items:
         if isinstance(item, str | os.PathLike):
@@ -52,16 +58,21 @@ def digest_of(path: Path) -> str:
     return digest.hexdigest()
 
 
-def read(name: str, item: Path | tuple[str, object], skip_bad_rows: bool, progress: Progress) -> Draft:
+def read(name: str, item: Path | tuple[str, object], settings: bytes, skip_bad_rows: bool, progress: Progress) -> Draft:
     progress(0.0)
     if isinstance(item, Path) and format_of(item) in RDF:
         from veridic.ingest.rdf import read_rdf
 
         draft = read_rdf(item, progress)
     else:
-        from veridic.ingest.drafting import draft_of_tables
-        from veridic.ingest.tables import read_tables
+        from veridic.schema.drafting import draft_of_file
 
-        draft = draft_of_tables(read_tables(item, skip_bad_rows=skip_bad_rows, progress=progress), name)
+        draft = draft_of_file(name, item, settings, skip_bad_rows, progress)
     progress(1.0)
     return draft
+
+
+def ties(sheets: Sequence[Sheet], segments: Sequence[Segment]) -> tuple[Tie, ...]:
+    from veridic.schema.tying import ties_among
+
+    return ties_among(sheets, segments)

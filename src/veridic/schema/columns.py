@@ -1,0 +1,78 @@
+"""What a column's values show: whether they repeat, and whether another column's follow from them."""
+
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from veridic.facts.indexing import factorized
+from veridic.facts.values import ALL, Array, Index, Kind
+from veridic.ingest.cells import Cells
+from veridic.ingest.strings import distinct
+
+TRIAL = 2000
+"""So many rows are looked at first. Most guesses already fail there."""
+
+
+class Column:
+    def __init__(self, number: int, cells: Cells) -> None:
+        self.number, self.cells, self.header = number, cells, cells.header
+        self.is_text = cells.kind is Kind.TEXT
+        self.is_whole = cells.kind is Kind.NUMBER and isinstance(cells.scales, int) and not (cells.scales or cells.unit)
+        self.filled: Index = ALL if cells.present is None else np.flatnonzero(cells.present)
+        self.count = len(cells.data) if isinstance(self.filled, slice) else len(self.filled)
+        self.is_full = self.count == len(cells.data)
+
+    @cached_property
+    def distinct(self) -> int:
+        if self.cells.texts is not None:
+            return len(self.cells.texts)
+        data = self.cells.data[self.filled]
+        return len(data) if (data[1:] > data[:-1]).all() else len(factorized(data)[0])
+
+    @cached_property
+    def is_unique(self) -> bool:
+        first = self.cells.data[self.filled][:TRIAL]
+        return (self.is_text or self.is_whole) and len(np.unique(first)) == len(first) and self.distinct == self.count
+
+    @cached_property
+    def mean_length(self) -> float:
+        return float(pc.mean(pc.binary_length(self.cells.texts)).as_py() or 0)
+
+    def begins_with_digits(self) -> bool:
+        return bool(pc.match_substring_regex(self.cells.texts[:TRIAL], r"^\W*\d").true_count)
+
+    def is_binary(self) -> bool:
+        return self.is_whole and bool(self.count) and self.cells.data.min() >= 0 and self.cells.data.max() == 1
+
+    def determines(self, other: "Column") -> bool:
+        """Whether rows that agree here agree there, and there is nothing there where this one is blank."""
+        if not other.count or (not self.is_full and self.blank_beside(other)):
+            return False
+        keys, values = self.cells.data[other.filled], other.cells.data[other.filled]
+        return agree(keys[:TRIAL], values[:TRIAL]) and agree(keys, values)
+
+    def blank_beside(self, other: "Column") -> bool:
+        return self.cells.present is not None and not self.cells.present[other.filled].all()
+
+
+def agree(keys: Array, values: Array) -> bool:
+    groups, places = factorized(keys)
+    one_each = np.empty(len(groups), values.dtype)
+    one_each[places] = values
+    return bool((one_each[places] == values).all())
+
+
+def side_by_side(parts: list[Cells]) -> Cells:
+    """First and last names, as one column."""
+    columns = (
+        cells.texts.take(pa.array(cells.data, mask=None if cells.present is None else ~cells.present)).fill_null("")
+        for cells in parts
+        if cells.texts is not None and len(cells.texts)
+    )
+    places, texts = distinct(pc.binary_join_element_wise(*columns, pa.scalar(" ", pa.large_string())))
+    blank = pc.index(texts, "").as_py()
+    return Cells(
+        " ".join(cells.header for cells in parts), Kind.TEXT, places, places != blank if blank >= 0 else None, texts
+    )

@@ -1,0 +1,37 @@
+"""From a file of tables to a draft: triples where a table holds them, and sheets for the rest."""
+
+from pathlib import Path
+
+import numpy as np
+
+from veridic.facts.drafts import Draft
+from veridic.ingest.files import Progress
+from veridic.ingest.strings import encoded
+from veridic.ingest.tables import read_tables
+from veridic.ingest.triples import draft_of_triples
+from veridic.schema.corrections import Correction, corrections_in
+
+
+def draft_of_file(
+    name: str, item: Path | tuple[str, object], settings: bytes, skip_bad_rows: bool, progress: Progress
+) -> Draft:
+    corrections = corrections_in(settings)
+    types = {
+        f"{table}.{header}": "number" if kind == "flag" else kind
+        for table, correction in corrections.items()
+        for header, kind in correction.types.items()
+    }
+    tables = read_tables(item, types, skip_bad_rows, progress)
+    triples = [table for table in tables if table.holds_triples]
+    if triples and len(triples) == len(tables):
+        return draft_of_triples(name, triples)
+    from veridic.schema.sheets import Understanding  # with the vocabulary, which triples do not need
+
+    understood = [Understanding(t, corrections.get(t.name, Correction())) for t in tables if not t.holds_triples]
+    first = draft_of_triples(name, triples) if triples else Draft(encoded()[1], [])
+    texts = [first.terms, *(c.cells.texts for each in understood for c in each.columns if c.is_text)]
+    places, terms = encoded(*texts)
+    each_column = iter(np.split(places, np.cumsum([len(each) for each in texts]))[1:])
+    sheets = [each.sheet([next(each_column) if c.is_text else None for c in each.columns]) for each in understood]
+    notes = (*first.notes, *(note for sheet in sheets for note in sheet.layout.notes))
+    return Draft(terms, first.columns, notes, sheets)

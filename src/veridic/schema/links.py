@@ -1,0 +1,158 @@
+"""Which columns point at which things. It takes names and values together: overlapping integers prove nothing."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from msgspec import Struct
+
+from veridic.errors import BadInput
+from veridic.facts.indexing import among, factorized
+from veridic.facts.layouts import NONE, Spot
+from veridic.facts.segments import Field, Segment, Sheet
+from veridic.facts.terms import Terms
+from veridic.facts.values import Kind, Values
+from veridic.language.grammar_words import Wording
+from veridic.language.vocabulary import Concept
+from veridic.schema.headers import headers
+from veridic.schema.naming import is_for
+
+SAMPLE = 4000
+NAMED_SHARE, VALUES_SHARE = 0.5, 0.8
+"""How many of a column's distinct values the other must have: where the header says so too, and where it does not."""
+
+
+class Target(Struct, frozen=True):
+    """A column whose values each stand for one thing."""
+
+    field: Field
+    things: int
+
+    @property
+    def spot(self) -> Spot:
+        return Spot(self.field.sheet.batch, self.field.sheet.number, self.things, self.field.number)
+
+    @property
+    def name(self) -> str:
+        return self.field.sheet.layout.things[self.things].name
+
+    @property
+    def is_key(self) -> bool:
+        return self.field.sheet.layout.things[self.things].key == self.field.number
+
+    @property
+    def identifies(self) -> bool:
+        things = self.field.sheet.layout.things[self.things]
+        return self.field.number in (things.key, things.shown, things.by)
+
+
+def targets_in(sheet: Sheet) -> Iterator[Target]:
+    for number, things in enumerate(sheet.layout.things):
+        for field in sheet.fields:
+            own = field.heading.of in (0, NONE) and field.heading.unique and things.by == NONE
+            if own or field.number == things.by:
+                yield Target(field, number)
+
+
+def may_point(field: Field) -> bool:
+    heading = field.heading
+    whole = heading.kind is Kind.NUMBER and not (heading.scale or heading.unit)
+    return (whole or heading.kind is Kind.TEXT) and heading.link != ""
+
+
+class Links:
+    def __init__(self, sheets: Sequence[Sheet], segments: Sequence[Segment]) -> None:
+        self.known, self.segments, self.terms = headers(), segments, Terms(segments)
+        self.targets = {target.field: target for sheet in sheets for target in targets_in(sheet)}
+        self.by_word: dict[str, list[Target]] = defaultdict(list)
+        for target in self.targets.values():
+            for word in {*self.noun(target)[-1:], *self.known.stem(target.field.heading.header)[-1:]}:
+                self.by_word[word].append(target)
+
+    def noun(self, target: Target) -> Wording:
+        return self.known.words(target.name)
+
+    def sample(self, field: Field) -> Values:
+        """Distinct values, spread over the column."""
+        values = field.values(field.filled)
+        return Values(values.kind, factorized(values.data[:: len(values) // SAMPLE + 1])[0])
+
+    def share(self, field: Field, target: Target) -> float:
+        ours, theirs = self.sample(field), target.field.values(target.field.filled)
+        if ours.kind is not theirs.kind:
+            ours, theirs = self.terms.as_texts(ours), self.terms.as_texts(theirs)
+        return float(among(ours.data, theirs.data).mean()) if len(ours) else 0.0
+
+    def candidates(self, field: Field) -> list[Target]:
+        """The best that it could point at. Several are a tie."""
+        if not may_point(field):
+            return []
+        if field.heading.link:
+            return self.declared(field, field.heading.link)
+        for rule, least in ((self.by_header, NAMED_SHARE), (self.by_meaning, 1.0), (self.by_values, VALUES_SHARE)):
+            shares = {each: self.share(field, each) for each in rule(field) if each.field is not field}
+            if shares and (best := max(shares.values())) >= least:
+                return [each for each, share in shares.items() if share == best]
+        return []
+
+    def declared(self, field: Field, name: str) -> list[Target]:
+        exact = [each for each in self.targets.values() if f"{each.name}.{each.field.heading.header}" == name]
+        named = [each for each in self.targets.values() if each.name == name and each.identifies]
+        found = exact or sorted(named, key=lambda each: (self.share(field, each), each.is_key))[-1:]
+        if found and found[0].field is field:
+            raise BadInput(f"veridic.toml: '{field.heading.header}' cannot link to itself. Nothing was added.")
+        return [each for each in found if each.field.sheet.batch == field.sheet.batch] or found
+
+    def by_header(self, field: Field) -> Iterator[Target]:
+        """`lead_staff_id` ends with a table's name, and `playerID` is the very header of its key."""
+        header = field.heading.header
+        stem, words = self.known.stem(header), self.known.words(header)
+        spelt_as_key = field.heading.kind is Kind.TEXT or self.known.is_identifier(header)
+        for target in self.by_word.get(stem[-1], ()) if stem else ():
+            noun, theirs = self.noun(target), target.field.heading.header
+            own_stem = self.known.stem(theirs)
+            names_it = stem == noun or (spelt_as_key and noun and stem[-len(noun) :] == noun)
+            same = spelt_as_key and (
+                words == self.known.words(theirs) or (own_stem == stem[-len(own_stem) :] and target.is_key)
+            )
+            if (names_it and (target.is_key or field.heading.kind is Kind.TEXT) and target.identifies) or (
+                same and target.identifies
+            ):
+                yield target
+
+    def by_meaning(self, field: Field) -> list[Target]:
+        """`ReportsTo` and `SupportRepId` point at people, and `client_id` at customers."""
+        header, known = field.heading.header, self.known
+        concepts = known.concepts(known.spoken_stem(header))
+        wanted = {kind for concept in concepts for kind in concept.sides[1][:1]}
+        own_key = field in self.targets and self.targets[field].is_key and not self.targets[field].things
+        if own_key or field.heading.kind is Kind.TEXT or not (known.is_identifier(header) or "person" in wanted):
+            return []
+        keys = [each for each in self.targets.values() if each.is_key]
+        own = [each for each in keys if each.field.sheet is field.sheet and not each.things]
+        if synonyms := [each for each in keys if is_for(known.stem(header), self.noun(each))]:
+            return synonyms
+        if own and any("reflexive" in concept.flags for concept in concepts) and self.may_be_people(own[0], concepts):
+            return own
+        people = [each for each in keys if "person" in wanted and known.is_plainly(self.noun(each), "person")]
+        return [each for each in people if known.is_of_kind(self.noun(each), "employee")] or people
+
+    def may_be_people(self, target: Target, concepts: Sequence[Concept]) -> bool:
+        """A manager is a row of the same table unless its rows are known to be something else. A parent always is."""
+        noun, personal = self.noun(target), all(concept.sides[1] == ("person",) for concept in concepts)
+        return not personal or not self.known.kinds(noun) or self.known.is_of_kind(noun, "person")
+
+    def by_values(self, field: Field) -> list[Target]:
+        """Texts that are another table's names or codes, and too many of them for chance."""
+        sample = self.sample(field).data if field.heading.kind is Kind.TEXT else np.empty(0)
+        holders = Counter(other for each in self.segments for _, other in each.holding(sample)) if len(sample) else {}
+        found = (
+            self.targets.get(other) for other, count in holders.items() if count >= max(2, VALUES_SHARE * len(sample))
+        )
+        return [each for each in found if each and (each.identifies or self.is_code(each))]
+
+    def is_code(self, target: Target) -> bool:
+        """Unique and short, under a header that means nothing else."""
+        field = target.field
+        texts = self.terms.show(self.sample(field))[:100]
+        return field.present is None and all(len(text) <= 10 and " " not in text for text in texts)

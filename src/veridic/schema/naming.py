@@ -1,0 +1,84 @@
+"""Which column tells a table's things apart, and which gives their names. The order of the columns plays no part."""
+
+from collections.abc import Sequence
+
+from veridic.language.grammar_words import Wording
+from veridic.schema.columns import Column
+from veridic.schema.headers import headers
+
+OWN_NAME, CLASS_NOUN, SOME_NAME, KIND_NOUN, ANY_TEXT = 5, 4, 3, 2, 1
+LONGEST_NAME = 60
+"""On average. Longer texts are notes."""
+
+
+def is_for(stem: Wording, table: Wording) -> bool:
+    """Whether a header's stem names the table's things, by the table's own words or by a synonym."""
+    known = headers()
+    exact = known.vocabulary.kind_nouns.get
+    synonyms = any(not some and exact(table, {}).get(kind) is False for kind, some in exact(stem, {}).items())
+    return bool(stem) and (stem == table or stem == table[-len(stem) :] or synonyms)
+
+
+def key_among(columns: Sequence[Column], table: Wording) -> Column | None:
+    known = headers()
+
+    def merit(column: Column) -> tuple[bool, bool, bool, str]:
+        stem = known.stem(column.header)
+        return is_for(stem, table), not stem, "id" in known.words(column.header), column.header.casefold()
+
+    keys = (column for column in columns if known.is_identifier(column.header) and column.is_full and column.is_unique)
+    return max(keys, key=merit, default=None)
+
+
+def name_merit(column: Column, table: Wording) -> int:
+    known = headers()
+    words, stem = known.words(column.header), known.stem(column.header)
+    if not column.is_text or not column.count or known.is_identifier(column.header):
+        return 0
+    own = stem in ((), ("full",)) or is_for(stem, table)
+    if known.is_name(column.header):
+        return OWN_NAME if own else SOME_NAME * known.sets["selecting"].isdisjoint(words)
+    if column.mean_length > LONGEST_NAME and words[-1:] != ("title",):
+        return 0
+    if words and own:
+        return KIND_NOUN if words == ("description",) else CLASS_NOUN
+    if known.is_of_kind(words, "thing") and not known.is_of_kind(words, "category"):
+        return KIND_NOUN
+    worded = column.mean_length < LONGEST_NAME / 2 and not column.begins_with_digits()
+    return ANY_TEXT * (worded and not known.concepts(column.header))
+
+
+def name_among(columns: Sequence[Column], table: Wording, keyed: bool) -> Column | None:
+    """A header that says so names the rows, if most differ. Any other does only where nothing else could."""
+    known = headers()
+
+    def will_do(column: Column) -> bool:
+        merit, rows = name_merit(column, table), len(column.cells.data)
+        if merit >= SOME_NAME:
+            return 2 * column.distinct > column.count and 2 * column.count > rows
+        unknown = not known.kinds(table) or (merit == KIND_NOUN and known.words(column.header) == ("description",))
+        return (
+            bool(merit) and column.is_unique and column.count >= 0.9 * rows and (not keyed or (unknown and merit > 1))
+        )
+
+    def merit(column: Column) -> tuple[int, bool, bool, int, str]:
+        stem = known.stem(column.header)
+        kinds = known.is_of_kind(stem, "person"), not known.is_of_kind(stem, "place")
+        return name_merit(column, table), *kinds, column.distinct, column.header.casefold()
+
+    return max(filter(will_do, columns), key=merit, default=None)
+
+
+def name_parts(columns: Sequence[Column], table: Wording) -> list[Column]:
+    """A first and a last name, if there are both."""
+    known, found = headers(), []
+    for part in ("first_names", "last_names"):
+        for wording in known.language.lists[part]:
+            own = set(wording.split())
+            fitting = [
+                c for c in columns if c.is_text and c.count and set(known.words(c.header)) in (own, own | {*table})
+            ]
+            if fitting:
+                found.append(fitting[0])
+                break
+    return found if len(found) == 2 else []
