@@ -5,8 +5,8 @@ import pytest
 
 from veridic.facts import dates
 from veridic.facts.values import Kind
-from veridic.schema.sources import sources
 from veridic.ingest.tables import read_tables
+from veridic.schema.sources import sources
 
 
 def value(kind, datum, scale, texts):

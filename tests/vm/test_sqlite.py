@@ -70,6 +70,20 @@ def as_triples(tables, folder):
     return [write(folder / "a.csv", [header, *facts[:70]]), write(folder / "b.csv", [header, *facts[50:]])]
 
 
+def as_csv(rows, path):
+    return write(path, [list(rows[0]), *(row.values() for row in rows)])
+
+
+def as_tables(tables, folder):
+    return [as_csv(rows, folder / f"{name}.csv") for name, rows in tables.items()]
+
+
+def as_series(tables, folder):
+    """One table in two files that overlap."""
+    parts = {"person_1": tables["person"][:9], "person_2": tables["person"][7:], "firm": tables["firm"]}
+    return as_tables(parts, folder)
+
+
 def aggregate(function):
     class Aggregate(list):
         def step(self, value):
@@ -244,7 +258,7 @@ def shown(cell):
 
 
 @pytest.mark.parametrize("seed", range(6))
-@pytest.mark.parametrize("form", [as_triples])
+@pytest.mark.parametrize("form", [as_triples, as_tables, as_series])
 def test_the_machine_agrees_with_sqlite(runner, tmp_path, form, seed):
     random, answered = Random(seed), 0
     tables = random_tables(random)

@@ -23,7 +23,7 @@ class Cells(Part):
         retired: Sequence[Retirement],
         link: Callable[[], Array] | None = None,
     ) -> None:
-        """With no `field`, the facts say that each row's thing is in the table. `link` gives what each cell points at."""
+        """With no `field`, the facts say that each row's thing is in the table. `link` gives each cell's target."""
         self.member, self.field, self.link, self.batches = member, field, link, [batch]
         self.length, self.sheet = member.sheet.size, member.sheet.layout.sheet
         self.retired = [each for each in retired if each.lineage == batch.lineage]

@@ -24,10 +24,15 @@ class Column:
         self.count = len(cells.data) if isinstance(self.filled, slice) else len(self.filled)
         self.is_full = self.count == len(cells.data)
 
+    @property
+    def texts(self) -> pa.Array:
+        assert self.cells.texts is not None
+        return self.cells.texts
+
     @cached_property
     def distinct(self) -> int:
-        if self.cells.texts is not None:
-            return len(self.cells.texts)
+        if self.is_text:
+            return len(self.texts)
         data = self.cells.data[self.filled]
         return len(data) if (data[1:] > data[:-1]).all() else len(factorized(data)[0])
 
@@ -38,10 +43,10 @@ class Column:
 
     @cached_property
     def mean_length(self) -> float:
-        return float(pc.mean(pc.binary_length(self.cells.texts)).as_py() or 0)
+        return float(pc.mean(pc.binary_length(self.texts)).as_py() or 0)
 
     def begins_with_digits(self) -> bool:
-        return bool(pc.match_substring_regex(self.cells.texts[:TRIAL], r"^\W*\d").true_count)
+        return bool(pc.match_substring_regex(self.texts[:TRIAL], r"^\W*\d").true_count)
 
     def is_binary(self) -> bool:
         return self.is_whole and bool(self.count) and self.cells.data.min() >= 0 and self.cells.data.max() == 1

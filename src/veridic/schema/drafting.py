@@ -29,7 +29,7 @@ def draft_of_file(
 
     understood = [Understanding(t, corrections.get(t.name, Correction())) for t in tables if not t.holds_triples]
     first = draft_of_triples(name, triples) if triples else Draft(encoded()[1], [])
-    texts = [first.terms, *(c.cells.texts for each in understood for c in each.columns if c.is_text)]
+    texts = [first.terms, *(c.texts for each in understood for c in each.columns if c.is_text)]
     places, terms = encoded(*texts)
     each_column = iter(np.split(places, np.cumsum([len(each) for each in texts]))[1:])
     sheets = [each.sheet([next(each_column) if c.is_text else None for c in each.columns]) for each in understood]

@@ -48,23 +48,39 @@ class Result:
         """Each supporting fact once, with the relations in the order that the program reached them."""
         found: dict[Relation, list[Index]] = {}
         for relation, facts in self.bag.why(ALL) if len(self.bag) else ():
-            found.setdefault(relation, []).append(facts)
+            if isinstance(facts, slice) or len(facts):
+                found.setdefault(relation, []).append(facts)
+        tables = self.view.tables
+        for owner in {each.owner for each in found if each.owner and each is not tables[each.owner].rows}:
+            found.pop(tables[owner].rows, None)  # a cell already says that its row is in the table
         return {relation: united(parts, relation.offsets[-1]) for relation, parts in found.items()}
+
+    @cached_property
+    def counts(self) -> list[int]:
+        return [r.offsets[-1] if isinstance(facts, slice) else len(facts) for r, facts in self.support.items()]
 
     @property
     def fact_count(self) -> int:
-        return sum(r.offsets[-1] if isinstance(facts, slice) else len(facts) for r, facts in self.support.items())
+        return sum(self.counts)
 
     def first_facts(self, limit: int, each: bool = False) -> list[tuple[Relation, Array]]:
-        """So many in all, or of each relation."""
-        chosen = []
-        for relation, facts in self.support.items():
-            chosen.append((relation, positions(facts, min(limit, relation.offsets[-1]))[:limit]))
-            limit -= 0 if each else len(chosen[-1][1])
-        return chosen
+        """So many in all, shared among the relations; or so many of each."""
+        sizes = [min(count, limit) for count in self.counts] if each else shares(self.counts, limit)
+        return [
+            (r, positions(facts, size)[:size]) for (r, facts), size in zip(self.support.items(), sizes, strict=True)
+        ]
 
     def facts(self, limit: int) -> list[Fact]:
         return [fact for relation, at in self.first_facts(limit) if len(at) for fact in self.view.cite(relation, at)]
+
+
+def shares(counts: list[int], limit: int) -> list[int]:
+    """As equal as they can be, with none over its count."""
+    given = list(counts)
+    for done, at in enumerate(sorted(range(len(counts)), key=counts.__getitem__)):
+        given[at] = min(counts[at], limit // (len(counts) - done))
+        limit -= given[at]
+    return given
 
 
 def united(parts: list[Index], size: int) -> Index:

@@ -17,12 +17,15 @@ class Type(Struct, frozen=True):
     members: "Type | None" = None
     """The type of each group's members, in a set that `by` made."""
     columns: tuple["Type", ...] = ()
+    table: str = ""
+    """Where the things are known to be rows of one. Any others fit every table."""
 
     def __str__(self) -> str:
-        return "rows" if self.columns else f"{self.kind}s" + (f" in {self.unit}" if self.unit else "")
+        where = f" in {self.unit}" if self.unit else f" of {self.table}" if self.table else ""
+        return "rows" if self.columns else f"{self.kind}s{where}"
 
     def plain(self) -> "Type":
-        return Type(self.kind, self.unit)
+        return Type(self.kind, self.unit, table=self.table)
 
 
 class Mismatch(Exception):
@@ -44,7 +47,13 @@ def alike(left: Type, right: Type) -> Type:
         raise Mismatch(f"{left} and {right} are not alike")
     if left.unit != right.unit and not (left.literal or right.literal):
         raise Mismatch(f"{left} and {right} are not in the same unit")
-    return Type(left.kind, left.unit or right.unit)
+    if left.table and right.table and left.table != right.table:
+        raise Mismatch(f"it needs {right}, and gets {left}")
+    return Type(left.kind, left.unit or right.unit, table=left.table if right.table else "")
+
+
+def narrowed(node: Node, left: Type, right: Type) -> Type:
+    return replace(alike(left, right), table=left.table)
 
 
 def equality(node: Node, left: Type, right: Type) -> Type:
@@ -109,7 +118,8 @@ def row_number(node: Node, source: Type) -> Type:
 
 
 SIGNATURES: dict[str, Callable[..., Type]] = {
-    **dict.fromkeys(("union", "intersect", "except"), lambda node, left, right: alike(left, right)),
+    "union": lambda node, left, right: alike(left, right),
+    **dict.fromkeys(("intersect", "except"), narrowed),
     **dict.fromkeys(("=", "!="), equality),
     **dict.fromkeys(("<", "<=", ">", ">="), ordering),
     **dict.fromkeys(("and", "or", "not"), logic),

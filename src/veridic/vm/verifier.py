@@ -5,6 +5,7 @@ from functools import reduce
 from itertools import islice
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from veridic.facts import dates
 from veridic.facts.relations import Relation
@@ -54,8 +55,8 @@ def written_out(node: Node, sizes: dict[str, int]) -> int:
     first = written_out(node.args[0], sizes)
     if node.op == "let":
         return written_out(node.args[1], sizes | {node.word: first})
-    if node.op == "each":
-        return 1 + written_out(node.args[1], sizes | {"it": first, "members": first})
+    if node.op == "each":  # members are cited through their group, and again for themselves
+        return 1 + written_out(node.args[1], sizes | {"it": first, "members": 2 * first})
     if node.op in BINDERS:
         sizes = sizes | {"it": 1, "members": first}
     return 1 + first + sum([written_out(argument, sizes) for argument in node.args[1:]])
@@ -63,6 +64,10 @@ def written_out(node: Node, sizes: dict[str, int]) -> int:
 
 def invalid(text: str) -> Refused:
     return Refused(Reason.INVALID_PROGRAM, text)
+
+
+def sides(relation: Relation) -> tuple[Type, Type]:
+    return Type(Kind.THING, table=relation.owner), Type(relation.kind, relation.unit, table=relation.target)
 
 
 def looks_at_member(node: Node) -> bool:
@@ -101,8 +106,7 @@ class Verifier:
         if node.op in ("thing", "all"):
             return self.named(node)
         if node.op in ("subjects", "objects"):
-            relation = self.relation(node)
-            return THING if node.op == "subjects" else Type(relation.kind, relation.unit)
+            return sides(self.relation(node))[node.op == "objects"]
         if node.op in ("it", "members"):
             meant = it and (it.plain() if node.op == "it" else it.members)
             if not meant:
@@ -114,7 +118,7 @@ class Verifier:
 
     def named(self, node: Node) -> Type:
         if node.op == "all" and node.word in self.view.tables:
-            return THING
+            return Type(Kind.THING, table=node.word)
         found = self.view.classes(node.word) if node.op == "all" else self.view.thing(node.word)
         if not found:
             raise Refused(
@@ -123,7 +127,7 @@ class Verifier:
         if len(found) > 1:
             keys = ", ".join(map(self.view.key, found[:10]))
             raise Refused(Reason.AMBIGUOUS_ENTITY, f"Several things are called {node.word}. Use one of: {keys}.")
-        return THING
+        return THING if node.op == "all" else Type(Kind.THING, table=self.view.table_of(found[0]))
 
     def relation(self, node: Node) -> Relation:
         if relation := self.view.relation(node.word):
@@ -142,19 +146,18 @@ class Verifier:
 
     def operation(self, node: Node, types: list[Type]) -> Type:
         if node.op in ("hop", "back"):
-            relation = self.relation(node)
-            objects = Type(relation.kind, relation.unit)
+            subjects, objects = sides(self.relation(node))
             if node.op == "back":
                 alike(types[0], objects)
-                return THING
-            need(types[0], Kind.THING, Kind.TEXT)
+                return subjects
+            alike(need(types[0], Kind.THING, Kind.TEXT), subjects)
             return objects
         if node.op == "to":
             return self.converted(need(types[0], Kind.NUMBER), node.word)
         if node.op == "ask":
             if len(set(node.args)) < max(2, len(node.args)):
                 raise invalid("'ask' needs two or more candidates, all different.")
-            return reduce(alike, types)
+            return reduce(alike, [replace(each, table="") for each in types])  # the choice is verified again
         if node.op in POINTLESS_ON_ITSELF and node.args[0] == node.args[1] and node.args[0].op != "number":
             raise invalid(f"{show(node)[-120:]} has no effect: both sides are the same.")
         return SIGNATURES[node.op](node, *types)

@@ -1,0 +1,73 @@
+"""How a figure is taken, and what is kept of it."""
+
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import perf_counter
+
+from msgspec import Struct
+
+VERIDIC = ("-m", "veridic")
+LAUNCHER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+"""A child's peak memory starts from its parent's, so a small process stands between."""
+
+
+class Cost(Struct, frozen=True, order=True):
+    seconds: float
+    megabytes: int = 0
+
+    def __str__(self) -> str:
+        time = f"{self.seconds:.3g} s" if self.seconds >= 0.1 else f"{self.seconds * 1000:.3g} ms"
+        return f"{time}, {self.megabytes:,} MB" if self.megabytes else time
+
+
+class Figure(Struct, frozen=True):
+    job: str
+    ours: Cost
+    peer: str
+    theirs: Cost
+
+    def __str__(self) -> str:
+        ratio = self.ours.seconds / self.theirs.seconds
+        return f"| {self.job} | {self.ours} | {self.peer} | {self.theirs} | {ratio:.2f} |"
+
+
+HEADING = "| Job | Veridic | Beside | Its cost | Ratio of times |\n|---|---|---|---|---|"
+
+
+def best_of(runs: int, *rivals: Callable[[], Cost]) -> list[Cost]:
+    """The rivals take turns, so that a busy spell slows them alike."""
+    return list(map(min, zip(*([rival() for rival in rivals] for _ in range(runs)), strict=True)))
+
+
+def timed(work: Callable[[], object], items: int = 1) -> Cost:
+    start = perf_counter()
+    work()
+    return Cost((perf_counter() - start) / items)
+
+
+def process(*arguments: object) -> Cost:
+    """A fresh Python, from its start to its exit."""
+    command = [sys.executable, "-S", "-c", LAUNCHER, sys.executable, *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, text=True)
+    if done.returncode:
+        sys.exit(f"{arguments} failed:\n{done.stderr}")
+    seconds, peak = done.stdout.split()
+    return Cost(float(seconds), int(peak) // (1 << 20 if sys.platform == "darwin" else 1 << 10))
+
+
+def load(file: Path, *arguments: str) -> Cost:
+    """A process that is given a new place on disk, and the file to load into it."""
+    with TemporaryDirectory(dir=file.parent) as folder:
+        return process(*arguments, Path(folder, "store"), file)
+
+
+def add(file: Path) -> Cost:
+    return load(file, *VERIDIC, "add", "--store")

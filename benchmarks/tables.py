@@ -1,0 +1,66 @@
+"""One long table, beside DuckDB."""
+
+import sys
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import duckdb
+
+import samples
+from figures import Figure, add, best_of, load, timed
+from veridic import Veridic
+
+LOAD = """
+import sys, duckdb
+with duckdb.connect(sys.argv[1]) as database:
+    database.execute("CREATE TABLE orders AS FROM read_csv(?)", [sys.argv[2]])
+"""
+QUESTIONS = {
+    "Filtered sum": (
+        "What is the total amount of orders in the West region?",
+        "SELECT sum(amount) FROM orders WHERE region = 'West'",
+    ),
+    "Group-by": (
+        "What is the total amount by category?",
+        "SELECT category, sum(amount) FROM orders GROUP BY category",
+    ),
+    "Top-k": (
+        "Which 10 orders have the highest amount?",
+        "SELECT order_id FROM orders ORDER BY amount DESC LIMIT 10",
+    ),
+    "Top-k of groups": (
+        "Which 10 customers have the highest total amount?",
+        "SELECT customer FROM orders GROUP BY customer ORDER BY sum(amount) DESC LIMIT 10",
+    ),
+}
+
+
+def loads(folder: Path, runs: int, rows: int) -> Iterator[Figure]:
+    orders = samples.write_orders(rows, folder / "loads")
+    ours, theirs = best_of(runs, partial(add, orders), partial(load, orders, "-c", LOAD))
+    yield Figure(f"`add` a CSV of {rows:,} rows by 12", ours, "DuckDB, load to disk", theirs)
+
+
+def shown(cell: object) -> str:
+    """DuckDB reads amounts as floats, so its sums are right only to the cent."""
+    return f"{cell:.2f}".rstrip("0").rstrip(".") if isinstance(cell, float) else str(cell)
+
+
+def aggregates(folder: Path, runs: int, rows: int) -> Iterator[Figure]:
+    orders = samples.write_orders(rows, folder / "aggregates")
+    with Veridic.open(folder / "orders") as store, duckdb.connect(folder / "orders.duckdb") as database:
+        store.add(orders)
+        database.execute("CREATE TABLE orders AS FROM read_csv(?)", [str(orders)])
+        database.execute("CHECKPOINT")
+
+        def solve(sql: str) -> list[tuple[object, ...]]:
+            return database.execute(sql).fetchall()
+
+        for job, (question, sql) in QUESTIONS.items():
+            reply = store.ask(question)
+            if set(reply.answers) != (gold := {" | ".join(map(shown, row)) for row in solve(sql)}):
+                sys.exit(f"{question} DuckDB says {gold}, and Veridic: {reply.text}")
+            rivals = partial(store.ask, question), partial(solve, sql)
+            ours, theirs = best_of(10 * runs, *(partial(timed, rival) for rival in rivals))
+            yield Figure(f"{job} over {rows:,} rows", ours, "DuckDB, given the SQL", theirs)

@@ -1,0 +1,65 @@
+"""What is particular to tables: their things have types, and their cells are cited."""
+
+from collections import Counter
+
+import pytest
+
+from veridic.vm.refusals import Refused
+
+
+@pytest.fixture(scope="module")
+def run(runner, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("tables")
+    staff = "".join(f"{n},Person {n},{'red' if n % 2 else 'blue'},{n * 10},{n // 21 + 1}\n" for n in range(1, 41))
+    (folder / "staff.csv").write_text("staff_id,name,team,pay,office_id\n" + staff)
+    (folder / "offices.csv").write_text("office_id,name,rent\n1,North,500\n2,South,700\n")
+    (folder / "more.csv").write_text("subject,relation,object\nPerson 1,visited,North\nZed,visited,South\n")
+    return runner(folder)
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        'thing("North").pay',
+        'all("staff").rent',
+        'all("staff").^`staff.office_id`',
+        'subjects("pay").union(all("offices"))',
+        'all("staff").where(it.`staff.office_id` = thing("Person 2"))',
+        'all("staff").by(it.`staff.office_id`).rows(it.pay)',
+        'all("offices").except(thing("North").^visited).pay',
+    ],
+)
+def test_things_of_different_tables_do_not_mix(run, program):
+    with pytest.raises(Refused, match="things of offices") as refused:
+        run(program)
+    assert refused.value.reason == "type_mismatch"
+
+
+@pytest.mark.parametrize(
+    ("program", "answers"),
+    [
+        ('thing("Person 1").visited.rent', ["500"]),
+        ('thing("Zed").union(thing("North")).rent', ["500"]),
+        ('all("staff").intersect(subjects("visited")).pay', ["10"]),
+    ],
+)
+def test_things_of_triples_fit_any_table(run, program, answers):
+    assert run(program).answers == answers
+
+
+def test_the_candidates_of_an_ask_may_be_of_different_tables(run):
+    assert len(run('ask(thing("North"), thing("Person 1")).visited').candidates) == 2
+
+
+@pytest.mark.parametrize(
+    ("program", "count", "listed"),
+    [
+        ('all("staff").where(it.team = "red").pay.sum()', 40, {"team": 5, "pay": 5}),
+        ('all("staff").where(it.`staff.office_id`.rent > 600).count()', 21, {"staff.office_id": 9, "rent": 1}),
+        ('all("staff").count()', 40, {"is a": 10}),
+        ('all("offices").count() + thing("Person 1").pay', 3, {"is a": 2, "pay": 1}),
+    ],
+)
+def test_listed_facts_are_shared_among_relations_and_cells_stand_for_membership(run, program, count, listed):
+    result = run(program)
+    assert (result.fact_count, Counter(fact.relation for fact in result.facts(10))) == (count, listed)
