@@ -1,5 +1,6 @@
 """`Veridic`: one store, and all that can be done with it. The command line has the same verbs."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
@@ -15,6 +16,7 @@ from veridic.certificates.receipts import KEPT_ANSWERS, KIND, Grants, Receipt, d
 from veridic.errors import BadInput, StoreUnavailable
 from veridic.facts.store import Store
 from veridic.facts.view import View
+from veridic.ledger.folder import DATABASE
 from veridic.ledger.keys import PublicKey
 from veridic.ledger.log import Ledger
 from veridic.reasoning.pipeline import LONGEST_QUESTION, Pipeline
@@ -144,9 +146,10 @@ class Veridic:
     ) -> "Retired":
         """Retire the facts that match all that is given. They stay in earlier snapshots."""
         from veridic.facts.retiring import retire
+        from veridic.schema.sources import ties
 
         with self._turn():
-            return retire(self._store, subject, relation, object, source)
+            return retire(self._store, subject, relation, object, source, ties)
 
     def compact(self) -> int | None:
         """Merge all segments into one. Returns the receipt, or None where there was nothing to merge."""
@@ -239,6 +242,20 @@ class Veridic:
                     receipts = self._store.ledger.append(KIND, [receipt_for(each, view) for each in replies])
                     replies = [replace(each, receipt=number) for each, number in zip(replies, receipts, strict=True)]
             yield from replies
+
+
+def add_to(
+    path: Path, *items: object, skip_bad_rows: bool = False, progress: Callable[[str, float], None] | None = None
+) -> "Added":
+    """`add` to the store at this path. Where there is none, it is made only once every item has been read."""
+    from veridic.facts.adding import add
+    from veridic.schema.sources import sources, ties
+
+    found, notes = sources(items, progress, skip_bad_rows)
+    if not os.path.exists(path / DATABASE):  # noqa: PTH110 (`Path.exists` raises on a name that is too long)
+        found = [replace(source, read=[source.read()].pop) for source in found]
+    with Veridic.open(path) as veridic, veridic._turn():
+        return replace(add(veridic._store, found, ties), notes=tuple(notes))
 
 
 def receipt_for(reply: Reply, view: Grants) -> bytes:

@@ -3,8 +3,9 @@
 import msgspec
 from msgspec import Struct
 
+from veridic.certificates.enclosures import answers_from
 from veridic.certificates.envelopes import Envelope, Predicate, is_signed, read_envelope, read_predicate
-from veridic.certificates.evidence import ENCLOSED, answers_from, enclosed, is_positive
+from veridic.certificates.evidence import ENCLOSED, enclosed, glossary_of, is_positive
 from veridic.certificates.issuing import replayed
 from veridic.certificates.receipts import KIND, digest
 from veridic.errors import BadInput, Damaged
@@ -82,7 +83,7 @@ def against_own_facts(predicate: Predicate) -> str:
     program = predicate.reply.program
     if not program or not is_positive(parse(program), predicate.answers == ["yes"]):
         return "signature"
-    if sorted(answers_from(predicate.facts, program)) != sorted(predicate.answers):
+    if sorted(answers_from(predicate.facts, predicate.glossary, program)) != sorted(predicate.answers):
         raise Damaged("The enclosed facts do not give these answers.")
     return "support"
 
@@ -93,7 +94,10 @@ def against_store(predicate: Predicate, store: Store) -> str:
         raise Damaged(f"This store's ledger does not hold receipt {predicate.proof.number}. It may be an older copy.")
     if not predicate.reply.program:
         return "signature"
+    store.verify()
     result = replayed(store, predicate.reply)
+    if predicate.glossary != glossary_of(predicate.reply.program, result.view):
+        raise Damaged("The program's words do not stand for what the certificate says.")
     if len(predicate.facts) != (due := min(predicate.reply.fact_count, ENCLOSED)):
         raise Damaged(f"The certificate encloses {len(predicate.facts):,} facts, and its receipt calls for {due:,}.")
     known = set(enclosed(result, store))

@@ -8,6 +8,7 @@ from msgspec import Struct, field
 
 from veridic.certificates.receipts import Receipt
 from veridic.errors import BadInput, Damaged
+from veridic.facts.segments import Shape
 from veridic.facts.values import Kind
 from veridic.ledger.keys import PublicKey
 from veridic.ledger.log import Ledger
@@ -34,10 +35,20 @@ class Evidence(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
     trust: int
 
 
+class Glossary(Struct, frozen=True, forbid_unknown_fields=True):
+    """What the words of a program stand for in its snapshot."""
+
+    things: dict[str, tuple[str, str]] = {}
+    """The key and the name of each."""
+    relations: dict[str, Shape] = {}
+    tables: list[str] = []
+
+
 class Predicate(Struct, frozen=True, forbid_unknown_fields=True):
     reply: Receipt
     answers: list[str]
     facts: list[Evidence]
+    glossary: Glossary
     replayable: bool
     """The enclosed facts alone give these answers."""
     proof: Proof

@@ -1,41 +1,23 @@
-"""The facts that a certificate encloses, and running a program on those facts alone."""
+"""What a certificate encloses, and which programs that can be enough for."""
 
-from decimal import Decimal
-
-from veridic.certificates.envelopes import Evidence
+from veridic.certificates.envelopes import Evidence, Glossary
 from veridic.errors import Damaged
-from veridic.facts import dates
-from veridic.facts.drafts import Statement, draft_of, scaled
+from veridic.facts.segments import Shape
 from veridic.facts.store import Store
-from veridic.facts.values import Kind
 from veridic.facts.view import View
 from veridic.vm import machine
 from veridic.vm.manifest import Manifest
 from veridic.vm.parser import parse
 from veridic.vm.refusals import Refused
 from veridic.vm.results import Result
-from veridic.vm.syntax import Node
+from veridic.vm.syntax import TEXT_TESTS, Node
 
 ENCLOSED = 1000
 """The most facts that a certificate carries."""
 
-MONOTONE = {
-    "thing",
-    "all",
-    "subjects",
-    "objects",
-    "hop",
-    "back",
-    "union",
-    "intersect",
-    "each",
-    "where",
-    "let",
-    "step",
-    "it",
-}
+MONOTONE = {"thing", "all", "subjects", "objects", "hop", "back", "union", "intersect", "each", "let", "step", "it"}
 MONOTONE |= {"text", "number", "date", "boolean", "year", "month", "day", "to", "abs"}
-AFFIRMING = {"=", "<", "<=", ">", ">=", "and", "or", "exists"}
+AFFIRMING = {"=", "<", "<=", ">", ">=", "and", "or", "exists", *TEXT_TESTS}
 
 
 def is_positive(node: Node, affirmed: bool) -> bool:
@@ -71,30 +53,14 @@ def enclosed(result: Result, store: Store, limit: int = ENCLOSED) -> list[Eviden
     return evidence
 
 
-def answers_from(evidence: list[Evidence], program: str) -> list[str]:
-    """What the program gives in a store that holds nothing but these facts."""
-    from veridic.facts.adding import Source, add
-
-    store, statements = Store(), [statement(fact) for fact in evidence]
-    statements += [
-        Statement(node.word, MENTIONED, Kind.BOOLEAN, True) for node in parse(program).walk() if node.op == "thing"
-    ]
-    add(store, [Source("certificate", None, "", lambda: draft_of(statements))])
-    result = replay(program, store.view(), Manifest())
-    names = {fact.subject_key: fact.subject for fact in evidence}
-    names |= {fact.object_key: fact.object for fact in evidence if fact.kind.is_term}
-    keys = result.view.keys(result.values)
-    return [names.get(key, key) for key in keys] if result.values.kind.is_term else keys
-
-
-MENTIONED = "\0mentioned"
-"""Keeps a thing that the program names, and that no enclosed fact does, from being unknown."""
-
-
-def statement(fact: Evidence) -> Statement:
-    value: object = fact.object_key
-    if fact.kind is Kind.NUMBER:
-        value = scaled(Decimal(fact.object_key))
-    elif not fact.kind.is_term:
-        value = dates.parse(fact.object_key) if fact.kind is Kind.DATE else fact.object_key == "yes"
-    return Statement(fact.subject_key, fact.relation, fact.kind, value, unit=fact.unit)
+def glossary_of(program: str, view: View) -> Glossary:
+    glossary = Glossary()
+    for node in parse(program).walk():
+        if node.op == "all" and node.word in view.tables:
+            glossary.tables.append(node.word)
+        elif node.op in ("thing", "all"):
+            term = (view.classes if node.op == "all" else view.thing)(node.word)[0]
+            glossary.things[node.word] = view.key(term), view.name(term)
+        elif node.op in ("hop", "back", "subjects", "objects") and (relation := view.relation(node.word)):
+            glossary.relations[node.word] = Shape(relation.name, relation.kind, 0, relation.unit)
+    return glossary

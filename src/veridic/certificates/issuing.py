@@ -2,8 +2,9 @@
 
 import msgspec
 
-from veridic.certificates.envelopes import Evidence, Predicate, seal
-from veridic.certificates.evidence import answers_from, enclosed, is_positive, replay
+from veridic.certificates.enclosures import answers_from
+from veridic.certificates.envelopes import Evidence, Glossary, Predicate, seal
+from veridic.certificates.evidence import enclosed, glossary_of, is_positive, replay
 from veridic.certificates.receipts import KIND, Receipt, digest
 from veridic.errors import BadInput, Damaged
 from veridic.facts.store import Store
@@ -14,42 +15,34 @@ from veridic.vm.results import Result
 def issue(store: Store, number: int) -> str:
     assert store.ledger
     entry = store.ledger.entry(number)
-    if entry.kind != KIND or entry.payload is None:
+    if entry.kind != KIND:
         raise BadInput(f"Receipt {number} is for '{entry.kind}', and only a reply has a certificate.")
-    receipt = msgspec.json.decode(entry.payload, type=Receipt)
-    answers: list[str] = []
-    facts: list[Evidence] = []
-    if receipt.program:
-        result = replayed(store, receipt)
-        answers, facts = result.answers, enclosed(result, store)
-    return seal(
-        Predicate(receipt, answers, facts, is_replayable(receipt, answers, facts), store.ledger.prove(number)),
-        store.ledger,
-    )
+    if entry.payload is None:
+        raise BadInput(f"The text of receipt {number} was erased, so it has no certificate.")
+    receipt, proof = msgspec.json.decode(entry.payload, type=Receipt), store.ledger.prove(number)
+    if not receipt.program:
+        return seal(Predicate(receipt, [], [], Glossary(), False, proof), store.ledger)
+    store.verify()
+    result = replayed(store, receipt)
+    facts, glossary = enclosed(result, store), glossary_of(receipt.program, result.view)
+    replayable = len(facts) == receipt.fact_count and suffice(facts, glossary, receipt.program, result.answers)
+    return seal(Predicate(receipt, result.answers, facts, glossary, replayable, proof), store.ledger)
 
 
 def replayed(store: Store, receipt: Receipt) -> Result:
     """The receipt's program, run again on its snapshot and view. Raises `Damaged` unless it gives the same."""
     assert receipt.program
-    for segment in store.segments():
-        segment.verify()
     manifest = receipt.view.manifest()
     result = replay(receipt.program, store.view(receipt.snapshot, manifest.scope), manifest)
-    if digest(result.answers) != receipt.answers_sha256:
-        raise Damaged(
-            "The program now gives other answers on its snapshot than the receipt records. Run `veridic check`."
-        )
+    if digest(result.answers) != receipt.answers_sha256 or result.fact_count != receipt.fact_count:
+        raise Damaged("The program no longer gives on its snapshot what the receipt records. Run `veridic check`.")
     return result
 
 
-def is_replayable(receipt: Receipt, answers: list[str], facts: list[Evidence]) -> bool:
-    if (
-        not receipt.program
-        or len(facts) < receipt.fact_count
-        or not is_positive(parse(receipt.program), answers == ["yes"])
-    ):
+def suffice(facts: list[Evidence], glossary: Glossary, program: str, answers: list[str]) -> bool:
+    if not is_positive(parse(program), answers == ["yes"]):
         return False
     try:
-        return sorted(answers_from(facts, receipt.program)) == sorted(answers)
-    except Damaged:  # a branch that found nothing leaves no fact, so its relation is unknown there
+        return sorted(answers_from(facts, glossary, program)) == sorted(answers)
+    except Damaged:  # where sources disagree on a relation's kind, a few of its facts may not show that
         return False

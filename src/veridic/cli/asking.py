@@ -136,7 +136,7 @@ def respond(options: Options, replies: Callable[["Veridic"], Iterator["Reply"]])
     try:
         with opened(None) if options.sources else opened(options.store, read_only=options.no_receipt) as veridic:
             if options.sources:
-                added(veridic, options.sources)
+                added(veridic.add, options.sources)
             for reply in replies(veridic):
                 present(reply, veridic, options)
                 if options.certificate and reply.receipt:

@@ -74,10 +74,10 @@ def veridic() -> None:
     """
 
 
-def opened(store: Path | None, create: bool = False, read_only: bool = False) -> "Veridic":
+def opened(store: Path | None, read_only: bool = False) -> "Veridic":
     from veridic.api.veridic import Veridic
 
-    return Veridic.open(store, create=create, read_only=read_only)
+    return Veridic.open(store, create=False, read_only=read_only)
 
 
 def print_json(value: object) -> None:

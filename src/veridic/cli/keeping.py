@@ -1,6 +1,7 @@
 """The commands that keep the facts: `add`, `schema`, `retire` and `compact`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,13 +12,12 @@ from veridic.cli.text import SHOWN_FACTS, counted, dim, echo, inert, table
 
 if TYPE_CHECKING:
     from veridic.api.reports import Schema
-    from veridic.api.veridic import Veridic
     from veridic.facts.adding import Added, SourceReport
 
 
-def added(veridic: "Veridic", paths: Sequence[Path], skip_bad_rows: bool = False) -> "Added":
+def added(add: Callable[..., "Added"], paths: Sequence[Path]) -> "Added":
     with progress_bar() as progress:
-        result = veridic.add(*paths, skip_bad_rows=skip_bad_rows, progress=progress)
+        result = add(*paths, progress=progress)
     for note in (*result.notes, *(note for source in result.sources for note in source.notes)):
         click.echo(inert(note, lines=True), err=True)
     return result
@@ -41,8 +41,9 @@ def footer(receipt: int | None, snapshot: str) -> str:
 @store_option
 def add(paths: tuple[Path, ...], skip_bad_rows: bool, as_json: bool, store: Path) -> None:
     """Take in files or folders. A changed file retires what it no longer says."""
-    with opened(store, create=True) as veridic:
-        result = added(veridic, paths, skip_bad_rows)
+    from veridic.api.veridic import add_to
+
+    result = added(partial(add_to, store, skip_bad_rows=skip_bad_rows), paths)
     if as_json:
         print_json(result)
     else:
@@ -63,7 +64,7 @@ def schema(sources: tuple[Path, ...], as_of: str | None, as_json: bool, store: P
     """Show the sources, classes and relations, and how each was understood."""
     with opened(None) if sources else opened(store, read_only=True) as veridic:
         if sources:
-            added(veridic, sources)
+            added(veridic.add, sources)
         found = veridic.schema(as_of=as_of)
     if as_json:
         print_json(found)

@@ -1,16 +1,16 @@
 """Adding sources. A new version of a source takes the place of the old one, in the same commit."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from pathlib import Path
 
 from msgspec import Struct
 
 from veridic.facts.building import build
 from veridic.facts.compaction import tidy
-from veridic.facts.differences import shared_facts
+from veridic.facts.differences import shared_facts, still_struck
 from veridic.facts.drafts import Draft
-from veridic.facts.history import Batch, Change, Origin, Snapshot
+from veridic.facts.history import Batch, Change, Origin, Snapshot, Struck
 from veridic.facts.layouts import Tie
 from veridic.facts.segments import Segment, Sheet
 from veridic.facts.spelling import printable
@@ -50,6 +50,7 @@ def add(store: Store, sources: Sequence[Source], tying: Tying | None = None) -> 
         segments, history = store.segments(), store.history
         live = dict(history.latest.batches)
         added, ended, reports = [], [], []
+        struck: list[Struck] = []
         origins: dict[int, Origin] = {}
         for source in sources:
             origin = Origin(locations(source, store.folder), source.digest)
@@ -69,15 +70,23 @@ def add(store: Store, sources: Sequence[Source], tying: Tying | None = None) -> 
             )
             live[number], origins[number] = batch, origin
             added.append(batch)
-            ended += [old.number] if old else []
+            if old:
+                ended.append(old.number)
+                struck += still_struck(segments, history.latest.struck, old, batch)
         receipt = None
         if added:
-            sheets = [sheet for each in segments for sheet in each.sheets if sheet.batch in live.keys() - ended]
-            ties = tying(sheets, segments) if tying and sheets else ()
-            change = Change(tuple(added), tuple(ended), ties=None if ties == history.latest.ties else ties)
+            ties = new_ties(segments, live.keys() - ended, history.latest, tying) if tying else None
+            change = Change(tuple(added), tuple(ended), struck=tuple(struck), ties=ties)
             receipt = store.commit("add", summary(reports, added), segments, change, origins)
             tidy(store)
         return Added(reports, store.history.latest.hash, receipt)
+
+
+def new_ties(segments: Sequence[Segment], live: Set[int], before: Snapshot, tying: Tying) -> tuple[Tie, ...] | None:
+    """The ties among these batches, unless they are as before."""
+    sheets = [sheet for each in segments for sheet in each.sheets if sheet.batch in live]
+    ties = tying(sheets, segments) if sheets else ()
+    return None if ties == before.ties else ties
 
 
 def locations(source: Source, folder: Path | None) -> tuple[str, ...]:

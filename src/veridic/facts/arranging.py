@@ -1,7 +1,7 @@
 """From the sheets and ties of a snapshot to its tables and their relations."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 import numpy as np
@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from veridic.errors import BadInput
 from veridic.facts.cells import Cells
-from veridic.facts.history import Batch, Retirement
+from veridic.facts.history import Snapshot
 from veridic.facts.layouts import NONE, Spot, Tie
 from veridic.facts.relations import Relation
 from veridic.facts.segments import Field, Sheet
@@ -31,10 +31,11 @@ class Link(Struct, frozen=True):
 class Arrangement:
     """A tie holds only where both of its sheets are in view. Without it, a column keeps its plain values."""
 
-    def __init__(
-        self, sheets: Sequence[Sheet], ties: Sequence[Tie], batches: Mapping[int, Batch], terms: Terms
-    ) -> None:
-        self.batches, self.terms = batches, terms
+    def __init__(self, sheets: Sequence[Sheet], snapshot: Snapshot, terms: Terms) -> None:
+        self.batches, self.terms, ties = snapshot.batches, terms, snapshot.ties
+        self.struck: dict[Spot, list[int]] = defaultdict(list)
+        for each in snapshot.struck:
+            self.struck[each.spot] += each.rows
         self.sheets = {(sheet.batch, sheet.number): sheet for sheet in sheets}
         self.ties = [tie for tie in ties if all((s.batch, s.sheet) in self.sheets for s in (tie.source, tie.target))]
         self.tables, self.members = Tables(), dict[Seat, Member]()
@@ -59,8 +60,9 @@ class Arrangement:
             wanted = next((tie.label for tie in hosting[seat] if tie.label), seat[0].layout.things[seat[1]].name)
             table = Table(self.free_name(wanted), seat[1] > 0, self.terms)
             self.tables[table.name] = table
-            for tie in (None, *hosting[seat]):
-                start = self.admit(table, self.seat(tie.source) if tie else seat, tie, start)
+            start = self.admit(table, seat, None, start)
+            for tie in hosting[seat]:
+                start = self.admit(table, self.seat(tie.source), tie, start)
         if start > np.iinfo(ID).max:
             raise BadInput(f"A store holds at most {np.iinfo(ID).max:,} names and rows.")
 
@@ -70,7 +72,7 @@ class Arrangement:
 
     def admit(self, table: Table, seat: Seat, tie: Tie | None, start: int) -> int:
         sheet, number = seat
-        member = self.members[seat] = Member(table, sheet, sheet.layout.things[number], start)
+        member = self.members[seat] = Member(table, sheet, number, start)
         if tie:
             member.by, member.home, member.adds = self.field(tie.source), self.field(tie.target), tie.kind == "more"
             member.repeats = member.repeats or tie.kind == "join"
@@ -91,13 +93,12 @@ class Arrangement:
                 table = self.members[self.seat(tie.target)].table
                 yield field, Link(table, tie.label, partial(table.pointed_at, home, field))
 
-    def relations(self, retired: Mapping[str, Sequence[Retirement]]) -> Iterator[Relation]:
+    def relations(self) -> Iterator[Relation]:
         """Each goes by its key, `table.header`. Sheets of one table that share a header share the relation."""
         for table in self.tables.values():
-            cells = partial(self.cells, retired)
             key = f"{table.name}.#"
             table.rows = Relation(
-                key, IS_A, [cells(key, each, None) for each in table.members if each.adds], self.terms
+                key, IS_A, [self.cells(key, each, None) for each in table.members if each.adds], self.terms
             )
             table.rows.owner, table.rows.may_repeat = table.name, len(table.rows.parts) > 1
             alike: dict[tuple[str, str], list[tuple[Member, Field]]] = defaultdict(list)
@@ -110,7 +111,7 @@ class Arrangement:
                 key = f"{table.name}.{field.heading.header}"
                 key += f" ({member.things.name})" * (key in taken)
                 taken.add(key)
-                relation = Relation(key, field.heading.header, [cells(key, *each) for each in columns], self.terms)
+                relation = Relation(key, field.heading.header, [self.cells(key, *each) for each in columns], self.terms)
                 relation.owner, relation.target = table.name, target
                 relation.label = self.links[field].label if target else field.heading.label
                 relation.joins = bool(target) and member.repeats and field.heading.of == 0
@@ -123,12 +124,11 @@ class Arrangement:
                 if describes and not (member.home and field is member.by and not member.adds):
                     yield member, field
 
-    def cells(
-        self, retired: Mapping[str, Sequence[Retirement]], key: str, member: Member, field: Field | None
-    ) -> Cells:
+    def cells(self, key: str, member: Member, field: Field | None) -> Cells:
         link = self.links.get(field) if field else None
         batch = self.batches[member.sheet.batch]
-        return Cells(key, member, field, batch, retired.get(key, ()), link.targets if link else None)
+        retired = [row for spot in {member.spot(None), member.spot(field)} for row in self.struck.get(spot, ())]
+        return Cells(key, member, field, batch, retired, link.targets if link else None)
 
     def naming(self) -> dict[Field, Member]:
         """The columns whose cells are what things are called: names, and keys that are text."""

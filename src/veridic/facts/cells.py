@@ -1,13 +1,13 @@
 """A table's column as facts. A fact's position is its row, so nothing is sorted until a hop runs backwards."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
 
-from veridic.facts.history import Batch, Retirement
-from veridic.facts.indexing import Charge, chained, marked, matching, paired, positions
-from veridic.facts.parts import Part, is_retired
+from veridic.facts.history import Batch
+from veridic.facts.indexing import Charge, Indexed, among, chained, marked, matching, paired, positions
+from veridic.facts.parts import Part
 from veridic.facts.segments import Field, Shape
 from veridic.facts.tables import Member
 from veridic.facts.values import ALL, ID, Array, Index, Kind, Values
@@ -20,13 +20,13 @@ class Cells(Part):
         member: Member,
         field: Field | None,
         batch: Batch,
-        retired: Sequence[Retirement],
+        retired: list[int],
         link: Callable[[], Array] | None = None,
     ) -> None:
         """With no `field`, the facts say that each row's thing is in the table. `link` gives each cell's target."""
         self.member, self.field, self.link, self.batches = member, field, link, [batch]
         self.length, self.sheet = member.sheet.size, member.sheet.layout.sheet
-        self.retired = [each for each in retired if each.lineage == batch.lineage]
+        self.retired = retired
         heading = field and field.heading
         self.stored_shape = Shape(key, heading.kind, heading.scale, heading.unit) if heading else Shape(key, Kind.TEXT)
         self.shape = Shape(key, Kind.THING) if link else self.stored_shape
@@ -39,20 +39,14 @@ class Cells(Part):
         mask = np.ones(self.length, bool) if self.blanks is None else self.blanks.copy()
         if by is not None and by.present is not None:
             mask &= by.present
-        for retired in self.retired:
-            if retired.shape.kind is self.stored_shape.kind:
-                mask[self.retired_rows(retired)] = False
+        mask[self.retired] = False
+        if by is not None and self.retired:  # another row may say the same of the same thing
+            facts = paired(self.member.ids, self.objects(ALL))
+            mask &= ~among(facts, facts[self.retired])
         if by is None or not self.member.repeats:
             return mask
         at = np.flatnonzero(mask)  # what several rows say of one thing is one fact
         return marked(at[np.unique(paired(self.member.ids[at], self.objects(at)), return_index=True)[1]], self.length)
-
-    def retired_rows(self, retired: Retirement) -> Array:
-        named = [(at, term) for at, key in enumerate(retired.rows) for term in self.member.table.keyed(key)]
-        which, ids = np.array(named, ID).reshape(-1, 2).T
-        order = self.member.ids.argsort(kind="stable")
-        hits, at = matching(self.member.ids[order], ids)
-        return order[at][is_retired(self.field.values(order[at]), retired, which[hits])] if self.field else order[at]
 
     @cached_property
     def kept(self) -> Index:
@@ -77,7 +71,15 @@ class Cells(Part):
             return Values(Kind.THING, np.add(at, self.member.start, dtype=ID))
         return Values(Kind.THING, self.member.ids[at])
 
+    @cached_property
+    def column(self) -> Indexed:
+        values = self.read(self.kept)
+        return Indexed(values.kind, values.data, values.denominator)
+
     def objects(self, at: Index) -> Values:
+        return self.column if at is vars(self).get("kept") else self.read(at)
+
+    def read(self, at: Index) -> Values:
         if self.link:
             return Values(Kind.THING, self.targets[at])
         if self.field:
@@ -92,8 +94,10 @@ class Cells(Part):
         if not inverse and self.member.by is None:
             found = self.own_rows(ids)
         elif inverse and len(ids) == 1:
-            at = chained(self.kept, np.flatnonzero(self.objects(self.kept).data == ids[0]))
+            at = chained(self.kept, np.flatnonzero(self.column.data == ids[0]))
             found = np.zeros(len(positions(at, 0)), np.intp), at
+        elif inverse and (owners := self.owners_among(ids)) is not None:
+            found = owners, self.kept
         else:
             ordered, order = self.by_object if inverse else self.by_subject
             which, at = matching(ordered, ids, charge)
@@ -111,21 +115,25 @@ class Cells(Part):
             inside &= self.mask.take(at, mode="clip")
         return (ALL, at) if inside.all() else (np.flatnonzero(inside), at[inside])
 
+    def owners_among(self, ids: Array) -> Array | None:
+        """Which of the ids each cell holds, if they are in order and leave no cell out. That needs no search."""
+        distinct, places = self.column.groups
+        if len(ids) < len(distinct) or not (ids[1:] > ids[:-1]).all():
+            return None
+        at = ids.searchsorted(distinct) if len(ids) > len(distinct) else np.arange(len(ids))
+        if not (ids.take(at, mode="clip") == distinct).all():
+            return None
+        return places if len(ids) == len(distinct) else at.take(places)
+
     @cached_property
     def by_subject(self) -> tuple[Array, Array]:
         return self.index(self.subjects(self.kept).data)
 
     @cached_property
     def by_object(self) -> tuple[Array, Array]:
-        return self.index(self.objects(self.kept).data)
+        return self.index(self.column.data)
 
     def index(self, ids: Array) -> tuple[Array, Array]:
         both = ids.astype(np.int64) << 32 | positions(self.kept, self.length)
         both.sort()
         return (both >> 32).astype(ID), both & 0xFFFFFFFF
-
-    def retirements(self, at: Array) -> list[Retirement]:
-        table, shape = self.member.table, self.stored_shape
-        keys = [table.key_of(term)[len(table.name) + 1 :] for term in self.subjects(at).data.tolist()]
-        objects = list(map(int, self.field.values(at).data.tolist())) if self.field else []
-        return [Retirement(self.batches[0].lineage, shape, [], objects, keys)] if keys else []

@@ -60,7 +60,7 @@ def starts(codes: Codes) -> Codes:
 def ends(codes: Codes) -> Codes:
     """The first microsecond after each date."""
     precision, start = codes & 7, starts(codes)
-    end = start + np.array([0, 0, DAY, 1, 1])[precision]
+    end: Codes = start + np.array([0, 0, DAY, 1, 1])[precision]
     for coarse, unit in ((Precision.YEAR, "M8[Y]"), (Precision.MONTH, "M8[M]")):
         chosen = np.flatnonzero(precision == coarse)
         following = start[chosen].view("M8[us]").astype(unit).view(np.int64) + 1

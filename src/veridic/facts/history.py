@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from veridic.errors import BadInput, Damaged
 from veridic.facts import dates
-from veridic.facts.layouts import Tie
+from veridic.facts.layouts import Spot, Tie
 from veridic.facts.segments import Shape
 from veridic.ledger.log import Entry
 
@@ -39,21 +39,27 @@ class Origin(Struct, frozen=True):
     digest: str
 
 
-class Retirement(Struct, frozen=True, omit_defaults=True):
-    """Facts that no longer hold, even if a later version of their source goes on saying them."""
+class Retirement(Struct, frozen=True):
+    """Triples that no longer hold, even if a later version of their source goes on saying them."""
 
     lineage: int
     shape: Shape
     subjects: list[int]
     objects: list[int]
-    rows: list[str] = []
-    """In a table, the subjects go by their keys."""
+
+
+class Struck(Struct, frozen=True):
+    """Cells that no longer hold or, with no column, whole things. `add` finds them again in a source's next version."""
+
+    spot: Spot
+    rows: list[int]
 
 
 class Change(Struct, frozen=True, omit_defaults=True):
     added: tuple[Batch, ...] = ()
     ended: tuple[int, ...] = ()
     retired: tuple[Retirement, ...] = ()
+    struck: tuple[Struck, ...] = ()
     ties: tuple[Tie, ...] | None = None
     """All that hold from now on, where they have changed."""
 
@@ -73,6 +79,7 @@ class Snapshot(Struct, frozen=True):
     batches: dict[int, Batch] = {}
     """The live ones, by number."""
     retired: tuple[Retirement, ...] = ()
+    struck: tuple[Struck, ...] = ()
     ties: tuple[Tie, ...] = ()
 
     def following(self, change: Change) -> str:
@@ -133,11 +140,18 @@ class History:
 
 
 def after(snapshot: Snapshot, records: list[Record]) -> Snapshot:
-    batches, retired, ties = dict(snapshot.batches), list(snapshot.retired), snapshot.ties
+    batches, retired, struck, ties = (
+        dict(snapshot.batches),
+        list(snapshot.retired),
+        list(snapshot.struck),
+        snapshot.ties,
+    )
     for change in (record.change for record in records if record.change):
         for number in change.ended:
             del batches[number]
         batches.update((batch.number, batch) for batch in change.added)
         retired += change.retired
+        struck += change.struck
         ties = ties if change.ties is None else change.ties
-    return Snapshot(records[-1].snapshot if records else snapshot.hash, batches, tuple(retired), ties)
+    live = tuple(each for each in struck if each.spot.batch in batches)
+    return Snapshot(records[-1].snapshot if records else snapshot.hash, batches, tuple(retired), live, ties)

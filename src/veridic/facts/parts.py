@@ -41,9 +41,6 @@ class Part(ABC):
     def find(self, ids: Array, inverse: bool, charge: Charge | None = None) -> tuple[Index, Index]:
         """The live facts with these terms as subject, or as object: which term it is, and the fact's position."""
 
-    @abstractmethod
-    def retirements(self, at: Array) -> list[Retirement]: ...
-
     def everything(self) -> Index:
         return ALL if self.whole else np.flatnonzero(self.live(np.arange(self.length)))
 

@@ -3,9 +3,11 @@
 from msgspec import Struct
 
 from veridic.errors import BadInput
-from veridic.facts.history import Change, Retirement
+from veridic.facts.adding import Tying, new_ties
+from veridic.facts.cells import Cells
+from veridic.facts.history import Change, Retirement, Struck
 from veridic.facts.indexing import positions
-from veridic.facts.parts import Part
+from veridic.facts.parts import Part, Triples
 from veridic.facts.relations import Relation
 from veridic.facts.store import Store
 from veridic.facts.values import Array, terms
@@ -22,7 +24,9 @@ class Retired(Struct, frozen=True):
     receipt: int | None
 
 
-def retire(store: Store, subject: str | None, relation: str | None, value: str | None, source: str | None) -> Retired:
+def retire(
+    store: Store, subject: str | None, relation: str | None, value: str | None, source: str | None, tying: Tying
+) -> Retired:
     """Retire the facts that match all that is given. A source alone goes whole."""
     if subject is relation is value is source is None:
         raise BadInput("Say what to retire: a subject, with a relation and an object if you like, or a source.")
@@ -33,7 +37,9 @@ def retire(store: Store, subject: str | None, relation: str | None, value: str |
             raise BadInput(f"No live source is called '{source}'. The sources are: {known}.")
         listed: list[Fact] = []
         if subject is relation is value is None:
-            change, count = Change(ended=tuple(view.batches)), sum(each.size() for each in view.relations.values())
+            latest, count = store.history.latest, sum(each.size() for each in view.relations.values())
+            ties = new_ties(store.segments(), latest.batches.keys() - view.batches, latest, tying)
+            change = Change(ended=tuple(view.batches), ties=ties)
         else:
             change, listed, count = matching_facts(view, subject, relation, value)
         summary = f"{count:,} {'fact' if count == 1 else 'facts'} retired" + (f" from {source}" if source else "")
@@ -45,16 +51,23 @@ def matching_facts(
     view: View, subject: str | None, name: str | None, value: str | None
 ) -> tuple[Change, list[Fact], int]:
     thing = None if subject is None else only_thing(view, subject)
-    retirements: list[Retirement] = []
+    retired: list[Retirement] = []
+    struck: list[Struck] = []
     listed: list[Fact] = []
+    count = 0
     for relation in relations_called(view, name, whole=name is value is None):
         for part, offset in zip(relation.parts, relation.offsets, strict=False):
             at = matches_in(view, part, thing, value)
-            listed += view.cite(relation, at[: LISTED - len(listed)] + offset)
-            retirements += part.retirements(at)
-    if not retirements:
+            if isinstance(part, Triples):
+                retired += part.retirements(at)
+            elif isinstance(part, Cells) and len(at):
+                struck.append(Struck(part.member.spot(part.field), at.tolist()))
+            if view.relation(relation.key) is relation:
+                listed += view.cite(relation, at[: LISTED - len(listed)] + offset)
+                count += len(at)
+    if not retired and not struck:
         raise BadInput("No live fact matches, so nothing was retired. Names must be spelt as they are stored.")
-    return Change(retired=tuple(retirements)), listed, sum(len(each.subjects or each.rows) for each in retirements)
+    return Change(retired=tuple(retired), struck=tuple(struck)), listed, count
 
 
 def relations_called(view: View, name: str | None, whole: bool) -> list[Relation]:

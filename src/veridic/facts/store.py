@@ -70,6 +70,10 @@ class Store:
                     raise Damaged(f"Segment {name} is missing. Restore the store from a copy.") from None
         return list(self.opened.values())
 
+    def verify(self) -> None:
+        for segment in self.segments():
+            segment.verify()
+
     def load(self, digest: str) -> Segment:
         assert self.ledger and self.blobs
         rows = self.ledger.database.execute("SELECT CAST(content AS BLOB) FROM tail WHERE digest = ?", (digest,))

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from veridic.facts.indexing import Finder
-from veridic.facts.layouts import Things
+from veridic.facts.layouts import NONE, Spot
 from veridic.facts.segments import Field, Sheet
 from veridic.facts.terms import Terms
 from veridic.facts.values import ALL, ID, Array, Kind, Values, aligned, joined, number, terms
@@ -30,7 +30,8 @@ WHOLE_NUMBER = re.compile(r"-?[0-9]{1,18}")
 class Member:
     """The rows of one sheet, as they speak of the things of one table."""
 
-    def __init__(self, table: "Table", sheet: Sheet, things: Things, start: int) -> None:
+    def __init__(self, table: "Table", sheet: Sheet, number: int, start: int) -> None:
+        self.number, things = number, sheet.layout.things[number]
         self.table, self.sheet, self.things, self.start = table, sheet, things, start
         self.by, self.key, self.shown = map(sheet.field, (things.by, things.key, things.shown))
         self.home: Field | None = None
@@ -52,6 +53,9 @@ class Member:
             at = self.by.filled
             return Finder(self.by.values(at), self.own_ids[at]).find(self.by.values(ALL), self.own_ids)
         return self.table.pointed_at(self.home, self.by, self.own_ids)
+
+    def spot(self, field: Field | None) -> Spot:
+        return Spot(self.sheet.batch, self.sheet.number, self.number, field.number if field else NONE)
 
     def named(self, field: Field, value: Values) -> list[int]:
         at = field.filled
@@ -137,7 +141,9 @@ class Table:
         if all(part.whole for part in self.rows.parts) and len(self.members) == 1:
             return True
         member, row = self.place(term)
-        return bool(len(self.rows.follow(terms([term])).values)) if member.adds else bool(member.ids[row] == term)
+        if member.adds:
+            return bool(len(self.rows.follow(terms([term])).values))
+        return bool(member.ids[row] == term and (member.sheet.present is None or member.sheet.present[row]))
 
 
 NOBODY = np.iinfo(ID).min

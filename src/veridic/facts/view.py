@@ -51,7 +51,7 @@ class View:
         }
         self.size = sum(batch.facts for batch in self.batches.values())
         self.sheets = sorted(filter(self.shows, (s for each in segments for s in each.sheets)), key=lambda s: s.batch)
-        arrangement = Arrangement(self.sheets, snapshot.ties, self.batches, self.terms)
+        arrangement = Arrangement(self.sheets, snapshot, self.terms)
         self.tables, self.name_fields = arrangement.tables, arrangement.naming()
         self.identities = Identities(list(arrangement.members.values()), self.in_triples)
         self.holders: dict[Column, tuple[Relation, Triples]] = {}
@@ -69,7 +69,7 @@ class View:
         retired = defaultdict(list)
         for retirement in snapshot.retired:
             retired[retirement.shape.relation].append(retirement)
-        found = [each for each in arrangement.relations(retired) if self.allows(each.key, each.name)]
+        found = [each for each in arrangement.relations() if self.allows(each.key, each.name)]
         found += self.triples(retired)
         uses = Counter(relation.name for relation in found)
         for relation in found:
@@ -86,7 +86,7 @@ class View:
         parts = defaultdict(list)
         for column in (column for segment in self.segments for column in segment.columns):
             key = column.shape.relation
-            own = [each for each in retired.get(key, ()) if each.shape.kind is column.shape.kind and not each.rows]
+            own = [each for each in retired.get(key, ()) if each.shape.kind is column.shape.kind]
             given = column, self.batches, own
             part = TriplesAmongRows(*given, self.identities) if self.tables else Triples(*given)
             if (self.allows(key, own_name(key)) or key in reserved.LABELS) and (part.whole or part.size()):
