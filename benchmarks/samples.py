@@ -15,7 +15,7 @@ QUESTIONS = {
     "who directed the films written by the writer of {}": ("written_by", "^written_by", "directed_by"),
     "who starred in the films directed by the director of {}": ("directed_by", "^directed_by", "starred_actors"),
     "what genres are the films that share actors with {}": ("starred_actors", "^starred_actors", "has_genre"),
-    "when were the films by the director of {} released": ("directed_by", "^directed_by", "release_year"),
+    "when were the films directed by the director of {} released": ("directed_by", "^directed_by", "release_year"),
 }
 
 
@@ -78,7 +78,7 @@ COPY (
         ['delivered', 'delivered', 'shipped', 'pending', 'cancelled'][1 + (hash(i, 4) % 5)::INT] AS status,
         1 + (hash(i, 5) % 20)::INT AS quantity,
         (199 + hash(i, 6) % 50000)::DECIMAL(9, 0) * 0.01 AS unit_price,
-        quantity * unit_price AS amount,
+        quantity * unit_price AS revenue,
         CASE WHEN hash(i, 7) % 4 = 0 THEN (1 + hash(i, 8) % 30)::DECIMAL(2, 0) * 0.01 END AS discount
     FROM (SELECT range AS i, (hash(range, 2) % 2000)::INT AS item FROM range($rows))
     JOIN (SELECT unnest($names) AS name, unnest(range(len($names))) AS number) customers

@@ -1,5 +1,6 @@
 """Times Veridic beside its peers, and prints a Markdown table. A ratio under 1 means that Veridic took less time."""
 
+from compileall import compile_dir
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -7,6 +8,7 @@ import click
 
 import graphs
 import tables
+import veridic
 from figures import HEADING
 from starts import starts
 
@@ -23,6 +25,7 @@ JOBS = ("triples", "hops", "starts", "csv", "aggregates")
     help="A folder with facts/facts.tsv.gz and chains.jsonl, in place of the generated films.",
 )
 def main(jobs: tuple[str, ...], runs: int, rows: int, metaqa: Path | None) -> None:
+    compile_dir(Path(veridic.__file__).parent, quiet=1)  # as an install does
     click.echo(HEADING)
     with TemporaryDirectory() as name:
         folder = Path(name)

@@ -18,20 +18,20 @@ with duckdb.connect(sys.argv[1]) as database:
 """
 QUESTIONS = {
     "Filtered sum": (
-        "What is the total amount of orders in the West region?",
-        "SELECT sum(amount) FROM orders WHERE region = 'West'",
+        "What is the total revenue of orders in the West region?",
+        "SELECT sum(revenue) FROM orders WHERE region = 'West'",
     ),
     "Group-by": (
-        "What is the total amount by category?",
-        "SELECT category, sum(amount) FROM orders GROUP BY category",
+        "What is the total revenue by category?",
+        "SELECT category, sum(revenue) FROM orders GROUP BY category",
     ),
     "Top-k": (
-        "Which 10 orders have the highest amount?",
-        "SELECT order_id FROM orders ORDER BY amount DESC LIMIT 10",
+        "Which 10 orders have the highest revenue?",
+        "SELECT order_id FROM orders ORDER BY revenue DESC LIMIT 10",
     ),
     "Top-k of groups": (
-        "Which 10 customers have the highest total amount?",
-        "SELECT customer FROM orders GROUP BY customer ORDER BY sum(amount) DESC LIMIT 10",
+        "Which 10 customers have the highest total revenue?",
+        "SELECT customer FROM orders GROUP BY customer ORDER BY sum(revenue) DESC LIMIT 10",
     ),
 }
 
@@ -43,7 +43,7 @@ def loads(folder: Path, runs: int, rows: int) -> Iterator[Figure]:
 
 
 def shown(cell: object) -> str:
-    """DuckDB reads amounts as floats, so its sums are right only to the cent."""
+    """DuckDB reads money as floats, so its sums are right only to the cent."""
     return f"{cell:.2f}".rstrip("0").rstrip(".") if isinstance(cell, float) else str(cell)
 
 

@@ -91,10 +91,10 @@ def merge(segments: Sequence[Segment]) -> Chunks:
 def name_hashes(keys: pa.Array) -> Array:
     hashes = np.empty(len(keys), np.uint32)
     for start in range(0, len(keys), SLICE):
-        names = keys.slice(start, SLICE).to_pylist()
-        text = "\0".join(names)
+        names = keys.slice(start, SLICE)
+        text = pc.binary_join(pa.ListArray.from_arrays([0, len(names)], names), pa.scalar("\0", names.type))[0].as_py()
         if "<" in text or text.count("\0") >= len(names):
-            text = "\0".join(own_name(name).replace("\0", "") for name in names)
+            text = "\0".join(own_name(name).replace("\0", "") for name in names.to_pylist())
         hashes[start : start + SLICE] = np.fromiter(map(crc32, skeleton(text).split(b"\0")), np.uint32, len(names))
     return hashes
 
@@ -117,10 +117,10 @@ def known_ids(keys: pa.Array, hashes: Array, older: Sequence[Segment]) -> Array:
     return ids
 
 
-def sorted_with(keys: Array, others: Array) -> tuple[Array, Array]:
+def sorted_with(keys: Array, others: Array, in_runs: bool = False) -> tuple[Array, Array]:
     """Two arrays of 32-bit integers, sorted as pairs. One plain sort is much faster than sorting positions."""
     both = keys.astype(np.uint64) << 32 | others.astype(np.uint64)
-    both.sort()
+    both.sort(kind="stable" if in_runs else None)
     return (both >> 32).astype(keys.dtype), both.astype(others.dtype)
 
 
@@ -167,7 +167,7 @@ def pack(
 def inverted(lists: list[Array]) -> tuple[Array, Array]:
     """All the ids in order, each with the number of the list that has it."""
     numbers = np.arange(len(lists), dtype=np.min_scalar_type(len(lists))).repeat([len(ids) for ids in lists])
-    return sorted_with(np.concatenate([NO_IDS, *lists]), numbers)
+    return sorted_with(np.concatenate([NO_IDS, *lists]), numbers, in_runs=True)
 
 
 def heap_of(keys: pa.Array) -> Arrays:

@@ -1,6 +1,7 @@
 """The few operations on arrays of positions that the store and the VM share."""
 
 from collections.abc import Callable
+from functools import cached_property
 
 import numpy as np
 
@@ -62,6 +63,26 @@ def factorized(data: Array) -> tuple[Array, Array]:
     places = np.empty(len(data), np.intp)
     places[order] = first.cumsum() - 1
     return ordered[first], places
+
+
+class Indexed(Values, frozen=True, dict=True):
+    """All of a stored column. It is asked about again and again, so its distinct values are kept once found."""
+
+    @cached_property
+    def groups(self) -> tuple[Array, Array]:
+        return factorized(self.data)
+
+
+def groups_of(values: Values) -> tuple[Array, Array]:
+    return values.groups if isinstance(values, Indexed) else factorized(values.data)
+
+
+def mapped(values: Values, function: Callable[[Array], Array]) -> Array:
+    """For a costly function of each value alone, which a stored column needs only once for each distinct one."""
+    if not isinstance(values, Indexed):
+        return function(values.data)
+    distinct, places = values.groups
+    return function(distinct).take(places)
 
 
 def paired(left: Array, right: Values) -> Array:

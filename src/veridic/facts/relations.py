@@ -6,6 +6,7 @@ from itertools import accumulate
 import numpy as np
 from msgspec import Struct
 
+from veridic.facts.cells import Cells
 from veridic.facts.indexing import Charge, among, factorized, matching, paired, positions
 from veridic.facts.parts import Part, Triples
 from veridic.facts.spelling import own_name
@@ -40,6 +41,8 @@ class Relation:
         if (Kind.THING, "") in kinds:
             self.kind = Kind.THING
         self.may_repeat = len(parts) > 1 or len(parts[0].batches) > 1
+        self.functional = not self.may_repeat and isinstance(parts[0], Cells) and parts[0].member.by is None
+        """Known to give no subject two objects."""
 
     def size(self) -> int:
         return sum(part.size() for part in self.parts)

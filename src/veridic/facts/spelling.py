@@ -37,7 +37,8 @@ def own_name(key: str) -> str:
         return key
     if key.startswith("<_:"):
         return key[1:-1]
-    return unquote(re.split("[/#:]", key[1:-1].rstrip("/#"))[-1]).replace("_", " ") or key
+    last = key[1:-1].rstrip("/#").rpartition("/")[2].rpartition("#")[2].rpartition(":")[2]
+    return (unquote(last) if "%" in last else last).replace("_", " ") or key
 
 
 def label_words(label: str) -> list[str]:

@@ -48,7 +48,7 @@ class Values(Struct, frozen=True):
         return len(self.data)
 
     def take(self, index: Index) -> "Values":
-        return Values(self.kind, self.data[index], self.denominator)
+        return self if index is ALL else Values(self.kind, self.data[index], self.denominator)
 
     def fractions(self) -> list[Fraction]:
         return [Fraction(numerator, self.denominator) for numerator in self.data.tolist()]
@@ -67,11 +67,15 @@ def magnitude(data: Array) -> int:
     return max(abs(int(data.min())), abs(int(data.max()))) if len(data) else 0
 
 
+def room_for(data: Array, growth: int) -> type:
+    """A type in which these numbers cannot overflow when they grow by this factor."""
+    if data.dtype == object:
+        return object
+    return np.int64 if growth << 8 * data.itemsize < SAFE or max(magnitude(data), 1) * growth < SAFE else object
+
+
 def widened(data: Array, growth: int) -> Array:
-    """The same numbers, in a type that cannot overflow when they grow by this factor."""
-    if data.dtype == object or max(magnitude(data), 1) * growth >= SAFE:
-        return data.astype(object)
-    return data.astype(np.int64, copy=False)
+    return data.astype(room_for(data, growth), copy=False)
 
 
 def values_of(kind: Kind, data: Array, scale: int) -> Values:
@@ -101,10 +105,18 @@ def show_number(value: Fraction) -> str:
     return f"{digits.divide(Decimal(value.numerator), Decimal(value.denominator)).normalize(digits):f}"
 
 
+def show_decimal(integer: int, places: int) -> str:
+    """As `show_number` gives it, but quicker."""
+    digits = f"{integer:0{places + 1 + (integer < 0)}}"
+    return f"{digits[:-places]}.{digits[-places:]}".rstrip("0").rstrip(".")
+
+
 def show_plain(values: Values) -> list[str]:
     """Numbers, dates or booleans, as a reply gives them."""
     items = values.data.tolist()
     if values.kind is Kind.NUMBER:
-        whole = values.denominator == 1 and values.data.dtype != object
-        return [str(item) if whole else show_number(Fraction(item, values.denominator)) for item in items]
+        places = len(str(values.denominator)) - 1
+        if values.data.dtype == object or values.denominator != 10**places:
+            return [show_number(Fraction(item, values.denominator)) for item in items]
+        return [show_decimal(item, places) for item in items] if places else list(map(str, items))
     return [dates.show(item) if values.kind is Kind.DATE else "yes" if item else "no" for item in items]

@@ -15,10 +15,9 @@ from veridic.ingest.faults import quoted, unreadable
 from veridic.ingest.grids import Column, Grid
 from veridic.ingest.kinds import MISSING, Spellings, Typed, decide
 from veridic.ingest.numerals import on_one_scale
-from veridic.ingest.strings import among, distinct, encoded, matching
+from veridic.ingest.strings import TRIAL, among, distinct, encoded, matching
 
 SAMPLE = 500
-TRIAL = 20_000
 BLANK = frozenset([""])
 
 

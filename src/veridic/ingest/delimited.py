@@ -43,9 +43,9 @@ def read_delimited(path: Path, skip_bad_rows: bool) -> Grid:
     line_ends = offsets_of(data, b"\n")
     ends = outside(line_ends, quotes)
     rows = np.arange(1, len(ends) + 1)
-    if len(ends) < len(line_ends):
+    if wrapped := len(ends) < len(line_ends):
         rows[1:] = line_ends.searchsorted(ends[:-1]) + 2
-    columns, widths = parsed(path.name, data, separator, quotes, ends)
+    columns, widths = parsed(path.name, data, separator, quotes, ends, wrapped)
     # Where commas part the cells, they do not mark the decimals, unless a cell shows otherwise.
     habits = frozenset(["decimal-point"] if separator == b"," and len(columns) > 1 else [])
     grid = Grid(path.name, unpacked_name(path).stem, "", columns, rows, habits, notes=tuple(notes))
@@ -69,8 +69,10 @@ def separator_of(data: bytes, usual: bytes) -> bytes:
     return best if evenness(best) > len(lines) * (1.5 if usual == b"\t" and usual in sample else 0.8) else usual
 
 
-def parsed(file: str, data: bytes, separator: bytes, quotes: Array, ends: Array) -> tuple[list[Column], Array]:
-    """Every row as cells, filled out to the widest; and how many cells each row had."""
+def parsed(
+    file: str, data: bytes, separator: bytes, quotes: Array, ends: Array, wrapped: bool
+) -> tuple[list[Column], Array]:
+    """Every row as cells, filled out to the widest; and how many cells each row had. `wrapped` cells span lines."""
 
     def columns_of(text: bytes | Array, width: int) -> list[Column]:
         check_extent(file, len(ends), width)
@@ -82,7 +84,7 @@ def parsed(file: str, data: bytes, separator: bytes, quotes: Array, ends: Array)
             csv.ParseOptions(
                 delimiter=separator.decode(),
                 quote_char='"' if len(quotes) else False,
-                newlines_in_values=bool(len(quotes)),
+                newlines_in_values=wrapped,
                 ignore_empty_lines=False,
             ),
             csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),

@@ -11,7 +11,7 @@ from veridic.ingest.faults import quoted, skipped
 from veridic.ingest.grids import Grid
 from veridic.ingest.headers import Row, filled, gives_units, header_at, is_figure, names_in
 from veridic.ingest.kinds import PLACEHOLDERS
-from veridic.ingest.strings import as_numpy
+from veridic.ingest.strings import as_numpy, trimmed
 
 EDGE = 40
 """How many rows at the top and at the foot are looked at one by one."""
@@ -77,7 +77,7 @@ def rows_like(sheet: Grid, row: Row) -> Array:
         if not alike.any():
             break
         cells = column.cells if alike.all() else column.cells.filter(alike)
-        alike[alike] = as_numpy(pc.equal(pc.utf8_trim_whitespace(cells), cell))
+        alike[alike] = as_numpy(pc.equal(trimmed(cells), cell))
     return alike
 
 

@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from msgspec import Struct
 
 from veridic.facts.values import Array
-from veridic.ingest.strings import Strings, bytes_of, chunks_of, encoded, groups, matching
+from veridic.ingest.strings import Strings, bytes_of, chunks_of, encoded, groups, matching, whole
 
 NINES = bytes.maketrans(b"012345678", b"9" * 9)
 
@@ -73,7 +73,7 @@ class Outlines:
 
     @cached_property
     def whole(self) -> pa.Array:
-        return pa.concat_arrays([chunk.cast(pa.large_string()) for chunk in chunks_of(self.cells)])
+        return whole(self.cells)
 
     def forms(self, pattern: str) -> Iterator[Form]:
         fitting = np.flatnonzero(matching(self.texts, pattern))

@@ -12,6 +12,10 @@ from veridic.facts.values import ID, Array
 
 Strings: TypeAlias = pa.Array | pa.ChunkedArray
 SCAN = 1 << 20
+TRIAL = 20_000
+"""So many cells show whether a column repeats itself."""
+HASHED = 64
+LOW_BYTES = np.array([256**count - 1 for count in range(9)], np.uint64)
 
 
 def as_numpy(values: Strings) -> Array:
@@ -31,9 +35,61 @@ def encoded(*columns: Strings) -> tuple[Array, pa.Array]:
     return np.concatenate([as_numpy(part.indices) for part in parts]), parts[-1].dictionary.cast(pa.large_string())
 
 
+def united(*lists: pa.Array) -> tuple[Array, pa.Array]:
+    """As `encoded`, for lists that each repeat nothing. The last is only searched, so the longest is best there."""
+    places, texts = encoded(*lists[:-1])
+    last = lists[-1].cast(texts.type)
+    found = as_numpy(pc.index_in(last, value_set=texts).fill_null(-1)).copy()
+    new = found < 0
+    found[new] = np.arange(len(texts), len(texts) + new.sum())
+    return np.concatenate([places, found]), pa.concat_arrays([texts, last if new.all() else last.filter(new)])
+
+
+def fingerprints(values: pa.Array) -> Array:
+    """Equal for equal strings, and seldom for others that differ in their length or their first bytes."""
+    ends, heap = bytes_of(values)
+    lengths, padded = np.diff(ends), np.concatenate([heap, np.zeros(HASHED + 8, np.uint8)])
+    words = np.ndarray(len(padded) - 7, "<u8", padded, strides=1)
+    hashes = lengths.astype(np.uint64)
+    for start in range(0, min(int(lengths.max(initial=0)), HASHED), 8):
+        hashes ^= words[start:][ends[:-1]] & LOW_BYTES.take(lengths - start, mode="clip")
+        hashes *= np.uint64(0x9E3779B97F4A7C15)
+        hashes ^= hashes >> np.uint64(32)
+    return hashes
+
+
+def all_differ(values: Strings) -> bool:
+    """True only where they do. Sorting fingerprints costs a fraction of a hash table with room for every string."""
+    hashes = np.concatenate([np.empty(0, np.uint64), *map(fingerprints, chunks_of(values))])
+    hashes.sort()
+    return bool((hashes[1:] != hashes[:-1]).all())
+
+
+def whole(values: Strings) -> pa.Array:
+    return pa.concat_arrays([chunk.cast(pa.large_string()) for chunk in chunks_of(values)])
+
+
+def is_bare(values: pa.Array) -> bool:
+    """Plain ASCII with no space around it, as most cells are."""
+    ends, heap = bytes_of(values)
+    if not len(heap):
+        return True
+    edges = (heap.take(at, mode="clip").min() for at in (ends[:-1], ends[1:] - 1))
+    return bool(heap.max() < 128 and min(edges) > ord(" "))
+
+
+def trimmed(values: Strings) -> Strings:
+    return values if all(map(is_bare, chunks_of(values))) else pc.utf8_trim_whitespace(values)
+
+
 def distinct(*columns: Strings) -> tuple[Array, pa.Array]:
     """As `encoded`, but cells that differ only in outer spaces, or in how a letter or space is stored, are one."""
-    places, raw = encoded(*columns)
+    if len(columns) == 1 and len(column := columns[0]) > TRIAL and all_differ(column[:TRIAL]) and all_differ(column):
+        places, raw = np.arange(len(column), dtype=ID), whole(column)
+    else:
+        places, raw = encoded(*columns)
+    if is_bare(raw):
+        return places, raw
     texts = pc.utf8_trim_whitespace(pc.ascii_rtrim(raw, "\0"))
     wide = pc.invert(pc.string_is_ascii(texts))
     if wide.true_count:

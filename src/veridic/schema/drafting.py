@@ -6,7 +6,7 @@ import numpy as np
 
 from veridic.facts.drafts import Draft
 from veridic.ingest.files import Progress
-from veridic.ingest.strings import encoded
+from veridic.ingest.strings import encoded, united
 from veridic.ingest.tables import read_tables
 from veridic.ingest.triples import draft_of_triples
 from veridic.schema.corrections import Correction, corrections_in
@@ -29,9 +29,10 @@ def draft_of_file(
 
     understood = [Understanding(t, corrections.get(t.name, Correction())) for t in tables if not t.holds_triples]
     first = draft_of_triples(name, triples) if triples else Draft(encoded()[1], [])
-    texts = [first.terms, *(c.texts for each in understood for c in each.columns if c.is_text)]
-    places, terms = encoded(*texts)
-    each_column = iter(np.split(places, np.cumsum([len(each) for each in texts]))[1:])
-    sheets = [each.sheet([next(each_column) if c.is_text else None for c in each.columns]) for each in understood]
+    columns = sorted((c for each in understood for c in each.columns if c.is_text), key=lambda c: c.distinct)
+    texts = [first.terms, *(column.texts for column in columns)]
+    places, terms = united(*texts)
+    own = dict(zip(columns, np.split(places, np.cumsum(list(map(len, texts))))[1:], strict=False))
+    sheets = [each.sheet(list(map(own.get, each.columns))) for each in understood]
     notes = (*first.notes, *(note for sheet in sheets for note in sheet.layout.notes))
     return Draft(terms, first.columns, notes, sheets)

@@ -6,10 +6,15 @@ from fractions import Fraction
 import numpy as np
 
 from veridic.facts.indexing import factorized
-from veridic.facts.values import Array, Kind, Values, widened
+from veridic.facts.values import Array, Kind, Values, room_for, widened
 from veridic.vm.arithmetic import within_limit
 from veridic.vm.bags import Bag, Frame, distinct, owning, per_owner
 from veridic.vm.syntax import Node
+
+BLOCK = 1 << 16
+"""Widened so many at a time, numbers stay in the processor's cache."""
+MODEST = 1 << 128
+"""Up to here, integers over one denominator are much quicker than fractions."""
 
 
 def sizes(bag: Bag, frame: Frame) -> Array:
@@ -29,27 +34,34 @@ def exists(node: Node, frame: Frame, bag: Bag) -> Bag:
 
 
 def totals(bag: Bag, frame: Frame) -> Array:
-    data = widened(bag.values.data, len(bag))
+    data, wide = bag.values.data, room_for(bag.values.data, len(bag))
     if data.dtype == object:  # a sum of quotients has the denominators of all of them in its own
         common = 1
         for denominator in {value.denominator for value in data.tolist()}:
             common = within_limit(math.lcm(common, denominator))
     if bag.owners is None:
-        return np.array([data.sum()], data.dtype)
-    sums = np.zeros(frame.size, data.dtype)
-    np.add.at(sums, bag.owner_array(), data)
+        return np.array([data.sum(dtype=wide)], wide)
+    sums, owners = np.zeros(frame.size, wide), bag.owner_array()
+    for start in range(0, len(data), BLOCK):
+        np.add.at(sums, owners[start : start + BLOCK], data[start : start + BLOCK].astype(wide))
     return sums
 
 
 def total(node: Node, frame: Frame, bag: Bag) -> Bag:
-    values = Values(Kind.NUMBER, totals(bag, frame), bag.values.denominator)
-    return per_owner(values, owning(bag, frame.span(bag)), frame, bag)
+    sums = totals(bag, frame)
+    known = None if sums.all() else owning(bag, frame.span(bag))
+    return per_owner(Values(Kind.NUMBER, sums, bag.values.denominator), known, frame, bag)
 
 
 def average(node: Node, frame: Frame, bag: Bag) -> Bag:
     counts = sizes(bag, frame)
-    means = [Fraction(whole, max(n, 1)) for whole, n in zip(totals(bag, frame).tolist(), counts.tolist(), strict=True)]
-    return per_owner(Values(Kind.NUMBER, np.array(means, object), bag.values.denominator), counts > 0, frame, bag)
+    sums, divisors = totals(bag, frame), counts.clip(1)
+    common = math.lcm(*factorized(divisors)[0].tolist())
+    if common < MODEST:
+        means = widened(sums, common) * (common // widened(divisors, common))
+    else:
+        means, common = np.array(list(map(Fraction, sums.tolist(), divisors.tolist())), object), 1
+    return per_owner(Values(Kind.NUMBER, means, common * bag.values.denominator), counts > 0, frame, bag)
 
 
 def median(node: Node, frame: Frame, bag: Bag) -> Bag:

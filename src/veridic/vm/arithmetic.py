@@ -8,7 +8,8 @@ import numpy as np
 
 from veridic.facts import dates
 from veridic.facts.dates import Precision
-from veridic.facts.values import ALL, Kind, Values, aligned, magnitude, number, widened
+from veridic.facts.indexing import mapped
+from veridic.facts.values import Kind, Values, aligned, magnitude, number, widened
 from veridic.vm.bags import Bag, Frame, met, single
 from veridic.vm.refusals import Reason, Refused
 from veridic.vm.syntax import Node
@@ -73,8 +74,8 @@ def divisors(bag: Bag) -> Bag:
 
 def to_the(precision: Precision, bag: Bag) -> Bag:
     """The dates that are known at least this closely."""
-    fine = (bag.values.data & 7) >= precision
-    return bag.take(ALL if fine.all() else fine.nonzero()[0])
+    fine = bag.values.data.astype(np.uint8) & 7 >= int(precision)
+    return bag if fine.all() else bag.take(fine.nonzero()[0])
 
 
 def as_days(bag: Bag) -> Bag:
@@ -100,7 +101,7 @@ def convert(bag: Bag, frame: Frame, factor: Fraction, offset: Fraction) -> Bag:
 def date_part(node: Node, frame: Frame, bag: Bag) -> Bag:
     precision = Precision[node.op.upper()]
     bag = to_the(precision, bag)
-    return bag.with_values(Values(Kind.NUMBER, dates.part(bag.values.data, precision)))
+    return bag.with_values(Values(Kind.NUMBER, mapped(bag.values, partial(dates.part, precision=precision))))
 
 
 def years_until(node: Node, frame: Frame, left: Bag, right: Bag) -> Bag:

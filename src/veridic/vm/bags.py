@@ -10,7 +10,7 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from veridic.facts.indexing import Charge, chained, factorized, marked, paired, positions, run_starts
+from veridic.facts.indexing import Charge, chained, factorized, groups_of, marked, paired, positions, run_starts
 from veridic.facts.relations import Relation
 from veridic.facts.values import ALL, Array, Index, Values
 from veridic.vm.refusals import Reason, Refused
@@ -103,9 +103,10 @@ class Frame(Struct, frozen=True):
 def regrouped(members: Bag, groups: Index, size: int) -> Bag:
     places = np.full(size, -1)
     places[groups] = np.arange(len(places[groups]))
-    owners = places[members.owner_array()]
-    kept = members.take(np.flatnonzero(owners >= 0))
-    return Bag(kept.values, owners[owners >= 0], kept.why, members.distinct)
+    owners = members.owner_array()
+    at = (places >= 0).take(owners).nonzero()[0]
+    kept = members.take(at)
+    return Bag(kept.values, places.take(owners.take(at)), kept.why, members.distinct)
 
 
 def is_distinct(bag: Bag) -> bool:
@@ -124,7 +125,7 @@ def distinct(bag: Bag) -> Bag:
 def grouped(bag: Bag) -> tuple[Bag, Array]:
     """The distinct values, and the place among them of each value of the bag."""
     if bag.owners is None:
-        data, places = factorized(bag.values.data)
+        data, places = groups_of(bag.values)
         values, owners = Values(bag.values.kind, data, bag.values.denominator), None
     else:
         pairs, places = factorized(paired(bag.owner_array(), bag.values))
@@ -217,9 +218,12 @@ def owning(bag: Bag, size: int, index: Index = ALL) -> Array:
     return marked(chained(bag.owners, index), size)
 
 
+def affirmed(bag: Bag, size: int) -> Array:
+    """For each owner of a condition, whether it is yes."""
+    return bag.values.data if isinstance(bag.owners, slice) else owning(bag, size, bag.values.data.nonzero()[0])
+
+
 def verdicts(bag: Bag, size: int) -> tuple[Array, Array]:
     """For each owner of a condition: whether it is yes, and whether it is no."""
-    if isinstance(bag.owners, slice):
-        return bag.values.data, ~bag.values.data
-    yes = owning(bag, size, bag.values.data.nonzero()[0])
-    return yes, owning(bag, size) & ~yes
+    yes = affirmed(bag, size)
+    return yes, ~yes if isinstance(bag.owners, slice) else owning(bag, size) & ~yes

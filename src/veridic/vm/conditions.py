@@ -6,12 +6,13 @@ too coarse to tell: 1960 is neither before 1960-06-01 nor after it.
 
 import operator
 from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 from msgspec.structs import replace
 
 from veridic.facts import dates
-from veridic.facts.indexing import among, factorized, positions
+from veridic.facts.indexing import among, chained, groups_of, mapped, positions
 from veridic.facts.spelling import folded
 from veridic.facts.values import ALL, Array, Index, Kind, Values, aligned
 from veridic.facts.view import View
@@ -75,13 +76,14 @@ def compare(node: Node, frame: Frame, left: Bag, right: Bag) -> Bag:
         return both.with_values(Values(Kind.BOOLEAN, np.empty(0, bool)))
     if both.values.kind is not Kind.DATE:
         return for_any(both, np.asarray(ORDERS[node.op](*aligned([both.values, limits])[0]), bool), None, frame)
-    holds, fails = compare_dates(node.op, both.values.data, limits.data)
-    open_ = ~(holds | fails)
+    against = partial(compare_dates, node.op, right=limits.data)
+    outcomes = mapped(both.values, against) if len(limits) == 1 else against(both.values.data)
+    holds, open_ = outcomes > 0, outcomes == 0
     return for_any(both, holds, open_ if open_.any() else None, frame)
 
 
-def compare_dates(op: str, left: Array, right: Array) -> tuple[Array, Array]:
-    """Where it surely holds, and where it surely fails. A date equals one that it lies within."""
+def compare_dates(op: str, left: Array, right: Array) -> Array:
+    """1 where it surely holds, -1 where it surely fails, and else 0. A date equals one that it lies within."""
     start, end, other_start, other_end = dates.starts(left), dates.ends(left), dates.starts(right), dates.ends(right)
     if op in ("<", ">="):
         pair = end <= other_start, start >= other_start
@@ -89,13 +91,13 @@ def compare_dates(op: str, left: Array, right: Array) -> tuple[Array, Array]:
         pair = start >= other_end, end <= other_end
     else:
         pair = (start >= other_start) & (end <= other_end), (end <= other_start) | (start >= other_end)
-    return (pair[1], pair[0]) if op in ("<=", ">=") else pair
+    return np.asarray(np.subtract(*(pair[::-1] if op in ("<=", ">=") else pair), dtype=np.int8))
 
 
 def spelled(node: Node, frame: Frame, bag: Bag, view: View) -> Bag:
     """Tests the name that a reply would show, whatever its case and accents. Each distinct value is read once."""
     test, sought = TEXT_TESTS[node.op], folded(node.args[1].word)
-    ids, places = factorized(bag.values.data)
+    ids, places = groups_of(bag.values)
     holds = [test(folded(name), sought) for name in view.show(Values(bag.values.kind, ids))]
     return for_any(bag, np.array(holds, bool)[places], None, frame)
 
@@ -114,8 +116,8 @@ def connect(node: Node, frame: Frame, left: Bag, right: Bag) -> Bag:
 
     def agreeing(side: Bag) -> Bag:
         def why(chosen: Index) -> Iterator[Support]:
-            at = positions(chosen, len(side))
-            return side.why(at[side.values.data[at] == yes[side.owner_array()[at]]])
+            agrees = side.values.data[chosen] == yes[ALL if side.owners is None else chained(side.owners, chosen)]
+            return side.why(chosen if agrees.all() else chained(chosen, agrees.nonzero()[0]))
 
         return replace(side, why=why)
 

@@ -20,6 +20,10 @@ from veridic.vm.results import Hop, Result
 from veridic.vm.syntax import BINDERS, TEXT_TESTS, Node
 from veridic.vm.verifier import Verified, verify
 
+# Once it has seen one large block freed, glibc keeps the memory of smaller ones instead of returning it to the system.
+# Faulting those pages in again for each step would take longer than the steps do.
+np.empty(30 << 20, np.uint8)
+
 EVALUATORS: dict[str, Callable[..., Bag]] = {
     "union": sets.union,
     "intersect": sets.intersect,
@@ -160,19 +164,22 @@ class Machine:
         return reached
 
     def follow(self, source: Bag, relation: Relation, inverse: bool) -> Bag:
+        """From distinct values."""
         found = relation.follow(source.values, inverse, self.charge)
 
         def why(chosen: Index) -> Iterator[Support]:
             yield from source.why(chained(found.sources, chosen))
             yield relation, chained(found.facts, chosen)
 
-        return Bag(found.values, source.owners_at(found.sources), why, len(source) == 1, source.missing)
+        alone = len(source) == 1 or isinstance(source.owners, slice) or (inverse and relation.functional)
+        return Bag(found.values, source.owners_at(found.sources), why, alone, source.missing)
 
     def scan(self, relation: Relation, objects: bool) -> Bag:
         self.charge(relation.size())
         found = relation.scan()
         values = found.values if objects else terms(positions(found.sources, len(found.values)))
-        return Bag(values, why=lambda chosen: iter([(relation, chained(found.facts, chosen))]))
+        alone = relation.functional and not objects
+        return Bag(values, why=lambda chosen: iter([(relation, chained(found.facts, chosen))]), distinct=alone)
 
     def instances(self, name: int) -> Bag:
         """The members of a class and of those under it, supported by the facts that put them there."""

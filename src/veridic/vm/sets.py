@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from veridic.facts.indexing import among, chained, factorized, paired, positions
 from veridic.facts.values import Array, Index, Values, aligned, joined
 from veridic.vm.aggregates import extreme
-from veridic.vm.bags import Bag, Frame, Support, distinct, grouped, spread, verdicts, voided
+from veridic.vm.bags import Bag, Frame, Support, affirmed, distinct, grouped, spread, voided
 from veridic.vm.syntax import Node
 
 
@@ -51,8 +51,7 @@ def without(node: Node, frame: Frame, left: Bag, right: Bag) -> Bag:
 
 
 def where(node: Node, frame: Frame, source: Bag, condition: Bag) -> Bag:
-    holding = np.flatnonzero(verdicts(condition, len(source))[0])
-    return source.take(holding, condition.why_for(len(source)))
+    return source.take(affirmed(condition, len(source)).nonzero()[0], condition.why_for(len(source)))
 
 
 def rank(node: Node, frame: Frame, source: Bag, key: Bag) -> Bag:
