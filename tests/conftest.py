@@ -85,3 +85,45 @@ def start(tmp_path):
 @pytest.fixture(scope="session")
 def checkout():
     return Path(__file__).parent.parent
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Writes a file of these lines in the test's folder."""
+
+    def written(name, *lines):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text("\n".join(lines) + "\n", "utf-8")
+        return tmp_path / name
+
+    return written
+
+
+@pytest.fixture
+def staff(write):
+    return write(
+        "staff.csv",
+        "id,name,email,salary,team_id,manager_id",
+        "1,Ines Duarte,ines@firm.example,104000,10,",
+        "2,Tor Lind,tor@firm.example,67000,10,1",
+        "3,Zoë Quist,zq@firm.example,91357,20,1",
+        "4,Omar Reyes,omar@firm.example,58000,20,3",
+    )
+
+
+@pytest.fixture
+def teams(write):
+    return write("teams.csv", "id,name,floor", "10,Design,2", "20,Research,5")
+
+
+@pytest.fixture
+def empty(tmp_path):
+    with Veridic.open(tmp_path / "store") as store:
+        yield store
+
+
+@pytest.fixture
+def firm(empty, staff, teams):
+    """An open store with two linked tables."""
+    empty.add(staff, teams)
+    return empty

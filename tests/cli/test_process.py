@@ -93,7 +93,7 @@ def the_repository(checkout, folder):
 
 
 @pytest.mark.parametrize("package", [a_wheel, the_repository])
-def test_an_installed_copy_runs_the_main_job(start, checkout, tmp_path, people, package):
+def test_an_installed_copy_runs_the_main_job(start, checkout, tmp_path, people, staff, package):
     options = ["--quiet", "--no-deps", "--no-index", "--no-build-isolation", "--no-compile", "--target", "site"]
     status, _, errors = finished(start("-m", "pip", "install", *options, package(checkout, tmp_path / "dist")))
     assert status == 0, errors
@@ -107,3 +107,5 @@ def test_an_installed_copy_runs_the_main_job(start, checkout, tmp_path, people, 
     installed("site/bin/veridic", "add", people)
     assert "Oslo" in installed("site/bin/veridic", "ask", QUESTION, "--certificate", "answer.json")
     assert "complete" in installed("site/bin/veridic", "verify", "answer.json")
+    installed("site/bin/veridic", "add", staff)
+    assert "67000" in installed("site/bin/veridic", "ask", "What is the salary of Tor Lind?", "--json")

@@ -14,6 +14,7 @@ from msgspec.structs import replace
 
 from veridic.certificates.receipts import KEPT_ANSWERS, KIND, Grants, Receipt, digest
 from veridic.errors import BadInput, StoreUnavailable
+from veridic.facts.history import KINDS
 from veridic.facts.store import Store
 from veridic.facts.view import View
 from veridic.ledger.folder import DATABASE
@@ -26,7 +27,9 @@ from veridic.vm.manifest import Manifest
 from veridic.vm.parser import parse
 
 if TYPE_CHECKING:
-    from veridic.api.reports import Checked, LogEntry, Schema
+    from veridic.api.erasing import Erased
+    from veridic.api.reports import Checked, LogEntry
+    from veridic.api.schemas import Schema
     from veridic.api.tables import Table
     from veridic.certificates.checking import Verification
     from veridic.facts.adding import Added
@@ -63,7 +66,11 @@ class Veridic:
             self._opened, self._pipelines = None, {}
 
     def add(
-        self, *items: object, skip_bad_rows: bool = False, progress: Callable[[str, float], None] | None = None
+        self,
+        *items: object,
+        skip_bad_rows: bool = False,
+        readmit: bool = False,
+        progress: Callable[[str, float], None] | None = None,
     ) -> "Added":
         """Take in files, folders, Arrow tables or frames: all, or none. A changed file replaces its old facts."""
         from veridic.facts.adding import add
@@ -71,7 +78,7 @@ class Veridic:
 
         found, notes = sources(items, progress, skip_bad_rows)
         with self._turn():
-            return replace(add(self._store, found, ties), notes=tuple(notes))
+            return replace(add(self._store, found, ties, readmit), notes=tuple(notes))
 
     def ask(
         self, question: str, *, as_of: str | None = None, manifest: Manifest = EVERYTHING, explain: bool = False
@@ -131,7 +138,7 @@ class Veridic:
             return table_of(parse(reply.program), result)
 
     def schema(self, *, as_of: str | None = None, manifest: Manifest = EVERYTHING) -> "Schema":
-        from veridic.api.reports import schema_of
+        from veridic.api.schemas import schema_of
 
         with self._turn():
             return schema_of(self._store, self._pipeline(as_of, manifest))
@@ -150,6 +157,23 @@ class Veridic:
 
         with self._turn():
             return retire(self._store, subject, relation, object, source, ties)
+
+    def erase(
+        self,
+        thing: str | None = None,
+        *,
+        source: str | None = None,
+        receipt: int | None = None,
+        confirm: "bool | Callable[[Erased], bool]",
+    ) -> "Erased":
+        """Remove one of the three for good. `confirm` may be a function that is shown what would go."""
+        from veridic.api.erasing import erase
+
+        with self._turn():
+            try:
+                return erase(self._store, thing, source, receipt, confirm if callable(confirm) else lambda _: confirm)
+            finally:
+                self._pipelines = {}
 
     def compact(self) -> int | None:
         """Merge all segments into one. Returns the receipt, or None where there was nothing to merge."""
@@ -193,10 +217,15 @@ class Veridic:
     def log(self, limit: int | None = 20, *, changes: bool = False) -> list["LogEntry"]:
         """The newest entries, oldest first. With `changes`, replies are left out."""
         from veridic.api.reports import log_entry
-        from veridic.facts.history import KINDS
+        from veridic.ledger.tables import ERASE
 
-        entries = self._ledger.entries(KINDS if changes else None, True, limit and min(limit, self._ledger.size))
-        return list(map(log_entry, entries))[::-1]
+        kinds = (*KINDS, ERASE) if changes else None
+        with self._lock:
+            entries = list(self._ledger.entries(kinds, True, limit and min(limit, self._ledger.size)))[::-1]
+            if any(entry.payload is None for entry in entries):
+                self._store.catch_up()
+            steps = {step.receipt: step for step in self._store.history.steps}
+        return [log_entry(entry, steps.get(entry.number)) for entry in entries]
 
     @property
     def _store(self) -> Store:
@@ -235,17 +264,31 @@ class Veridic:
     ) -> Iterator[Reply]:
         waiting, view = iter(texts), Grants.of(manifest)
         while group := list(islice(waiting, GROUP)):
+            texts, replies = [text.encode(errors="replace").decode() for text in group], None
             with self._turn():
-                pipeline = self._pipeline(as_of, manifest)
-                replies = [reply(pipeline, text.encode(errors="replace").decode()) for text in group]
-                if self._store.ledger and not self._store.read_only:
-                    receipts = self._store.ledger.append(KIND, [receipt_for(each, view) for each in replies])
-                    replies = [replace(each, receipt=number) for each, number in zip(replies, receipts, strict=True)]
+                while replies is None:
+                    pipeline = self._pipeline(as_of, manifest)
+                    replies = self._recorded([reply(pipeline, text) for text in texts], view)
             yield from replies
+
+    def _recorded(self, replies: list[Reply], view: Grants) -> list[Reply] | None:
+        """With their receipts; or None where another process has meanwhile erased what they may name."""
+        store, known = self._store, self._store.history.last_erasure
+        if not store.ledger or store.read_only:
+            return replies
+        with store.ledger.database.transaction():
+            if store.catch_up() and store.history.last_erasure != known:
+                return None
+            receipts = store.ledger.append(KIND, [receipt_for(each, view) for each in replies])
+        return [replace(each, receipt=number) for each, number in zip(replies, receipts, strict=True)]
 
 
 def add_to(
-    path: Path, *items: object, skip_bad_rows: bool = False, progress: Callable[[str, float], None] | None = None
+    path: Path,
+    *items: object,
+    skip_bad_rows: bool = False,
+    readmit: bool = False,
+    progress: Callable[[str, float], None] | None = None,
 ) -> "Added":
     """`add` to the store at this path. Where there is none, it is made only once every item has been read."""
     from veridic.facts.adding import add
@@ -255,7 +298,7 @@ def add_to(
     if not os.path.exists(path / DATABASE):  # noqa: PTH110 (`Path.exists` raises on a name that is too long)
         found = [replace(source, read=[source.read()].pop) for source in found]
     with Veridic.open(path) as veridic, veridic._turn():
-        return replace(add(veridic._store, found, ties), notes=tuple(notes))
+        return replace(add(veridic._store, found, ties, readmit), notes=tuple(notes))
 
 
 def receipt_for(reply: Reply, view: Grants) -> bytes:

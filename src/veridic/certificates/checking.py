@@ -19,6 +19,7 @@ SHOWS = {
     "support": "The store said this, and the enclosed facts give these answers.",
     "complete": "A replay on the store's snapshot gives exactly these answers, from these facts.",
 }
+ERASED = "The store can no longer replay it, because something was erased from its snapshot afterwards."
 
 
 class Verification(Struct, frozen=True):
@@ -37,16 +38,14 @@ def verify(certificate: str, key: PublicKey, store: Store | None = None) -> Veri
     envelope = read_envelope(certificate)
     try:
         predicate = authentic(envelope, key)
-        level = "signature"
-        if store:
-            level = against_store(predicate, store)
-        elif predicate.replayable:
-            level = against_own_facts(predicate)
+        level = against_store(predicate, store) if store else None
+        note = f" {ERASED}" if store and not level else ""
+        level = level or against_own_facts(predicate)
     except Damaged as fault:
         return Verification(False, None, str(fault))
     reply, proof = predicate.reply, predicate.proof
     return Verification(
-        True, level, SHOWS[level], reply.question, reply.reading, predicate.answers, proof.number, proof.time
+        True, level, SHOWS[level] + note, reply.question, reply.reading, predicate.answers, proof.number, proof.time
     )
 
 
@@ -81,20 +80,32 @@ def what_changed(envelope: Envelope, key: PublicKey) -> str:
 
 def against_own_facts(predicate: Predicate) -> str:
     program = predicate.reply.program
-    if not program or not is_positive(parse(program), predicate.answers == ["yes"]):
+    if not (program and predicate.replayable) or not is_positive(parse(program), predicate.answers == ["yes"]):
         return "signature"
     if sorted(answers_from(predicate.facts, predicate.glossary, program)) != sorted(predicate.answers):
         raise Damaged("The enclosed facts do not give these answers.")
     return "support"
 
 
-def against_store(predicate: Predicate, store: Store) -> str:
+def against_store(predicate: Predicate, store: Store) -> str | None:
+    """None where an erasure stands in the way of the replay."""
     assert store.ledger
     if not store.ledger.holds(predicate.proof, msgspec.json.encode(predicate.reply)):
         raise Damaged(f"This store's ledger does not hold receipt {predicate.proof.number}. It may be an older copy.")
     if not predicate.reply.program:
         return "signature"
     store.verify()
+    try:
+        check_replay(predicate, store)
+    except Damaged:
+        if store.history.last_erasure < predicate.proof.number:
+            raise
+        return None
+    return "complete"
+
+
+def check_replay(predicate: Predicate, store: Store) -> None:
+    assert predicate.reply.program
     result = replayed(store, predicate.reply)
     if predicate.glossary != glossary_of(predicate.reply.program, result.view):
         raise Damaged("The program's words do not stand for what the certificate says.")
@@ -107,4 +118,3 @@ def against_store(predicate: Predicate, store: Store) -> str:
         raise Damaged(
             f"The replay does not rest on the fact '{stranger.subject} | {stranger.relation} | {stranger.object}'."
         )
-    return "complete"

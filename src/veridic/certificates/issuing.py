@@ -34,8 +34,8 @@ def replayed(store: Store, receipt: Receipt) -> Result:
     assert receipt.program
     manifest = receipt.view.manifest()
     result = replay(receipt.program, store.view(receipt.snapshot, manifest.scope), manifest)
-    if digest(result.answers) != receipt.answers_sha256 or result.fact_count != receipt.fact_count:
-        raise Damaged("The program no longer gives on its snapshot what the receipt records. Run `veridic check`.")
+    if digest(result.answers) != receipt.answers_sha256:
+        raise Damaged("The program gives other answers on its snapshot than the receipt records. Run `veridic check`.")
     return result
 
 

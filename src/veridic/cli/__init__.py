@@ -3,11 +3,11 @@
 import sys
 from io import TextIOWrapper
 
-from veridic.cli import asking, keeping, proving
+from veridic.cli import asking, erasing, explaining, keeping, proving
 from veridic.cli.edge import veridic
 
 COMMANDS = (
-    *(keeping.add, asking.ask, asking.run, keeping.schema, keeping.retire, keeping.compact),
+    *(keeping.add, asking.ask, asking.run, explaining.schema, keeping.retire, erasing.erase, keeping.compact),
     *(proving.certificate, proving.verify, proving.key, proving.log, proving.check),
 )
 for command in COMMANDS:

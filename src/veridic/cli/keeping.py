@@ -1,17 +1,16 @@
-"""The commands that keep the facts: `add`, `schema`, `retire` and `compact`."""
+"""The commands that keep the facts: `add`, `retire` and `compact`."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from veridic.cli.edge import as_of_option, from_option, json_option, opened, print_json, progress_bar, store_option
+from veridic.cli.edge import json_option, opened, print_json, progress_bar, store_option
 from veridic.cli.text import SHOWN_FACTS, counted, dim, echo, inert, table
 
 if TYPE_CHECKING:
-    from veridic.api.reports import Schema
     from veridic.facts.adding import Added, SourceReport
 
 
@@ -37,13 +36,14 @@ def footer(receipt: int | None, snapshot: str) -> str:
 @click.command()
 @click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 @click.option("--skip-bad-rows", is_flag=True, help="Load the other rows, and list those that were skipped.")
+@click.option("--readmit", is_flag=True, help="Take in a file even though it says what was erased.")
 @json_option
 @store_option
-def add(paths: tuple[Path, ...], skip_bad_rows: bool, as_json: bool, store: Path) -> None:
+def add(paths: tuple[Path, ...], skip_bad_rows: bool, readmit: bool, as_json: bool, store: Path) -> None:
     """Take in files or folders. A changed file retires what it no longer says."""
     from veridic.api.veridic import add_to
 
-    result = added(partial(add_to, store, skip_bad_rows=skip_bad_rows), paths)
+    result = added(partial(add_to, store, skip_bad_rows=skip_bad_rows, readmit=readmit), paths)
     if as_json:
         print_json(result)
     else:
@@ -53,46 +53,6 @@ def add(paths: tuple[Path, ...], skip_bad_rows: bool, as_json: bool, store: Path
                 footer(result.receipt, result.snapshot),
             ]
         )
-
-
-@click.command()
-@from_option
-@as_of_option
-@json_option
-@store_option
-def schema(sources: tuple[Path, ...], as_of: str | None, as_json: bool, store: Path) -> None:
-    """Show the sources, classes and relations, and how each was understood."""
-    with opened(None) if sources else opened(store, read_only=True) as veridic:
-        if sources:
-            added(veridic.add, sources)
-        found = veridic.schema(as_of=as_of)
-    if as_json:
-        print_json(found)
-    else:
-        echo(schema_lines(found))
-
-
-def schema_lines(found: "Schema") -> Iterator[str]:
-    yield from table(
-        ((each.name, f"{each.facts:,}", each.added[:19] + "Z") for each in found.sources), ("source", "facts", "added")
-    )
-    if found.classes:
-        yield ""
-        yield from table(((each.name, f"{each.things:,}") for each in found.classes), ("class", "things"))
-    rows = [
-        (
-            each.name,
-            f"{' '.join(each.subjects) or 'thing'} -> {' '.join(each.objects) or each.kind}"
-            + f" ({each.unit})" * bool(each.unit),
-            f"{each.facts:,}",
-            ", ".join(each.wordings[:4]),
-            f"{each.example.subject}: {each.example.object}",
-        )
-        for each in found.relations
-    ]
-    yield ""
-    yield from table(rows, ("relation", "joins", "facts", "some wordings", "example"), widest=44)
-    yield footer(None, found.snapshot)
 
 
 @click.command()

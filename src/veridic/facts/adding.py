@@ -19,6 +19,9 @@ from veridic.facts.store import Store
 Tying = Callable[[Sequence[Sheet], Sequence[Segment]], tuple[Tie, ...]]
 """Finds the ties among the live sheets."""
 
+BARRED = "{} was passed over: it says something that was erased. --readmit takes it in all the same."
+RETURNING = "Something was erased from the last version of {}. If this one still says it, it is back: erase it again."
+
 
 class Source(Struct, frozen=True):
     name: str
@@ -44,19 +47,25 @@ class Added(Struct, frozen=True):
     notes: tuple[str, ...] = ()
 
 
-def add(store: Store, sources: Sequence[Source], tying: Tying | None = None) -> Added:
-    """All of the sources, or none of them."""
+def add(store: Store, sources: Sequence[Source], tying: Tying | None = None, readmit: bool = False) -> Added:
+    """All of the sources, or none of them. One that says what was erased is passed over, short of `readmit`."""
     with store.writing():
         segments, history = store.segments(), store.history
         live = dict(history.latest.batches)
         added, ended, reports = [], [], []
         struck: list[Struck] = []
         origins: dict[int, Origin] = {}
+        barred = {origin.digest for origin in history.origins.values() if origin.erased and not readmit}
         for source in sources:
             origin = Origin(locations(source, store.folder), source.digest)
             old = earlier_version(origin, history.latest, history.origins)
-            if old and history.origins[old.number].digest == source.digest:
+            was = history.origins[old.number] if old else Origin((), "")
+            if old and was.digest == source.digest and not (was.erased and readmit):
                 reports.append(SourceReport(old.source, old.facts))
+                continue
+            if source.digest in barred:
+                name = old.source if old else printable(source.name)
+                reports.append(SourceReport(name, old.facts if old else 0, notes=(BARRED.format(name),)))
                 continue
             number, draft = history.next_batch + len(origins), source.read()
             segment = store.stage(build(draft, number, segments))
@@ -65,9 +74,8 @@ def add(store: Store, sources: Sequence[Source], tying: Tying | None = None) -> 
             facts = sum(map(len, segment.columns)) + sum(sheet.count_facts() for sheet in segment.sheets)
             batch = Batch(number, name, segment.digest, facts, old.lineage if old else number)
             kept = shared_facts(segments, old, batch) if old else 0
-            reports.append(
-                SourceReport(name, batch.facts, batch.facts - kept, old.facts - kept if old else 0, draft.notes)
-            )
+            notes = (*draft.notes, RETURNING.format(name)) if was.erased else draft.notes
+            reports.append(SourceReport(name, batch.facts, batch.facts - kept, old.facts - kept if old else 0, notes))
             live[number], origins[number] = batch, origin
             added.append(batch)
             if old:

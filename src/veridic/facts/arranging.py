@@ -81,6 +81,9 @@ class Arrangement:
             elif tie.target.column == NONE:
                 member.key = None
         table.members.append(member)
+        for column in member.things.named_by:
+            if rows := self.struck.get(member.spot(sheet.fields[column])):
+                member.unnamed.update(member.ids[rows].tolist())
         return start + sheet.size
 
     def find_links(self) -> Iterator[tuple[Field, Link]]:
@@ -135,6 +138,6 @@ class Arrangement:
         return {
             field: member
             for member in self.members.values()
-            for field in (member.shown, member.key, member.by)
-            if field and (field not in self.links or field is member.by)
+            for field in member.naming
+            if member.table.name in self.tables and (field not in self.links or field is member.by)
         }

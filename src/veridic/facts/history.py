@@ -1,5 +1,6 @@
 """Changes to the facts, and the snapshots that they lead to. The ledger's entries are the only record of both."""
 
+from collections.abc import Sequence
 from hashlib import sha256
 
 import msgspec
@@ -13,7 +14,8 @@ from veridic.facts.segments import Shape
 from veridic.ledger.log import Entry
 
 EMPTY = sha256(b"veridic snapshot 1").hexdigest()
-KINDS = ("add", "retire", "compact")
+RESTATEMENT = "restate"
+KINDS = ("add", "retire", "compact", RESTATEMENT)
 OWN_FILE = 100
 """The trust of facts from the user's own files."""
 
@@ -32,11 +34,13 @@ class Batch(Struct, frozen=True):
     trust: int = OWN_FILE
 
 
-class Origin(Struct, frozen=True):
+class Origin(Struct, frozen=True, omit_defaults=True):
     """Where a batch was read from. It tells a changed file from a new one, and is no part of a snapshot."""
 
     locations: tuple[str, ...]
     digest: str
+    erased: bool = False
+    """The file says something that was erased."""
 
 
 class Retirement(Struct, frozen=True):
@@ -62,16 +66,30 @@ class Change(Struct, frozen=True, omit_defaults=True):
     struck: tuple[Struck, ...] = ()
     ties: tuple[Tie, ...] | None = None
     """All that hold from now on, where they have changed."""
+    erased: bool = False
+
+
+class Step(Struct, frozen=True):
+    """A change, and the snapshot that it led to."""
+
+    receipt: int
+    time: str
+    summary: str
+    snapshot: str
+    change: Change
+    origins: dict[int, Origin]
 
 
 class Record(Struct, frozen=True, omit_defaults=True):
-    """The payload of an `add`, `retire` or `compact` entry."""
+    """The payload of an entry of one of the `KINDS`."""
 
     summary: str
     snapshot: str
     segments: tuple[str, ...]
     change: Change | None = None
     origins: dict[int, Origin] = {}
+    restated: tuple[Step, ...] = ()
+    """After an erasure, these take the place of all earlier changes. Their hashes no longer follow from them."""
 
 
 class Snapshot(Struct, frozen=True):
@@ -90,10 +108,15 @@ class History:
     """What the ledger has said about the facts so far."""
 
     def __init__(self) -> None:
-        self.receipt = 0
-        self.latest = Snapshot()
+        self.receipt = self.last_erasure = 0
         self.segments: tuple[str, ...] = ()
-        self.changes: list[tuple[str, Record]] = []
+        self.start_over()
+
+    def start_over(self) -> None:
+        self.latest = Snapshot()
+        self.steps: list[Step] = []
+        self.batches: dict[int, Batch] = {}
+        """Live or not."""
         self.origins: dict[int, Origin] = {}
         self.added_at: dict[int, str] = {}
 
@@ -104,49 +127,58 @@ class History:
     def read(self, entries: list[Entry]) -> None:
         for entry in entries:
             try:
-                self.apply(msgspec.json.decode(entry.payload or b"", type=Record), entry.time)
+                self.apply(msgspec.json.decode(entry.payload or b"", type=Record), entry.number, entry.time)
             except ValueError as error:
                 message = f"Ledger entry {entry.number} is damaged or follows a missing one ({error})."
                 raise Damaged(f"{message} Run `veridic check`.") from None
             self.receipt = entry.number
 
-    def apply(self, record: Record, time: str) -> None:
+    def apply(self, record: Record, receipt: int, time: str) -> None:
+        if record.restated:
+            self.start_over()
+            self.take(record.restated)
+            self.last_erasure = receipt
         if record.snapshot != (self.latest.following(record.change) if record.change else self.latest.hash):
             raise ValueError("its snapshot does not follow from the one before")
         if record.change:
-            self.latest = after(self.latest, [record])
-            self.changes.append((time, record))
+            self.take([Step(receipt, time, record.summary, record.snapshot, record.change, record.origins)])
         self.segments = record.segments
-        self.origins |= record.origins
-        self.added_at |= dict.fromkeys(record.origins, time)
+
+    def take(self, steps: Sequence[Step]) -> None:
+        self.latest = after(self.latest, steps)
+        self.steps += steps
+        for step in steps:
+            self.batches |= {batch.number: batch for batch in step.change.added}
+            self.origins |= step.origins
+            self.added_at |= dict.fromkeys(step.origins, step.time)
 
     def as_of(self, moment: str) -> Snapshot:
         """The snapshot with this hash (or its start), or the last one made by the end of this date."""
         moment = moment.strip()
-        hashes = [EMPTY, *(record.snapshot for _, record in self.changes)]
+        hashes = [EMPTY, *(step.snapshot for step in self.steps)]
         named = [count for count, digest in enumerate(hashes) if len(moment) >= 6 and digest.startswith(moment)]
         count = named[0] if len(named) == 1 else self.made_by(moment)
-        return after(Snapshot(), [record for _, record in self.changes[:count]])
+        return after(Snapshot(), self.steps[:count])
 
     def made_by(self, date: str) -> int:
         code = dates.parse(date)
         if code is None:
             raise BadInput(f"'{date}' is neither a snapshot in `veridic log` nor a date like 2026-03-31.")
         end = dates.ends(np.array([code]))[0]
-        count = sum((dates.parse(time) or 0) >> 3 < end for time, _ in self.changes)
+        count = sum((dates.parse(step.time) or 0) >> 3 < end for step in self.steps)
         if not count:
             raise BadInput(f"The store held no facts yet on {date} (UTC). `veridic log` shows when they came.")
         return int(count)
 
 
-def after(snapshot: Snapshot, records: list[Record]) -> Snapshot:
+def after(snapshot: Snapshot, steps: Sequence[Step]) -> Snapshot:
     batches, retired, struck, ties = (
         dict(snapshot.batches),
         list(snapshot.retired),
         list(snapshot.struck),
         snapshot.ties,
     )
-    for change in (record.change for record in records if record.change):
+    for change in (step.change for step in steps):
         for number in change.ended:
             del batches[number]
         batches.update((batch.number, batch) for batch in change.added)
@@ -154,4 +186,4 @@ def after(snapshot: Snapshot, records: list[Record]) -> Snapshot:
         struck += change.struck
         ties = ties if change.ties is None else change.ties
     live = tuple(each for each in struck if each.spot.batch in batches)
-    return Snapshot(records[-1].snapshot if records else snapshot.hash, batches, tuple(retired), live, ties)
+    return Snapshot(steps[-1].snapshot if steps else snapshot.hash, batches, tuple(retired), live, ties)

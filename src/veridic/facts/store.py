@@ -14,9 +14,10 @@ from pathlib import Path
 import msgspec
 
 from veridic.errors import Damaged, StoreUnavailable
-from veridic.facts.history import KINDS, Change, History, Origin, Record
+from veridic.facts.history import KINDS, RESTATEMENT, Change, History, Origin, Record, Step
 from veridic.facts.segments import Segment
 from veridic.facts.view import Scope, View
+from veridic.ledger import disk
 from veridic.ledger.blobs import Blobs
 from veridic.ledger.database import exclusive
 from veridic.ledger.log import Ledger
@@ -25,6 +26,8 @@ SCHEMA = ("CREATE TABLE tail (digest TEXT PRIMARY KEY, content BLOB NOT NULL)",)
 TAIL_BYTES = 1 << 16
 """A segment under this size lies in SQLite, where it costs no file and no sync of its own."""
 KEPT_VIEWS = 8
+UNSCRUBBED = "erasing"
+"""This file stands from before an erasure is committed until no byte of the erased is left."""
 
 
 class Store:
@@ -39,7 +42,11 @@ class Store:
     @classmethod
     def open(cls, folder: Path, create: bool = True, read_only: bool = False) -> "Store":
         ledger = Ledger.create(folder, SCHEMA) if create and not read_only else Ledger.open(folder, read_only)
-        return cls(folder, ledger, read_only)
+        store = cls(folder, ledger, read_only)
+        if not read_only and (folder / UNSCRUBBED).exists():
+            with store.writing():
+                pass  # leaving the turn finishes what a killed process began
+        return store
 
     def close(self) -> None:
         self.opened, self.views = {}, {}
@@ -53,8 +60,14 @@ class Store:
         seen = self.history.receipt
         if all(entry.number == seen for entry in self.ledger.entries(KINDS, newest_first=True, limit=1)):
             return False
-        unseen = takewhile(lambda entry: entry.number > seen, self.ledger.entries(KINDS, newest_first=True))
-        self.history.read(list(unseen)[::-1])
+        unseen = []
+        with self.ledger.database.reading():
+            for entry in takewhile(lambda entry: entry.number > seen, self.ledger.entries(KINDS, newest_first=True)):
+                unseen.append(entry)
+                if entry.kind == RESTATEMENT:
+                    self.views = {}
+                    break
+        self.history.read(unseen[::-1])
         return True
 
     def segments(self) -> list[Segment]:
@@ -101,11 +114,33 @@ class Store:
                 try:
                     yield
                 finally:
-                    if self.blobs:
-                        self.catch_up()
-                        self.blobs.sweep(self.history.segments)
+                    self.clear_away()
         except OSError as error:
             raise StoreUnavailable(f"Cannot write to the store at {self.folder}: {error.strerror}.") from None
+
+    def clear_away(self) -> None:
+        if self.folder and self.ledger and self.blobs:
+            self.catch_up()
+            self.blobs.sweep(self.history.segments)
+            if (self.folder / UNSCRUBBED).exists():
+                self.ledger.database.scrub()
+                if self.blobs.folder.is_dir():
+                    disk.sync_folder(self.blobs.folder)
+                (self.folder / UNSCRUBBED).unlink()
+
+    @contextmanager
+    def erasing(self) -> Iterator[None]:
+        """One transaction within a writer's turn, of whose deletions no byte outlasts that turn."""
+        assert self.folder and self.ledger
+        (self.folder / UNSCRUBBED).touch(0o600)
+        disk.sync_folder(self.folder)
+        self.ledger.database.execute("PRAGMA secure_delete = ON")
+        try:
+            with self.ledger.database.transaction():
+                yield
+        except BaseException:
+            self.history, self.opened, self.views = History(), {}, {}  # they may have run ahead of the commit
+            raise
 
     def stage(self, chunks: Iterable[bytes | memoryview]) -> Segment:
         """Make a segment durable, or hold a small one for the commit that will refer to it."""
@@ -123,11 +158,12 @@ class Store:
         segments: Sequence[Segment],
         change: Change | None = None,
         origins: dict[int, Origin] | None = None,
+        restated: tuple[Step, ...] = (),
     ) -> int | None:
         """Make these the live segments, and record the change. Returns the receipt."""
         latest, live = self.history.latest, {segment.digest: segment for segment in segments}
         record = Record(
-            summary, latest.following(change) if change else latest.hash, tuple(live), change, origins or {}
+            summary, latest.following(change) if change else latest.hash, tuple(live), change, origins or {}, restated
         )
         receipt = None
         if self.ledger:
@@ -139,6 +175,6 @@ class Store:
                 receipt = self.ledger.append(kind, [msgspec.json.encode(record)])[0]
             self.catch_up()
         else:
-            self.history.apply(record, datetime.now(UTC).isoformat())
+            self.history.apply(record, 0, datetime.now(UTC).isoformat())
         self.opened, self.views = live, {}
         return receipt

@@ -5,7 +5,7 @@ A thing's id is that of the first row that speaks of it, so a table that stands 
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -39,6 +39,25 @@ class Member:
         self.adds = True
         """Whether a thing that only this sheet has belongs to the class."""
         self.repeats = self.by is not None
+        self.by_shows = True
+        """Whether the values of `by` may stand for names."""
+        self.unnamed: set[int] = set()
+        """The things whose name was retired."""
+
+    def conceal(self, granted: Container[Field | None]) -> None:
+        """A column that is not in view names nothing."""
+        parts = list(map(self.sheet.field, self.things.named_by))
+        self.shown = self.shown if all(part in granted for part in parts or [self.shown]) else None
+        self.key = self.key if self.key in granted else None
+        self.by_shows = self.by in granted
+
+    @property
+    def naming(self) -> list[Field]:
+        """In order of preference."""
+        return [field for field in (self.shown, self.key, self.by if self.by_shows else None) if field]
+
+    def names(self, field: Field, term: int) -> bool:
+        return field is not self.shown or term not in self.unnamed
 
     @cached_property
     def own_ids(self) -> Array:
@@ -89,6 +108,11 @@ class Table:
     def is_keyed(self) -> bool:
         return all(member.key for member in self.members if member.adds)
 
+    @property
+    def is_named(self) -> bool:
+        first = self.members[0]
+        return bool(first.shown or first.key or first.by)
+
     def pointed_at(self, home: Field, field: Field, otherwise: Array | None = None) -> Array:
         """The thing that each cell of a column names. A value that names none stays a thing of its own."""
         first = self.members[0]
@@ -121,8 +145,8 @@ class Table:
 
     def name_of(self, term: int) -> str:
         member, row = self.place(term)
-        own = self.cell(member.shown, row) or self.cell(member.key, row) or self.cell(member.by, row)
-        return own or f"{self.name} row {member.sheet.lines[row]}"
+        names = (self.cell(field, row) for field in member.naming if member.names(field, term))
+        return next(filter(None, names), "") or f"{self.name} row {member.sheet.lines[row]}"
 
     def keyed(self, key: str) -> Iterator[int]:
         place = key.removeprefix("#") if self.is_keyed else key
@@ -166,7 +190,7 @@ class Tables(dict[str, Table]):
             first = table.members[0]
             own = {each.number: names[each] for each in first.sheet.fields if (names.get(each), False) in table.roles}
             table.key = own.get(first.things.key, "")
-            table.named_by = tuple(own[number] for number in first.things.named_by if number in own)
+            table.named_by = tuple(own[number] for number in first.things.named_by if first.shown and number in own)
 
     def holding(self, term: int) -> Table | None:
         starts, tables = self.starts

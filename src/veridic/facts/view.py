@@ -50,13 +50,15 @@ class View:
             if scope.sources is None or batch.source in scope.sources
         }
         self.size = sum(batch.facts for batch in self.batches.values())
-        self.sheets = sorted(filter(self.shows, (s for each in segments for s in each.sheets)), key=lambda s: s.batch)
+        sheets = sorted((s for each in segments for s in each.sheets if s.batch in self.batches), key=lambda s: s.batch)
+        self.sheets = self.granted(sheets, snapshot)
         arrangement = Arrangement(self.sheets, snapshot, self.terms)
-        self.tables, self.name_fields = arrangement.tables, arrangement.naming()
+        self.tables = arrangement.tables
         self.identities = Identities(list(arrangement.members.values()), self.in_triples)
         self.holders: dict[Column, tuple[Relation, Triples]] = {}
         self.cells: dict[Field, tuple[Relation, Cells]] = {}
         self.by_key = {relation.key: relation for relation in self.gather(snapshot, arrangement)}
+        self.name_fields = arrangement.naming()
         self.relations = {relation.name: relation for relation in self.by_key.values()}
         self.naming = [self.by_key[key] for key in reserved.NAMING if key in self.by_key]
         self.name = lru_cache(REMEMBERED)(self.look_up_name)
@@ -79,6 +81,8 @@ class View:
                     self.holders[part.column] = relation, part
                 elif isinstance(part, Cells) and part.field:
                     self.cells[part.field] = relation, part
+        if self.scope.relations is not None:
+            self.conceal(found)
         self.tables.describe(found, {field: relation.name for field, (relation, _) in self.cells.items()})
         return found
 
@@ -96,12 +100,21 @@ class View:
     def allows(self, key: str, name: str) -> bool:
         return self.scope.relations is None or not self.scope.relations.isdisjoint((key, name))
 
-    def shows(self, sheet: Sheet) -> bool:
-        """A table of which no column is granted is not there at all."""
-        headers = {heading.header for heading in sheet.layout.headings}
-        keys = {f"{things.name}.{header}" for things in sheet.layout.things for header in headers}
-        granted = self.scope.relations is None or not self.scope.relations.isdisjoint(headers | keys)
-        return granted and sheet.batch in self.batches
+    def granted(self, sheets: list[Sheet], snapshot: Snapshot) -> list[Sheet]:
+        """A table of which no column is granted is not there at all, and a link to it stays a plain value."""
+        if self.scope.relations is None:
+            return sheets
+        whole = Arrangement(sheets, snapshot, self.terms)
+        owners = {each.owner for each in whole.relations() if self.allows(each.key, each.name)}
+        shown = {member.sheet for owner in owners for member in whole.tables[owner].members}
+        return [sheet for sheet in sheets if sheet in shown]
+
+    def conceal(self, granted: list[Relation]) -> None:
+        for table in list(self.tables.values()):
+            for member in table.members:
+                member.conceal(self.cells)
+            if not any(table.name in (each.owner, each.target) for each in granted):
+                del self.tables[table.name]
 
     def relation(self, name: str) -> Relation | None:
         return self.relations.get(name) or self.by_key.get(name)
@@ -156,7 +169,7 @@ class View:
     def cell_roles(self, ids: Array) -> Iterator[tuple[int, Role]]:
         """A text that is a row's name, or that a link turns into a row, stands for that row and has no role itself."""
         for which, field in (found for segment in self.segments for found in segment.holding(ids)):
-            if field in self.cells and field not in self.name_fields:
+            if field in self.cells and not (field in self.name_fields and self.name_fields[field].shown is field):
                 relation, part = self.cells[field]
                 if not (part.link or part.retired) or len(relation.follow(terms(ids[which : which + 1]), True).values):
                     yield which, (relation.name, True)
@@ -203,8 +216,8 @@ class View:
     def look_up_rows(self, text: int) -> tuple[int, ...]:
         fields = (field for segment in self.segments for _, field in segment.holding(terms([text]).data))
         members = [(self.name_fields[field], field) for field in fields if field in self.name_fields]
-        found = (row for each, field in members for row in each.named(field, terms([text])) if each.table.has(row))
-        return tuple(dict.fromkeys(found))
+        found = ((each, field, row) for each, field in members for row in each.named(field, terms([text])))
+        return tuple({row: 0 for each, field, row in found if each.table.has(row) and each.names(field, row)})
 
     def look_up_thing(self, text: str) -> tuple[int, ...]:
         """The thing with this key, else all that have exactly this name."""

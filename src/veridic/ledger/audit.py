@@ -48,7 +48,7 @@ def _findings(check: Iterator[str]) -> Iterable[str]:
 def _entries_are_sound(database: Database) -> Iterator[str]:
     """Hashes known to be bad are forgotten, so one fault is not reported again at every node above it."""
     peaks: dict[int, bytes] = {}
-    expected = 1
+    expected, erased = 1, tables.read_erased(database)
     for row in tables.read_rows(database, *_ANY_NUMBER):
         if row.number < 1:
             yield f"Entry {row.number} does not belong in the log, which starts at 1."
@@ -59,7 +59,7 @@ def _entries_are_sound(database: Database) -> Iterator[str]:
         expected = row.number + 1
         top = merkle.last_level(row.number)
         lefts = [peaks.pop(level, None) for level in range(top)]
-        if fault := row.fault() or _tree_fault(row, lefts):
+        if fault := row.fault(erased) or _tree_fault(row, lefts):
             yield fault
         else:
             peaks[top] = row.node(top)

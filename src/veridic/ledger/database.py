@@ -86,6 +86,18 @@ class Database:
             else:
                 yield from self._outermost(writing=False)
 
+    def scrub(self) -> None:
+        """Leaves no byte of what was deleted in the file or its WAL. Waits for those who still read the old state."""
+        self.execute("VACUUM")
+        started = time.monotonic()
+        while self.execute("PRAGMA wal_checkpoint(TRUNCATE)")[0][0]:
+            if time.monotonic() - started > PATIENCE_SECONDS:
+                raise StoreUnavailable(
+                    f"{self._path} still has erased bytes in it, because another process keeps reading it. "
+                    "The next command that writes to the store clears them."
+                )
+            time.sleep(0.001)
+
     def close(self) -> None:
         with self._lock:
             self._connection.close()

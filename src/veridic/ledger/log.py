@@ -26,6 +26,7 @@ class Entry(Struct, frozen=True):
     kind: str
     time: str
     payload: bytes | None
+    """None where it was erased."""
 
 
 class _Tip(Struct, frozen=True):
@@ -46,6 +47,7 @@ class Ledger:
         # Both are good only while the stored note is theirs: a rollback or another writer changes it.
         self._tip: _Tip | None = None
         self._opened: tuple[str, Checkpoint] | None = None
+        self._erased: set[int] = set()
 
     @classmethod
     def create(cls, folder: Path, schema: Sequence[str]) -> "Ledger":
@@ -99,8 +101,16 @@ class Ledger:
                 self._tip = _extend(self.database, self._signer, tip, kind, max(_now(), last_time), payloads)
         return range(tip.size + 1, tip.size + 1 + len(payloads))
 
+    def erase(self, numbers: Collection[int], summary: str) -> int:
+        """Drops these entries' payloads and salts, and returns the receipt that vouches for that."""
+        with self.database.transaction():
+            receipt = self.append(tables.ERASE, [json.encode(tables.Erasure(summary, sorted(numbers)))])[0]
+            sql = "UPDATE ledger_entries SET payload = NULL, salt = NULL WHERE number = ?"
+            self.database.executemany(sql, [(number,) for number in numbers])
+        return receipt
+
     def entry(self, number: int) -> Entry:
-        return _entry(self._row(number))
+        return self._entry(self._row(number))
 
     def entries(
         self, kinds: Collection[str] | None = None, newest_first: bool = False, limit: int | None = None
@@ -112,12 +122,12 @@ class Ledger:
         else:
             by_kind = [tables.read_rows(self.database, 1, size, kind, newest_first) for kind in set(kinds)]
             rows = iter(heapq.merge(*by_kind, key=lambda row: row.number, reverse=newest_first))
-        return map(_entry, islice(rows, limit))
+        return map(self._entry, islice(rows, limit))
 
     def prove(self, number: int) -> Proof:
         with self.database.reading():
             row = self._row(number)
-            entry = _entry(row)
+            entry = self._entry(row)
             note, signed = self._signed()
             path = merkle.inclusion_proof(self._lookup, number - 1, signed.size)
         if not merkle.proves_inclusion(path, row.node(0), number - 1, signed.size, signed.root):
@@ -129,7 +139,8 @@ class Ledger:
         if not 1 <= proof.number <= self.size:
             return False
         row = self._row(proof.number)
-        return row.salt == proof.salt and _entry(row) == Entry(proof.number, proof.kind, proof.time, payload)
+        entry = self._entry(row)
+        return (entry.kind, entry.time, row.digest) == (proof.kind, proof.time, salted_digest(proof.salt, payload))
 
     @cached_property
     def _signer(self) -> Signer:
@@ -137,6 +148,13 @@ class Ledger:
         if signer.public != self.public_key:
             raise _damaged(f"{self.folder / KEY} was swapped: it is not the key that signs this log.")
         return signer
+
+    def _entry(self, row: tables.Row) -> Entry:
+        if row.payload is None and row.number not in self._erased:
+            self._erased = tables.read_erased(self.database)
+        if fault := row.fault(self._erased):
+            raise _damaged(fault)
+        return Entry(row.number, row.kind.decode(errors="replace"), row.time.decode(errors="replace"), row.payload)
 
     def _row(self, number: int) -> tables.Row:
         size = self.size
@@ -165,7 +183,7 @@ class Ledger:
             if not self._ends_in(last, peaks[-1]):
                 raise _damaged(f"Entry {last.number} does not match the signed checkpoint.")
             tip = self._tip = _Tip(note, signed.size, tuple(peaks))
-        return tip, _entry(last).time
+        return tip, self._entry(last).time
 
     def _ends_in(self, last: tables.Row, peak: bytes) -> bool:
         """Whether the last leaf leads up to the last peak."""
@@ -205,12 +223,6 @@ def _extend(database: Database, signer: Signer, tip: _Tip, kind: str, time: str,
 def _now() -> str:
     """Of fixed width, so that times sort as text."""
     return datetime.now(UTC).isoformat(timespec="microseconds").replace("+00:00", "Z")
-
-
-def _entry(row: tables.Row) -> Entry:
-    if fault := row.fault():
-        raise _damaged(fault)
-    return Entry(row.number, row.kind.decode(errors="replace"), row.time.decode(errors="replace"), row.payload)
 
 
 def _unbroken(rows: Iterator[tables.Row], size: int, newest_first: bool) -> Iterator[tables.Row]:

@@ -4,8 +4,10 @@ An entry's row also holds the tree nodes that the entry completes, so a commit w
 and the checkpoint. Only the newest checkpoint is kept: older ones would each vouch for a log cut off there.
 """
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import NamedTuple
+
+from msgspec import Struct, json
 
 from veridic.errors import BadInput, Damaged
 from veridic.ledger.database import Database
@@ -14,6 +16,7 @@ from veridic.ledger.leaves import entry_hash, salted_digest
 from veridic.ledger.merkle import HASH_SIZE
 
 FORMAT = 1
+ERASE = "erase"
 
 # Nearly every entry is a reply. Leaving replies out of the index of kinds saves each question a page write.
 _COMMON_KIND = "reply"
@@ -53,14 +56,27 @@ class Row(NamedTuple):
     def node(self, level: int) -> bytes:
         return self.nodes[level * HASH_SIZE : (level + 1) * HASH_SIZE]
 
-    def fault(self) -> str | None:
+    def fault(self, erased: Container[int] = ()) -> str | None:
         if entry_hash(self.number, self.kind, self.time, self.digest) != self.node(0):
             return f"Entry {self.number} was changed: its number, kind, time or digest does not match its leaf."
         if self.payload is None:
-            return f"Entry {self.number} has lost its payload."
+            return None if self.number in erased else f"Entry {self.number} has lost its payload."
         if salted_digest(self.salt, self.payload) != self.digest:
             return f"Entry {self.number} was changed: its payload does not match its leaf."
         return None
+
+
+class Erasure(Struct, frozen=True):
+    """The payload of an `erase` entry. It is never erased itself."""
+
+    summary: str
+    entries: list[int]
+    """Those whose payload and salt were dropped."""
+
+
+def read_erased(database: Database) -> set[int]:
+    sound = (row for row in read_rows(database, 1, 2**63 - 1, ERASE) if not row.fault())
+    return {number for row in sound for number in json.decode(row.payload or b"", type=Erasure).entries}
 
 
 def read_public_key(database: Database) -> PublicKey:

@@ -1,0 +1,60 @@
+"""`erase`."""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from veridic.cli.edge import json_option, opened, print_json, store_option
+from veridic.cli.text import SHOWN_FACTS, counted, dim, inert, table
+from veridic.errors import BadInput
+
+if TYPE_CHECKING:
+    from veridic.api.erasing import Erased
+
+
+@click.command()
+@click.argument("thing", required=False)
+@click.option("--source", metavar="NAME", help="Every version of this source.")
+@click.option("--receipt", type=int, metavar="N", help="The text of this reply.")
+@click.option("--yes", is_flag=True, help="Do not ask first. Needed where there is no terminal.")
+@json_option
+@store_option
+def erase(thing: str | None, source: str | None, receipt: int | None, yes: bool, as_json: bool, store: Path) -> None:
+    """Remove a thing, a source or a receipt's text for good.
+
+    THING is a name or a key. It goes from every snapshot, with the links to it and the receipts that name it.
+    """
+
+    def confirm(plan: "Erased") -> bool:
+        click.echo("\n".join(plan_lines(plan)), err=True)
+        return yes or (is_terminal() and click.confirm("This cannot be undone. Erase?", err=True))
+
+    with opened(store) as veridic:
+        result = veridic.erase(thing, source=source, receipt=receipt, confirm=confirm)
+    if not result.done:
+        raise BadInput("Nothing was erased." + " Add --yes to confirm." * (not is_terminal()))
+    if as_json:
+        print_json(result)
+    else:
+        click.echo("Erased. Your own files, backups and certificates are as they were.")
+        click.echo(dim(f"Receipt {result.receipt}"))
+
+
+def is_terminal() -> bool:
+    return bool(sys.stdin) and sys.stdin.isatty()
+
+
+def plan_lines(plan: "Erased") -> Iterator[str]:
+    yield f"To be erased: {inert(plan.what)}"
+    rows = [(source, f"{counted(count, 'fact')}, over all versions") for source, count in plan.facts.items()]
+    rows += [(old, f"is renamed {new}") for old, new in plan.renamed.items()]
+    rows += [("the ledger", f"the text of {counted(len(plan.replies), 'receipt')}")] if plan.replies else []
+    yield from (f"  {line}" for line in table(rows))
+    if plan.remaining:
+        yield "These have the name in them, but belong to something else, and stay. Each text can be erased too:"
+        yield from (f"  {line}" for line in table(([text] for text in plan.remaining[:SHOWN_FACTS]), widest=200))
+        if len(plan.remaining) > SHOWN_FACTS:
+            yield dim("  and more")

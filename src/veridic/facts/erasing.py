@@ -1,0 +1,110 @@
+"""Erasing a thing or a source from every snapshot: the store as it would be without it, ready to be committed."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from veridic.errors import BadInput
+from veridic.facts.adding import Tying, new_ties
+from veridic.facts.building import keys_of
+from veridic.facts.history import RESTATEMENT, Change, History, Snapshot, after
+from veridic.facts.mentions import Mentions
+from veridic.facts.restating import Restating
+from veridic.facts.rewriting import Cuts, Remainder
+from veridic.facts.segments import Segment
+from veridic.facts.spelling import own_name
+from veridic.facts.store import Store
+from veridic.facts.tracing import Trace
+from veridic.facts.values import Array
+
+SHORTEST_TEXT, SHORTEST_VALUE = 3, 5
+"""A receipt that has a shorter text or number that was erased most likely has it by chance."""
+
+
+class Erasure:
+    """Made and committed within one turn of writing."""
+
+    def __init__(self, store: Store, cuts: Cuts, names: Collection[str], own: Collection[str], tying: Tying) -> None:
+        """`names` are all that the erased went by. Those that are its `own` are blotted out of files' names too."""
+        store.verify()  # or the new segments would vouch for the damage
+        self.store, self.own, history, old = store, Mentions(own), store.history, store.segments()
+        left = [Remainder(segment, cuts, Mentions(names), self.own) for segment in old]
+        self.used = np.zeros(old[-1].end_term, bool)
+        for ids in (ids for each in left for ids in each.used_terms()):
+            self.used[ids] = True
+        self.segments = [store.stage(new) if (new := each.packed(self.used)) else each.segment for each in left]
+
+        lost = sum((each.lost for each in left), Counter({n: history.batches[n].facts for n in cuts.batches}))
+        self.facts: Counter[str] = Counter()
+        """How many each source loses, over all its versions."""
+        for number, count in lost.items():
+            self.facts[history.batches[number].source] += count
+        restating = Restating(history, cuts, lost, self.own)
+        self.steps, self.renamed = restating.steps(), restating.sources
+        latest = after(Snapshot(), self.steps)
+        ties = new_ties(self.segments, latest.batches.keys(), latest, tying) if cuts.batches else None
+        self.change = Change(erased=True, ties=ties)
+
+        texts = [own_name(text) for text in blanked(old, self.used) if len(text) >= SHORTEST_TEXT or not text.isascii()]
+        values = [value for each in left for value in each.values if len(value) >= SHORTEST_VALUE]
+        self.mentions = Mentions([*names, *texts, *values])
+
+    def entries(self) -> list[int]:
+        """The ledger's records of changes that no longer read as they did."""
+        pairs = zip(self.store.history.steps, self.steps, strict=True)
+        return [old.receipt for old, new in pairs if old != new or old.change.erased]
+
+    def remaining(self) -> list[str]:
+        """Other things' names and texts, and headers, that have one of its own names in them."""
+        texts = [text for segment in self.segments if self.own.sought for text in keys_of(segment).to_pylist()]
+        texts += [field.heading.header for segment in self.segments for field in segment.fields]
+        texts += [column.shape.relation for segment in self.segments for column in segment.columns]
+        return list(dict.fromkeys(self.own.among(texts)))
+
+    def trial(self) -> Store:
+        """The outcome, in memory."""
+        store = Store()
+        store.history.latest = self.store.history.latest
+        self.commit(store)
+        return store
+
+    def commit(self, store: Store) -> None:
+        store.commit(
+            RESTATEMENT, "the earlier changes, without what was erased", self.segments, self.change, None, self.steps
+        )
+
+
+def of_thing(store: Store, trace: Trace, tying: Tying) -> Erasure:
+    return Erasure(store, trace.cuts, trace.names | trace.keys, trace.names - trace.shared, tying)
+
+
+def of_source(store: Store, source: str, tying: Tying) -> Erasure:
+    cuts = Cuts()
+    cuts.batches = versions_of(store.history, source)
+    sheets = (sheet for segment in store.segments() for sheet in segment.sheets if sheet.batch in cuts.batches)
+    names = {store.history.batches[number].source for number in cuts.batches}
+    return Erasure(store, cuts, names | {sheet.layout.things[0].name for sheet in sheets}, (), tying)
+
+
+def versions_of(history: History, source: str) -> set[int]:
+    """All that had this name, or were read from the same place."""
+    named = {number for number, batch in history.batches.items() if batch.source == source}
+    if not named:
+        known = ", ".join(dict.fromkeys(batch.source for batch in history.batches.values())) or "none"
+        raise BadInput(f"No source is called '{source}'. The sources are: {known}. Nothing was erased.")
+    places = {place for number in named for place in history.origins[number].locations}
+    moved = {number for number in history.batches if not places.isdisjoint(history.origins[number].locations)}
+    lineages = {history.batches[number].lineage for number in named | moved}
+    return {number for number, batch in history.batches.items() if batch.lineage in lineages}
+
+
+def blanked(segments: Sequence[Segment], used: Array) -> list[str]:
+    """The terms that facts had until now."""
+    had = np.zeros(len(used), bool)
+    for segment in segments:
+        had[segment.arrays["role_terms"]] = had[segment.arrays["cell_terms"]] = True
+    gone = had & ~used
+    return [
+        text for each in segments for text in keys_of(each).filter(gone[each.first_term : each.end_term]).to_pylist()
+    ]

@@ -1,0 +1,66 @@
+"""The history of the facts as it reads once something is erased. Every snapshot keeps its hash."""
+
+from collections.abc import Iterator, Mapping, Set
+
+from msgspec.structs import replace
+
+from veridic.facts.history import Batch, History, Origin, Retirement, Step
+from veridic.facts.layouts import Tie
+from veridic.facts.mentions import BLOT, Mentions
+from veridic.facts.rewriting import Cuts
+
+
+class Restating:
+    def __init__(self, history: History, cuts: Cuts, lost: Mapping[int, int], renamed: Mentions) -> None:
+        self.history, self.cuts, self.lost, self.renamed = history, cuts, lost, renamed
+        self.lineages = {history.batches[number].lineage for number in cuts.batches}
+        self.gone = sorted({history.batches[number].source for number in cuts.batches}, key=len, reverse=True)
+        self.sources: dict[str, str] = {}
+        """The new name of each source that loses its own."""
+        names = list(dict.fromkeys(batch.source for batch in history.batches.values()))
+        for name in filter(renamed.are_in, names):
+            self.sources[name] = unlike(renamed.blotted(name), {*names, *self.sources.values()})
+
+    def steps(self) -> tuple[Step, ...]:
+        return tuple(map(self.step, self.history.steps))
+
+    def step(self, step: Step) -> Step:
+        change, summary = step.change, self.renamed.blotted(step.summary)
+        for name in self.gone:
+            summary = summary.replace(name, BLOT)
+        change = replace(
+            change,
+            added=tuple(self.batch(each) for each in change.added if each.number not in self.cuts.batches),
+            ended=tuple(number for number in change.ended if number not in self.cuts.batches),
+            retired=tuple(left for each in change.retired for left in self.retirement(each)),
+            struck=tuple(each for each in change.struck if each.spot.batch not in self.cuts.batches),
+            ties=change.ties and tuple(left for each in change.ties for left in self.tie(each)),
+        )
+        origins = {number: self.origin(number, origin) for number, origin in step.origins.items()}
+        return replace(step, summary=summary, change=change, origins=origins)
+
+    def batch(self, batch: Batch) -> Batch:
+        facts = batch.facts - self.lost.get(batch.number, 0)
+        return replace(batch, source=self.sources.get(batch.source, batch.source), facts=facts)
+
+    def origin(self, number: int, origin: Origin) -> Origin:
+        if number in self.cuts.batches:
+            return Origin((), origin.digest, erased=True)
+        locations = tuple(each for each in origin.locations if not self.renamed.are_in(each))
+        return Origin(locations, origin.digest, origin.erased or number in self.lost)
+
+    def retirement(self, retired: Retirement) -> Iterator[Retirement]:
+        subjects, objects = self.cuts.terms, self.cuts.terms if retired.shape.kind.is_term else ()
+        pairs = zip(retired.subjects, retired.objects, strict=True)
+        left = [(subject, value) for subject, value in pairs if subject not in subjects and value not in objects]
+        if left and retired.lineage not in self.lineages:
+            yield replace(retired, subjects=[pair[0] for pair in left], objects=[pair[1] for pair in left])
+
+    def tie(self, tie: Tie) -> Iterator[Tie]:
+        if self.cuts.batches.isdisjoint((tie.source.batch, tie.target.batch)):
+            yield replace(tie, label=self.renamed.blotted(tie.label)) if tie.kind == "more" else tie
+
+
+def unlike(name: str, taken: Set[str]) -> str:
+    names = (f"{name} ({copy})" if copy > 1 else name for copy in range(1, len(taken) + 2))
+    return next(name for name in names if name not in taken)
