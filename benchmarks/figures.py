@@ -33,10 +33,14 @@ class Figure(Struct, frozen=True):
     ours: Cost
     peer: str
     theirs: Cost
+    given_program: Cost | None = None
+    """What a question takes with no English to read."""
 
     def __str__(self) -> str:
-        ratio = self.ours.seconds / self.theirs.seconds
-        return f"| {self.job} | {self.ours} | {self.peer} | {self.theirs} | {ratio:.2f} |"
+        costs = [self.ours, self.given_program] if self.given_program else [self.ours]
+        ours = [str(cost) for cost in costs]
+        ratios = [f"{cost.seconds / self.theirs.seconds:.2f}" for cost in costs]
+        return f"| {self.job} | {' / '.join(ours)} | {self.peer} | {self.theirs} | {' / '.join(ratios)} |"
 
 
 HEADING = "| Job | Veridic | Beside | Its cost | Ratio of times |\n|---|---|---|---|---|"

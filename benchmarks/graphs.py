@@ -2,7 +2,7 @@
 
 import gzip
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from operator import contains
 from pathlib import Path
@@ -13,7 +13,7 @@ import pyoxigraph
 import samples
 from figures import Figure, add, best_of, load, timed
 from samples import Chain, Triple, iri
-from veridic import Veridic
+from veridic import Reply, Veridic
 
 FACTS = 550_000
 BULK_LOAD = """
@@ -59,16 +59,23 @@ def hops(folder: Path, runs: int, suite: Path | None) -> Iterator[Figure]:
     def solve(queries: list[str] = queries) -> list[set[str]]:
         return [{row[0].value for row in graph.query(query)} for query in queries]
 
-    def ask() -> None:
+    def batch(verb: Callable[[Veridic, list[str]], Iterator[Reply]], texts: list[str]) -> list[Reply]:
         with Veridic.open(folder / "hops") as store:
-            list(store.ask_many(questions))
+            return list(verb(store, texts))
 
     with Veridic.open(folder / "hops") as store:
         store.add(samples.write_tsv(triples, folder / "hops.tsv"))
-        given = [{iri(answer)[1:-1] for answer in reply.answers} for reply in store.ask_many(questions)]
+    replies = batch(Veridic.ask_many, questions)
+    given = [{iri(answer)[1:-1] for answer in reply.answers} for reply in replies]
     golds = zip(solve(), solve([sparql(chain, others_only=False) for chain in chains]), strict=True)
     if (same := sum(map(contains, golds, given))) < 0.9 * len(chains):
         sys.exit(f"Only {same} of {len(chains)} three-hop questions got the answer of their SPARQL.")
-    ours, theirs = best_of(runs, partial(timed, ask, len(chains)), partial(timed, solve, len(chains)))
+    programs = [reply.program for reply in replies if reply.program]
+    asked, run, theirs = best_of(
+        runs,
+        partial(timed, partial(batch, Veridic.ask_many, questions), len(questions)),
+        partial(timed, partial(batch, Veridic.run_many, programs), len(programs)),
+        partial(timed, solve, len(queries)),
+    )
     job = f"Three-hop question to a durable receipt, {'MetaQA' if suite else 'generated'}"
-    yield Figure(job, ours, "pyoxigraph in memory, given the SPARQL", theirs)
+    yield Figure(job, asked, "pyoxigraph in memory, given the SPARQL", theirs, run)

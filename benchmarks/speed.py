@@ -1,4 +1,7 @@
-"""Times Veridic beside its peers, and prints a Markdown table. A ratio under 1 means that Veridic took less time."""
+"""Times Veridic beside its peers, and prints a Markdown table.
+
+A ratio under 1 means that Veridic took less time. A question has two figures: in English / given its program.
+"""
 
 from compileall import compile_dir
 from pathlib import Path

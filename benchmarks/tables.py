@@ -34,6 +34,8 @@ QUESTIONS = {
         "SELECT customer FROM orders GROUP BY customer ORDER BY sum(revenue) DESC LIMIT 10",
     ),
 }
+WITH_TIES = {"Top-k": "SELECT order_id FROM orders QUALIFY rank() OVER (ORDER BY revenue DESC) <= 10"}
+"""Checked against, but not timed. Veridic keeps every tie for the last place, and `LIMIT` does not."""
 
 
 def loads(folder: Path, runs: int, rows: int) -> Iterator[Figure]:
@@ -59,8 +61,9 @@ def aggregates(folder: Path, runs: int, rows: int) -> Iterator[Figure]:
 
         for job, (question, sql) in QUESTIONS.items():
             reply = store.ask(question)
-            if set(reply.answers) != (gold := {" | ".join(map(shown, row)) for row in solve(sql)}):
+            gold = [" | ".join(map(shown, row)) for row in solve(WITH_TIES.get(job, sql))]
+            if sorted(reply.answers) != sorted(gold):
                 sys.exit(f"{question} DuckDB says {gold}, and Veridic: {reply.text}")
-            rivals = partial(store.ask, question), partial(solve, sql)
-            ours, theirs = best_of(10 * runs, *(partial(timed, rival) for rival in rivals))
-            yield Figure(f"{job} over {rows:,} rows", ours, "DuckDB, given the SQL", theirs)
+            rivals = partial(store.ask, question), partial(store.run, reply.program), partial(solve, sql)
+            asked, run, theirs = best_of(10 * runs, *(partial(timed, rival) for rival in rivals))
+            yield Figure(f"{job} over {rows:,} rows", asked, "DuckDB, given the SQL", theirs, run)

@@ -14,10 +14,13 @@ from veridic.errors import BadInput
 from veridic.ingest.tables import DeclaredLink, read_tables
 
 
-def workbook(sheets, extra=""):
+def workbook(sheets, extra="", styles=""):
+    """A cell is a value, or a value and the number of its style."""
+
     def cell(column, row, value):
+        value, style = value if isinstance(value, tuple) else (value, 0)
         inner = f't="inlineStr"><is><t>{value}</t></is>' if isinstance(value, str) else f"><v>{value}</v>"
-        return f'<c r="{"ABC"[column]}{row}" {inner}</c>'
+        return f'<c r="{"ABC"[column]}{row}" s="{style}" {inner}</c>'
 
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as archive:
@@ -28,6 +31,7 @@ def workbook(sheets, extra=""):
         archive.writestr("xl/_rels/workbook.xml.rels", f"<Relationships>{links}</Relationships>")
         book = f'<Relationship Id="b" Type="{kind}/officeDocument" Target="xl/workbook.xml"/>'
         archive.writestr("_rels/.rels", f"<Relationships>{book}</Relationships>")
+        archive.writestr("xl/styles.xml", f"<styleSheet>{styles}</styleSheet>")
         for name, rows in sheets.items():
             body = "".join(
                 f'<row r="{row}">{"".join(cell(column, row, value) for column, value in enumerate(values))}</row>'
@@ -45,6 +49,16 @@ def test_every_sheet_of_a_workbook(write, shown):
     first, second = read_tables(write("b.xlsx", workbook({"Sheet1": rows, "Blank": [], "Parts": [["a"], [1]]}, merged)))
     assert (first.name, first.sheet, first.rows.tolist(), second.name) == ("b", "Sheet1", [4, 5], "Parts")
     assert shown(first) == {"name": ["Ada", "Ada"], "n": [Decimal("1.234"), 2], "m": [Decimal("0.3"), 3]}
+
+
+def test_a_cell_formatted_as_a_percentage_is_one(write, shown):
+    codes = '<numFmt numFmtId="164" formatCode="0.0%;[Red]-0.0%"/><numFmt numFmtId="165" formatCode="0\\%"/>'
+    formats = "".join(f'<xf numFmtId="{number}"/>' for number in (0, 9, 164, 165))
+    rows = [[("rate", 1), "change", "signed"], [(0.07, 1), (-0.01234, 2), (12, 3)], [(1, 1), (0, 2), (5, 3)]]
+    content = workbook({"A": rows}, styles=f"<numFmts>{codes}</numFmts><cellXfs>{formats}</cellXfs>")
+    (table,) = read_tables(write("b.xlsx", content))
+    assert shown(table) == {"rate": [7, 100], "change": [Decimal("-1.234"), 0], "signed": [12, 5]}
+    assert [cells.unit for cells in table.columns] == ["%", "%", ""]
 
 
 def test_sheets_of_triples(facts):

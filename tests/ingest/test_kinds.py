@@ -123,3 +123,25 @@ def test_a_long_repetitive_column(column):
         1,
     )
     assert column(["1", "2"] * 11000 + ["lots"]).notes[0].startswith('t.csv:22002: "lots"')
+
+
+def test_thousands_in_a_file_with_commas_between_its_cells_need_no_note(table, shown):
+    found = table('name,n\nA,"1,470"\nB,12\n')
+    assert (shown(found)["n"], found.notes) == ([1470, 12], ())
+
+
+@pytest.mark.parametrize("last", ["code 7", " code 7 ", "code 7x", f"{'x' * 70}b", "Zoë", "NULL"])
+def test_a_long_column_that_hardly_repeats(table, last):
+    cells = [*(f"code {n}" for n in range(25_000)), f"{'x' * 70}a", last]
+    (found,) = table("\n".join(["code", *cells])).columns
+    texts = found.texts.to_pylist()
+    assert sorted(texts) == sorted({cell.strip() for cell in cells} - {"NULL"})
+    assert [texts[at] for at in found.data[:-1]] == cells[:-1]
+    assert not found.present[-1] if last == "NULL" else texts[found.data[-1]] == last.strip()
+
+
+def test_a_spreadsheets_day_counts_are_dates_only_when_asked(table, shown):
+    content = "name,hired,salary\nA,43609,43609\nB,43833,50000\n"
+    (note,) = table(content).notes
+    assert '"hired" = "date"' in note
+    assert shown(table(content, types={"hired": "date"}))["hired"] == [("date", "2019-05-24"), ("date", "2020-01-03")]

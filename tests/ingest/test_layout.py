@@ -86,3 +86,10 @@ def test_what_a_csv_writer_wrote_reads_back(table, shown, seed):
     rows = [["x" + "".join(rng.choices('ab ,;"\né', k=rng.randrange(6))) + "z" for _ in range(3)] for _ in range(8)]
     csv.writer(text, delimiter=",;\t"[seed % 3]).writerows([["a", "b", "c"], *rows])
     assert [list(row) for row in zip(*shown(table(text.getvalue())).values(), strict=True)] == rows
+
+
+@pytest.mark.parametrize(
+    ("cell", "encoding"), [("£5 off", "cp1252"), ("per m²", "cp1252"), ("Łódź", "cp1250"), ("Москва", "cp1251")]
+)
+def test_the_code_page_of_a_tiny_file(table, shown, cell, encoding):
+    assert shown(table(f"name,note\nTea,{cell}\n".encode(encoding)))["note"] == [cell]

@@ -73,3 +73,9 @@ def test_a_blank_object_is_noted(write):
 
 def test_a_header_alone_says_nothing(facts):
     assert facts("f.tsv", HEAD) == []
+
+
+def test_another_column_beside_triples_is_left_out_with_a_note(table):
+    found = table("subject,source,relation,object\nAda,wiki,boss,Cy\n")
+    assert found.holds_triples
+    assert '"source" was left out' in found.notes[0]

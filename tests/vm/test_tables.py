@@ -1,9 +1,11 @@
 """What is particular to tables: their things have types, and their cells are cited."""
 
 from collections import Counter
+from fractions import Fraction
 
 import pytest
 
+from veridic.facts.values import show_number
 from veridic.vm.refusals import Refused
 
 
@@ -63,3 +65,32 @@ def test_the_candidates_of_an_ask_may_be_of_different_tables(run):
 def test_listed_facts_are_shared_among_relations_and_cells_stand_for_membership(run, program, count, listed):
     result = run(program)
     assert (result.fact_count, Counter(fact.relation for fact in result.facts(10))) == (count, listed)
+
+
+@pytest.fixture(scope="module")
+def long(runner, tmp_path_factory):
+    """Groups of 1 to 380 rows, so many that the ways for long columns are taken. Some amounts are blank."""
+    rows = [(f"g{size}", (n * 7919 + size) % 2001 - 1000) for size in range(1, 381) for n in range(size)]
+    rows = [(group, None if cents % 9 == 0 else Fraction(cents, 100)) for group, cents in rows]
+    path = tmp_path_factory.mktemp("long") / "sales.csv"
+    path.write_text("tag,amount\n" + "".join(f"{g},{'' if a is None else float(a)}\n" for g, a in rows))
+    groups = {}
+    for group, amount in rows:
+        groups.setdefault(group, []).extend([] if amount is None else [amount])
+    return runner(path), groups
+
+
+@pytest.mark.parametrize("program", ['all("sales").by(it.tag).rows(it, members', 'objects("tag").rows(it, it.^tag'])
+@pytest.mark.parametrize(("op", "function"), [("sum", sum), ("average", lambda each: sum(each) / len(each))])
+def test_aggregates_of_the_groups_of_a_long_table(long, program, op, function):
+    run, groups = long
+    expected = {group: show_number(function(amounts)) if amounts else "" for group, amounts in groups.items()}
+    assert dict(run(f"{program}.amount.{op}())").rows) == expected
+
+
+@pytest.mark.parametrize(("op", "sign"), [("top", -1), ("bottom", 1)])
+def test_the_best_of_a_long_table_come_with_every_tie(long, op, sign):
+    run, groups = long
+    ranked = sorted((amount for amounts in groups.values() for amount in amounts), key=lambda amount: sign * amount)
+    expected = [show_number(amount) for amount in ranked if sign * amount <= sign * ranked[99]]
+    assert run(f'all("sales").{op}(100, it.amount).rows(it.amount)').answers == expected

@@ -32,6 +32,11 @@ def marked(index: Index, size: int) -> Array:
 def matching(ordered: Array, wanted: Array, charge: Charge | None = None) -> tuple[Array, Array]:
     """Every match in a sorted array: which of `wanted` it is, and its position."""
     ends = ordered.searchsorted(wanted, "right")
+    if len(wanted) == 1:
+        found = np.arange(ordered.searchsorted(wanted).item(), ends.item())
+        if charge:
+            charge(len(found))
+        return np.zeros(len(found), np.intp), found
     counts = ends - ordered.searchsorted(wanted)
     totals = counts.cumsum()
     if charge and len(totals):

@@ -115,7 +115,7 @@ def show_plain(values: Values) -> list[str]:
     """Numbers, dates or booleans, as a reply gives them."""
     items = values.data.tolist()
     if values.kind is Kind.NUMBER:
-        places = len(str(values.denominator)) - 1
+        places = round(math.log10(values.denominator))
         if values.data.dtype == object or values.denominator != 10**places:
             return [show_number(Fraction(item, values.denominator)) for item in items]
         return [show_decimal(item, places) for item in items] if places else list(map(str, items))

@@ -32,6 +32,9 @@ TIME = (
     r" ?(?P<half>[ap]m)? ?(?P<zone>z|utc|gmt|(?P<side>[-+])(?P<hours>99)(?::?(?P<minutes>99))?)?)?"
 )
 BARE_YEAR = "(?P<year>9999)"
+SERIAL = "(?P<serial>99999)"
+"""A spreadsheet's count of days, which it leaves where a date loses its format."""
+SERIAL_1970 = 25_569
 PATTERNS = tuple(
     f"(?i:{pattern})"
     for pattern in (
@@ -58,7 +61,7 @@ class Dates(Struct, frozen=True):
     """The year has two digits, so its century is a guess."""
 
 
-def read_dates(outlines: Outlines) -> tuple[Dates, Dates]:
+def read_dates(outlines: Outlines, serials_too: bool = False) -> tuple[Dates, Dates]:
     """The cells as dates, with the day first and with the month first where the spelling leaves that open."""
     size = len(outlines)
     short = np.zeros(size, bool)
@@ -71,6 +74,10 @@ def read_dates(outlines: Outlines) -> tuple[Dates, Dates]:
             readings = [codes_of(form, "month", "day")] * 2
         for dates, (valid, codes) in zip(both, readings, strict=True):
             dates.valid[form.at], dates.data[form.at] = valid, codes
+    for form in outlines.forms(SERIAL) if serials_too else ():
+        for dates in both:
+            dates.valid[form.at] = True
+            dates.data[form.at] = (form.integers("serial") - SERIAL_1970) * DAY << 3 | Precision.DAY
     return both[0], both[1]
 
 

@@ -3,13 +3,14 @@
 import json
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pyarrow as pa
 from msgspec import Struct, structs
 
+from veridic.facts.spelling import label_words
 from veridic.facts.values import ALL, ID, Array, Kind
 from veridic.ingest.faults import quoted, unreadable
 from veridic.ingest.grids import Column, Grid
@@ -18,6 +19,7 @@ from veridic.ingest.numerals import on_one_scale
 from veridic.ingest.strings import TRIAL, among, distinct, encoded, matching
 
 SAMPLE = 500
+DATED = frozenset(("date", "datum", "fecha", "day", "born", "birthday", "dob", "hired", "created", "updated", "since"))
 BLANK = frozenset([""])
 
 
@@ -78,12 +80,17 @@ def typed_column(grid: Grid, column: Column, forced: str, habits: frozenset[str]
         return Outcome(plain_text(column))
     if isinstance(found, Typed):
         notes = []
-        if found.assumes and not column.pointed:
+        if found.assumes and found.assumes not in grid.habits and not column.pointed:
             notes.append(
                 f"{grid.place}: {quoted(column.header)} was read as {found.assumes}, like the rest of the file. "
                 f"If that is wrong, give its type under {section(grid)} in veridic.toml."
             )
         cells = value_cells(column.header, found, None if at is ALL else present)
+        if not forced and look_like_serials(column.header, found):
+            notes.append(
+                f"{grid.place}: {quoted(column.header)} was read as numbers, but may hold a spreadsheet's dates. "
+                f"{settling(grid, column, ['date']).strip()}"
+            )
         cells = cells if places is None else taken(cells, places)
         return Outcome(cells, tuple(notes), "" if column.pointed else found.proves)
 
@@ -92,10 +99,21 @@ def typed_column(grid: Grid, column: Column, forced: str, habits: frozenset[str]
     cause = f"{quoted(column.cells[place].as_py().strip())} in {quoted(column.header)} {found.cause}"
     if insist and forced and not found.choices:
         raise unreadable(grid.place, f'{cause}. Correct it, or take out the type "{forced}".', grid.rows[place])
-    lines = " or ".join(f'{json.dumps(column.header, ensure_ascii=False)} = "{choice}"' for choice in found.choices)
-    fix = f" To settle it, write {lines} under {section(grid)} in veridic.toml." if lines else ""
-    note = f"{grid.place}:{grid.rows[place]}: {cause}, so the column is kept as text.{fix}"
+    note = f"{grid.place}:{grid.rows[place]}: {cause}, so the column is kept as text."
+    note += settling(grid, column, found.choices)
     return Outcome(plain_text(column), (note,), open=bool(found.choices))
+
+
+def settling(grid: Grid, column: Column, choices: Sequence[str]) -> str:
+    lines = " or ".join(f'{json.dumps(column.header, ensure_ascii=False)} = "{choice}"' for choice in choices)
+    return f" To settle it, write {lines} under {section(grid)} in veridic.toml." if lines else ""
+
+
+def look_like_serials(header: str, typed: Typed) -> bool:
+    """Whole numbers under a header that speaks of dates, which as counts of days lie between 1927 and 2064."""
+    if typed.scales is None or typed.unit or DATED.isdisjoint(label_words(header)):
+        return False
+    return bool(not typed.scales.any() and typed.data.min() >= 10_000 and typed.data.max() < 60_000)
 
 
 def is_repetitive(column: Column) -> bool:

@@ -29,7 +29,9 @@ def text_of(path: Path) -> tuple[bytes, list[str]]:
 def decoded(file: str, data: bytes) -> tuple[bytes, str]:
     import chardet
 
-    encoding = chardet.detect(data, max_bytes=EXAMINED, include_encodings=ENCODINGS, compat_names=False)["encoding"]
+    guesses = chardet.detect_all(data, True, max_bytes=EXAMINED, include_encodings=ENCODINGS, compat_names=False)
+    # Where a few letters are all the evidence, the commonest code page has the benefit of the doubt.
+    encoding = max(guesses, key=lambda guess: guess["confidence"] * (1 + (guess["encoding"] == "cp1252")))["encoding"]
     if encoding is None:
         raise unreadable(file, "it holds bytes that are not text. Save it again as UTF-8 text.")
     # ASCII is known only of the part that was examined; UTF-8 reads that the same.

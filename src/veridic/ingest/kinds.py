@@ -95,7 +95,7 @@ class Spellings:
 
     @cached_property
     def dates(self) -> dict[str, Dates]:
-        both = dict(zip(ORDERS, calendars.read_dates(self.outlines), strict=True))
+        both = dict(zip(ORDERS, calendars.read_dates(self.outlines, bool(self.forced)), strict=True))
         return {self.forced: both[self.forced]} if self.forced in ORDERS else both
 
 

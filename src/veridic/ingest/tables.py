@@ -55,9 +55,8 @@ def read_tables(
     for grid in grids:
         progress((1 + len(tables) / len(grids)) / 2)
         roles = [column.header.lower().replace("predicate", "relation") for column in grid.columns]
-        if sorted(roles) == sorted(TRIPLE):
-            ordered = structs.replace(grid, columns=[grid.columns[roles.index(role)] for role in TRIPLE])
-            tables.append(triples_table(ordered, skip_bad_rows))
+        if sorted(role for role in roles if role in TRIPLE) == sorted(TRIPLE):
+            tables.append(triples_table(only_triples(grid, roles), skip_bad_rows))
         else:
             tables.append(typed_table(grid, types))
     return [with_matching_links(table, grid, tables, types) for table, grid in zip(tables, grids, strict=True)]
@@ -137,6 +136,16 @@ def with_matching_links(table: Table, grid: Grid, tables: list[Table], types: Ma
         if (link.table, link.target_column) in texts and (table.name, link.column) not in texts
     }
     return typed_table(grid, {**types, **coded}) if coded else table
+
+
+def only_triples(grid: Grid, roles: list[str]) -> Grid:
+    notes = [
+        f"{grid.place}: it holds triples, so {quoted(column.header)} was left out. To keep it, rename the others."
+        for column, role in zip(grid.columns, roles, strict=True)
+        if role not in TRIPLE
+    ]
+    columns = [grid.columns[roles.index(role)] for role in TRIPLE]
+    return structs.replace(grid, columns=columns, notes=(*grid.notes, *notes))
 
 
 def triples_table(grid: Grid, skip_bad_rows: bool) -> Table:

@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from veridic.facts.dates import Precision
 from veridic.facts.indexing import factorized
 from veridic.facts.values import ALL, Array, Index, Kind
 from veridic.ingest.cells import Cells
@@ -48,6 +49,10 @@ class Column:
     def begins_with_digits(self) -> bool:
         return bool(pc.match_substring_regex(self.texts[:TRIAL], r"^\W*\d").true_count)
 
+    def is_terse(self) -> bool:
+        """Capitals and digits, as codes are."""
+        return not pc.match_substring_regex(self.texts[:TRIAL], r"^[A-Z0-9][A-Z0-9._-]{0,11}$").false_count
+
     def is_binary(self) -> bool:
         return self.is_whole and bool(self.count) and self.cells.data.min() >= 0 and self.cells.data.max() == 1
 
@@ -81,3 +86,24 @@ def side_by_side(parts: list[Cells]) -> Cells:
     return Cells(
         " ".join(cells.header for cells in parts), Kind.TEXT, places, places != blank if blank >= 0 else None, texts
     )
+
+
+def as_dates(header: str, parts: list[Cells]) -> Cells | None:
+    """From years, months and days. None unless each full row has a day that the calendar has."""
+    present = np.logical_and.reduce(
+        [np.ones(len(parts[0].data), bool), *(p.present for p in parts if p.present is not None)]
+    )
+    year, month, day = (np.where(present, cells.data, 1).astype(np.int64) for cells in parts)
+    if not (
+        present.any()
+        and (year[present] >= 1000).all()
+        and (year <= 9999).all()
+        and ((month >= 1) & (month <= 12)).all()
+    ):
+        return None
+    months = ((year - 1970) * 12 + month - 1).view("M8[M]")
+    days = months.astype("M8[D]") + (day - 1).clip(-1, 40)
+    if (days.astype("M8[M]") != months).any():
+        return None
+    codes = days.astype("M8[us]").view(np.int64) << 3 | Precision.DAY
+    return Cells(header, Kind.DATE, codes * present, None if present.all() else present)

@@ -41,7 +41,8 @@ def totals(bag: Bag, frame: Frame) -> Array:
             common = within_limit(math.lcm(common, denominator))
     if bag.owners is None:
         return np.array([data.sum(dtype=wide)], wide)
-    sums, owners = np.zeros(frame.size, wide), bag.owner_array()
+    sums: Array = np.zeros(frame.size, wide)
+    owners = bag.owner_array()
     for start in range(0, len(data), BLOCK):
         np.add.at(sums, owners[start : start + BLOCK], data[start : start + BLOCK].astype(wide))
     return sums

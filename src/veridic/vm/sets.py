@@ -73,11 +73,17 @@ def rank(node: Node, frame: Frame, source: Bag, key: Bag) -> Bag:
 
 
 def contenders(data: Array, wanted: int, highest: bool) -> Array:
-    """The positions that could be among the best. A sample sets the bar, so that few need sorting."""
-    sample = np.sort(data[:: max(1, len(data) // (2048 + 32 * wanted))])
-    if len(sample) <= wanted:
-        return np.arange(len(data))
-    return np.flatnonzero(data >= sample[-wanted] if highest else data <= sample[wanted - 1])
+    """The positions of the best, with every tie. A sample sets a first bar, so that few are looked at twice."""
+
+    def clearing(values: Array, sample: Array) -> Array:
+        if len(sample) <= wanted:
+            return np.arange(len(values))
+        place = -wanted if highest else wanted - 1
+        bar = np.partition(sample, place)[place]
+        return np.flatnonzero(values >= bar if highest else values <= bar)
+
+    near = clearing(data, data[:: max(1, len(data) // (2048 + 32 * wanted))])
+    return np.asarray(near[clearing(data[near], data[near])])
 
 
 def each(node: Node, frame: Frame, source: Bag, value: Bag) -> Bag:
