@@ -21,7 +21,7 @@ class Classes:
         self.roles, self.table_kinds = cache(self.find_roles), cache(self.find_table_kinds)
         self.nouns: dict[Wording, list[str]] = {}
         """The tables that each noun names: by their own name if it can, else by a synonym."""
-        for wordings in (self.own_nouns, self.other_nouns):
+        for wordings in (self.own_nouns, self.key_nouns, self.other_nouns):
             taken = set(self.nouns)
             for table in view.tables:
                 for noun in set(wordings(table)) - taken:
@@ -34,10 +34,17 @@ class Classes:
     def own_nouns(self, table: str) -> list[Wording]:
         return [noun.wording for noun in self.labels.nouns(tuple(label_words(table)))]
 
+    def key_nouns(self, table: str) -> list[Wording]:
+        """What its own ids say that its rows are: `playerID`."""
+        member = self.view.tables[table].members[0]
+        own = (field.heading for field in member.sheet.fields if field.heading.unique and member.by is None)
+        stems = [tuple(words[:-1]) for heading in own if (words := label_words(heading.label))[-1:] == ["id"]]
+        return [noun.wording for stem in stems if stem in self.vocabulary.kind_nouns for noun in self.labels.nouns(stem)]
+
     def name_nouns(self, table: str) -> list[Wording]:
         """What the header over its names says that its rows are: `Player`, `country_name`."""
         headers = [label_words(self.view.relations[name].label) for name in self.view.tables[table].named_by[:1]]
-        naming = self.vocabulary.language.sets["naming"]
+        naming = self.vocabulary.language.sets["naming"] | self.vocabulary.language.sets["identifying"]
         return [
             noun.wording for words in headers for noun in self.labels.nouns(tuple(w for w in words if w not in naming))
         ]

@@ -20,6 +20,7 @@ class Language:
         self.lists = {name: listed(text) for name, text in data["lists"].items()}
         self.sets = {name: frozenset(words) for name, words in self.lists.items()}
         self.quantity_starts = {word[:3] for word in self.lists["months"] + self.lists["numbers"]}
+        self.quantity_starts |= {word[:3] for text in data["meanings"]["quarter"].values() for word in listed(text)}
         self.multipliers: dict[str, int] = data["multipliers"]
         self.patterns: dict[str, str] = data["patterns"]
         self.contractions: dict[str, str] = data["contractions"]
@@ -27,6 +28,7 @@ class Language:
         meanings = {tag: {"": text} for tag, text in (data["function"] | data["operators"]).items()}
         meanings |= data["meanings"] | {"unit": data["units"]}
         meanings |= {name: {"": data["lists"][name]} for name in ("sole", "vague")}
+        meanings["empty"] = {"": ",".join(f"{noun},{noun}s" for noun in self.lists["empty_words"])}
         self.phrases: dict[Wording, list[tuple[str, str]]] = {}
         """Each phrase's tags, with what it stands for under each."""
         for tag, table in meanings.items():

@@ -1,6 +1,8 @@
 """The lexicon: what each wording means in one view. It is made from the schema, its aliases and the vocabulary."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import product
 
 from msgspec import Struct
@@ -13,6 +15,7 @@ from veridic.facts.values import Kind
 from veridic.facts.view import Role, View
 from veridic.language.classes import Classes
 from veridic.language.grammar_words import Language, Wording
+from veridic.language.header_words import HeaderWords
 from veridic.language.labels import Label, LabelReader
 from veridic.language.vocabulary import Concept, Form, Rank, vocabulary
 
@@ -66,6 +69,12 @@ class Meaning(Struct, frozen=True):
         )
         return nouns and not any(backwards or c.flags & {"many", "symmetric"} for c, backwards, _ in self.concepts)
 
+    def is_special_date(self, relation: Relation) -> bool:
+        """A hire date is not simply when its row is, as an order date is."""
+        forms = [form for concept, _, rank in self.concepts if rank is Rank.SYNONYM for form in concept.forms]
+        dated = any(concept.sides[1] == ("date",) for concept, _, _ in self.concepts) and not relation.kind.is_term
+        return dated and bool(forms) and not any(form.frame == "prep" for form in forms)
+
     @property
     def unit(self) -> str:
         return next((concept.unit for concept, _, _ in self.concepts if concept.unit), "")
@@ -78,6 +87,9 @@ class Lexicon:
         self.classes = Classes(view, self.labels)
         self.entries: dict[Wording, dict[tuple[Form, Path], Entry]] = {}
         self.meanings: dict[str, Meaning] = {}
+        self.header_words = HeaderWords(self.vocabulary)
+        self.columns: dict[str, Entry] = {}
+        """For each column of a table, the entry that any word of its header cites."""
         for relation in view.relations.values():
             self.learn(relation)
         self.compose()
@@ -124,15 +136,21 @@ class Lexicon:
 
     def is_named_for_target(self, name: str) -> bool:
         relation = self.view.relations[name]
-        return not relation.target or relation.target in self.classes.nouns.get(self.meanings[name].label.words, ())
+        meaning = self.meanings[name]
+        role = any(concept.sides[1][:1] == ("person",) for concept, _, _ in meaning.concepts)
+        return not relation.target or relation.target in self.classes.nouns.get(meaning.label.words, ()) or not role
 
     def labels_of(self, relation: Relation, name: str) -> list[str]:
         """A header as it stands, with its short words written out, and without the name of its own table."""
         words = label_words(name)
         written_out = self.vocabulary.written_out(words)
         texts = [name] + [" ".join(written_out)] * (written_out != words)
+        if relation.kind is Kind.NUMBER and written_out[-1:] == ["id"] and self.labels.is_setting(self.labels.kinds_named(tuple(written_out[:-1]))):
+            texts.insert(0, " ".join(written_out[:-1])) if holds_years(relation) else None
+        if relation.target in self.classes.nouns.get(tuple(written_out[1:]), ()):
+            texts.append(written_out[0])  # `lead_staff_id` is the lead
         if relation.joins and relation.owner != relation.target:
-            return [relation.target, *texts]
+            return [*texts, relation.target]
         for cut in range(1, len(written_out)) if relation.owner else ():
             if relation.owner in self.classes.nouns.get(tuple(written_out[:cut]), ()):
                 texts.append(" ".join(written_out[cut:]))
@@ -150,12 +168,70 @@ class Lexicon:
             ]
         shown = replace(labels[0], kinds=next(filter(None, (label.kinds for label in labels)), []))
         self.meanings[relation.name] = Meaning(shown, concepts)
+        if relation.owner not in ("", relation.target):
+            self.add_column(relation, name)
         for label in labels:
             self.add_label(label, path, concepts)
         for concept, backwards, closeness in concepts:
             self.add_concept(concept, reverse(path) if backwards else path, closeness)
         for alias in aliases + [own_name(relation.key)] * (is_iri(relation.key) and name != own_name(relation.key)):
             self.add_alias(self.labels.read(alias, things), path, concepts)
+
+    def add_column(self, relation: Relation, label: str) -> None:
+        entry = self.columns[relation.name] = Entry(Form("header", ()), ((relation.name, False),), Rank.LOOSE)
+        self.entries.setdefault((), {})[entry.form, entry.path] = entry
+        own = self.header_words.add(relation.name, label)
+        if relation.kind is Kind.BOOLEAN:
+            self.header_words.flags.add(relation.name)
+        if own[-1:] and own[-1] in self.language.sets["identifying"] and own[:-1] in self.classes.nouns:
+            self.header_words.whole_only.add(relation.name)  # a product is the row, and not its number
+        nouns = [(word,) for word in self.language.lists["key_nouns"]] * (relation.name == self.view.tables[relation.owner].key)
+        nouns += [words for words, tags in self.language.phrases.items() if ("unit", relation.unit) in tags and len(words[0]) > 3]
+        for noun in nouns:
+            self.add(Form("noun", noun), entry.path, Rank.LOOSE)
+
+    def words_a_cell(self, entry: Entry) -> bool:
+        """Whether the types alone say which way it runs: not so for a link from a table to itself, or for triples."""
+        name, inverse = entry.path[0]
+        plain = len(entry.path) == 1 and not entry.only and not (inverse and entry.form.frame == "noun")
+        return plain and name in self.columns
+
+    def naming_columns(self, table: str) -> list[str]:
+        found = self.view.tables.get(table)
+        fields = (field for member in (found.members if found else ()) for field in (member.shown, member.key))
+        own = (self.view.cells[field][0] for field in fields if field in self.view.cells)
+        return [relation.name for relation in own if relation.owner == table]
+
+    def summary_in(self, name: str) -> str:
+        """How a header says that its values sum up others: `max_temp` is a `max`, and so is what several come to."""
+        for word in self.header_words.headers.get(name, ())[:1] + self.header_words.headers.get(name, ())[-1:]:
+            if way := self.language.meaning((word,), "superlative"):
+                return "max" if way == "high" else "min"
+            if self.language.meaning((word,), "aggregate") == "average":
+                return "average"
+        return ""
+
+    def identifies(self, name: str) -> bool:
+        words = self.header_words.headers.get(name, ())
+        return bool(words) and words[-1] in self.language.sets["identifying"] and not self.meanings[name].has("adds")
+
+    def unit_of(self, relation: Relation, asked: str) -> str:
+        """Its stated unit, or the one asked for if its header has a word for that: `years_of_service`."""
+        words = self.header_words.headers.get(relation.name, ())
+        said = "per" not in words and any(self.language.meaning((word,), "unit") == asked for word in words)
+        return relation.unit or self.meanings[relation.name].unit or (asked if said else "")
+
+    @cached_property
+    def neutral_verbs(self) -> dict[Wording, frozenset[str]]:
+        """Those that say nothing here beyond what the tables are about. Some do so only beside certain columns."""
+        vocabulary, carriers = self.vocabulary, defaultdict(set)
+        kinds = {a for table in self.view.tables for k in self.classes.table_kinds(table) for a in vocabulary.ancestors(k)}
+        verbs = [*self.language.lists["neutral_verbs"], *(verb for kind in kinds for verb in vocabulary.kind_verbs[kind])]
+        for entry in (entry for known in self.entries.values() for entry in known.values()):
+            if entry.form.frame in ("carrier", "verb") and self.words_a_cell(entry):
+                carriers[entry.form.wording].add(entry.path[0][0])
+        anywhere = [*(tuple(verb.split()) for verb in verbs), *(form.wording for form in vocabulary.light)]
+        return {verb: frozenset(names) for verb, names in carriers.items()} | dict.fromkeys(anywhere, frozenset())
 
     def add_label(self, label: Label, path: Path, concepts: list[tuple[Concept, bool, Rank]]) -> None:
         for form in label.forms:
@@ -164,8 +240,10 @@ class Lexicon:
             if not self.goes_against(form, concepts):
                 self.add(form, path, Rank.SYNONYM)
         known = any(rank is Rank.SYNONYM for _, _, rank in concepts)
-        for form in label.heads if not known or self.view.relations[path[0][0]].owner else ():
-            self.add(form, path, Rank.LOOSE)
+        relation = self.view.relations[path[0][0]]
+        for form in label.heads if (not known or relation.owner) and relation.kind is not Kind.BOOLEAN else ():
+            if self.language.meaning((*form.wording, "of"), "aggregate") != "count":  # "the number of" is no order number
+                self.add(form, path, Rank.LOOSE)
         if not known:
             for form in label.unsure:
                 self.add(form, path, Rank.LOOSE, unsure=True)
@@ -207,13 +285,16 @@ class Lexicon:
         """The concepts that the whole label names; failing those, the ones that its parts do."""
         widened = [Form("noun", wording) for form in label.forms for wording in self.vocabulary.widened(form.wording)]
         closely = (label.forms, widened, label.heads * label.verbal, label.derived)
-        for forms, rank in (*((forms, Rank.SYNONYM) for forms in closely), (label.heads, Rank.LOOSE)):
+        heads = [form for form in label.heads if not (relation.owner and label.words[1:2] == ("of",) and relation.kind.is_term)]
+        for forms, rank in (*((forms, Rank.SYNONYM) for forms in closely), (heads, Rank.LOOSE)):
             found: dict[Concept, bool] = {}
             for concept, backwards in self.evoked(forms, relation):
                 found[concept] = backwards and found.get(concept, True)
             if found:
                 return [(concept, backwards, rank) for concept, backwards in found.items()]
-        return []
+        loosely = [c for form in label.forms for c in self.vocabulary.loosely_evoked.get(form, ()) if relation.owner]
+        loosely = [concept for concept in dict.fromkeys(loosely) if self.could_hold(concept, relation, False)]
+        return [(concept, False, Rank.LOOSE) for concept in loosely if len(loosely) == 1 and not relation.kind.is_term]
 
     def evoked(self, forms: list[Form], relation: Relation) -> Iterator[tuple[Concept, bool]]:
         for form, backwards in product(forms, (False, True)):
@@ -225,7 +306,9 @@ class Lexicon:
         """`born_in` is a birthplace if it holds things, and a birth date if it holds dates or years."""
         if backwards and not relation.kind.is_term:
             return False
-        wanted = concept.sides[1]
+        wanted, holders = concept.sides[1], concept.sides[0]
+        if "only" in concept.flags and not (relation.owner and set(holders) & set(self.classes.table_kinds(relation.owner))):
+            return False
         for kind in wanted:
             root = next((root for root in VALUE_KINDS if self.vocabulary.is_a(kind, root)), None)
             if kind == "..." or (

@@ -52,6 +52,8 @@ class Sense(Struct, frozen=True):
     """A noun for a yes-or-no column, which can say by itself that something has it: "smokers", "is active"."""
     slots: frozenset[str] = frozenset()
     """All that a verb can take."""
+    header_words: dict[str, set[str]] = {}
+    """For a word of headers: which words of which columns it says."""
     polarity: str = ""
     """"more" or "less", for an adjective that goes the same way with every measure."""
 
@@ -140,6 +142,16 @@ class Question:
     def introduces(self, at: int) -> bool:
         """Whether a word that nothing knows could stand here as a noun: after "which", or "the"."""
         return any(mark.end == at for mark in self.all("which", "how_many", "how_much", "the", "a"))
+
+    def literal(self, at: int) -> tuple[int, int, str] | None:
+        """The text that has this token in it, with its start and end: what is in quotation marks, or else one word."""
+        if not 0 <= at < len(self.tokens):
+            return None
+        for match in QUOTED.finditer(self.text):
+            inside = [place for place, token in enumerate(self.tokens) if match.start() < token.start < match.end()]
+            if at in inside:
+                return inside[0], inside[-1] + 1, match[0][1:-1]
+        return None if at in self.function_words and len(self.tokens[at].word) > 1 else (at, at + 1, self.tokens[at].text)
 
     def words(self, start: int, end: int) -> str:
         return self.text[self.tokens[start].start : self.tokens[end - 1].end]

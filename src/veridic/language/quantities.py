@@ -11,6 +11,7 @@ from veridic.language.grammar_words import Language
 from veridic.language.tokens import Token
 
 NUMBER = re.compile(r"(-?(?:[0-9]{1,3}(?:,[0-9]{3}){1,9}|[0-9]{0,30})(?:\.[0-9]{1,30})?)([a-z]*)")
+YEAR = re.compile(r"1[0-9]{3}|2[01][0-9]{2}")
 DECADE = re.compile(r"([12][0-9]{2}0)s")
 
 
@@ -21,6 +22,9 @@ class Quantity(Struct, frozen=True):
     date: str = ""
     unit: str = ""
     until: str = ""
+    month: int = 0
+    day: int = 0
+    """With `month`, of no year in particular."""
 
     @property
     def is_money(self) -> bool:
@@ -37,8 +41,12 @@ def quantities(tokens: list[Token], start: int, language: Language) -> Iterator[
     if decade := DECADE.fullmatch(words[0]):
         yield start + 1, Quantity(date=decade[1], until=str(int(decade[1]) + 9))
         return
+    if (quarter := language.meaning(tuple(words[:1]), "quarter") or language.meaning(tuple(words[:2]), "quarter")) is not None:
+        at = next((at for at, word in enumerate(words[:4]) if len(word) == 4 and word.isdigit()), 0)
+        if at and all(map(language.is_function_word, words[1 + (len(words[0]) > 2) : at])):
+            yield start + at + 1, Quantity(date=f"{words[at]}-{int(quarter):02}", until=f"{words[at]}-{int(quarter) + 2:02}")
     for length, date in written_dates(words, language):
-        yield start + length, Quantity(date=date)
+        yield start + length, date
     sign = language.meaning((words[0],), "unit") or "" if not words[0].isalnum() else ""
     for length, quantity in numbers(words[bool(sign) :], language, sign):
         yield start + length + bool(sign), quantity
@@ -58,16 +66,16 @@ def numbers(words: list[str], language: Language, unit: str) -> Iterator[tuple[i
         value, after, length = value * language.multipliers[after[0]], after[1:], length + 1
     number = f"{value:f}"
     if length:
-        yield length, Quantity(number, number if len(words[0]) == 4 and words[0] == number and not unit else "", unit)
+        yield length, Quantity(number, number if YEAR.fullmatch(words[0]) and words[0] == number and not unit else "", unit)
     for size in range(1, min(3, len(after)) + 1):
         if named := language.meaning(tuple(after[:size]), "unit"):
             yield length + size, Quantity(number, unit=named)
 
 
-def written_dates(words: list[str], language: Language) -> Iterator[tuple[int, str]]:
+def written_dates(words: list[str], language: Language) -> Iterator[tuple[int, Quantity]]:
     """ISO dates, and those that name their month. 04/05/2019 is not read, since it could be either way round."""
     if "-" in words[0][1:] and dates.parse(words[0]) is not None:
-        yield 1, words[0]
+        yield 1, Quantity(date=words[0])
     parts: dict[str, int] = {}
     for length, word in enumerate(words[:4], 1):
         if "day" in parts and language.meaning((word,), "prep") == "of":
@@ -79,8 +87,10 @@ def written_dates(words: list[str], language: Language) -> Iterator[tuple[int, s
         if name == "year":
             date = f"{value:04}-{parts.get('month', 0):02}" + (f"-{parts['day']:02}" if "day" in parts else "")
             if dates.parse(date) is not None:
-                yield length, date
+                yield length, Quantity(date=date)
             return
+        if "month" in parts and parts.get("day", 1) <= 31:
+            yield length, Quantity(month=parts["month"], day=parts.get("day", 0))
 
 
 def date_part(word: str, language: Language) -> tuple[str, int]:

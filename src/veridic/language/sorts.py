@@ -55,6 +55,10 @@ class Sorts:
     def value_kind(self, role: Role) -> Kind:
         return self.view.relations[role[0]].kind if role[1] else Kind.THING
 
+    def is_text_column(self, role: Role) -> bool:
+        relation = self.view.relations[role[0]]
+        return role[1] and bool(relation.owner) and relation.kind is Kind.TEXT
+
     def sample(self, role: Role) -> Values:
         return terms(self.view.relations[role[0]].sample(role[1], SAMPLE))
 
@@ -85,6 +89,8 @@ class Sorts:
         if not kind.is_term:
             timed = any(self.vocabulary.is_a(name, "time") for name in [*labelled, *sum(concepts, ())])
             year = kind is Kind.NUMBER and timed and holds_years(relation)
+            if kind is Kind.NUMBER and "month" in labelled and len(meaning.label.words) == 1:
+                return Kinds(("month",), True)
             return Kinds(("year" if year else "date" if kind is Kind.DATE else kind.value,), True)
         if table := self.classes.table_of(role):
             return Kinds(self.classes.table_kinds(table), bool(self.classes.table_kinds(table)), True)
@@ -134,6 +140,8 @@ class Sorts:
             return Fit.YES if tables[0] == tables[1] else Fit.NO
         overlap = max(self.profile(one).get(other, 0), self.profile(other).get(one, 0))
         ours, theirs = self.kinds(one), self.kinds(other)
+        if not overlap and len({bool(self.view.relations[role[0]].owner) for role in (one, other)}) > 1:
+            return Fit.NO  # a table and triples meet only where they name the same things
         if (
             ours.names
             and theirs.names
@@ -144,6 +152,8 @@ class Sorts:
         same = ours.firm and theirs.firm and ours.names[0] == theirs.names[0]
         if overlap >= OVERLAP or same:
             return Fit.YES
+        if self.is_text_column(one) and self.is_text_column(other):
+            return Fit.NO
         # The two sides of one relation are of two sorts unless something says otherwise.
         return Fit.NO if one[0] == other[0] and not overlap and not (ours.names and theirs.names) else Fit.OPEN
 

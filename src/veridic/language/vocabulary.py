@@ -5,7 +5,7 @@ It is the same for every store. `docs/vocabulary.md` gives the format of its fil
 
 from collections.abc import Iterator
 from enum import IntEnum
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 from msgspec import Struct
@@ -85,6 +85,8 @@ class Vocabulary:
         self.prepositions = {meaning for tags in language.phrases.values() for tag, meaning in tags if tag == "prep"}
         self.parents: dict[str, str] = {}
         self.kind_flags: dict[str, set[str]] = {}
+        self.kind_verbs: dict[str, list[str]] = {}
+        """What is done to any thing of a kind, so that saying it picks out none: flights are flown."""
         self.kind_nouns: dict[Wording, dict[str, bool]] = {}
         """Each noun's kinds, and whether it names only some things of that kind."""
         self.stand_ins: dict[str, dict[str, str]] = {}
@@ -98,10 +100,11 @@ class Vocabulary:
         }
         self.evoked: dict[Form, list[Concept]] = {}
         """The concepts that a label in this form means."""
+        self.loosely_evoked: dict[Form, list[Concept]] = {}
         for concept in self.concepts.values():
             for form, rank in concept.forms.items():
-                if rank is Rank.SYNONYM and form.frame in ("noun", "verb"):
-                    self.evoked.setdefault(form, []).append(concept)
+                if form.frame in ("noun", "verb"):
+                    (self.evoked if rank is Rank.SYNONYM else self.loosely_evoked).setdefault(form, []).append(concept)
         self.verbs = {form.wording for form in self.evoked if form.frame == "verb"}
         self.light = [form for text in language.lists["light_verbs"] for form in self.verb_forms(text, "light")]
         self.synonyms: dict[str, list[str]] = {}
@@ -115,10 +118,17 @@ class Vocabulary:
             for _, fields in sections(language.folder / "abbreviations.txt")
             for short, words in fields.items()
         }
+        self.same_words = {
+            word: first
+            for _, fields in sections(language.folder / "synonyms.txt")
+            for first, others in fields.items()
+            for word in listed(others)
+        }
         self.ancestors = cache(self.find_ancestors)
 
     def add_kind(self, name: str, fields: dict[str, str]) -> None:
         self.parents[name], self.kind_flags[name] = fields.get("is", ""), set(listed(fields.get("flags", "")))
+        self.kind_verbs[name] = listed(fields.get("verbs", ""))
         if general := fields.get("stands in for"):
             nouns = (noun for noun in listed(fields["nouns"]) if " " not in noun and noun != general)
             self.stand_ins.setdefault(general, {}).update(dict.fromkeys(nouns, name))
@@ -148,6 +158,14 @@ class Vocabulary:
         flags = frozenset(listed(fields.get("flags", "")))
         definition, measures = (tuple(listed(fields.get(key, ""))) for key in ("is", "measures"))
         return Concept(name, sides, forms, flags, fields.get("unit", ""), definition, measures)
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        wordings = [*self.kind_nouns, *(form.wording for concept in self.concepts.values() for form in concept.forms)]
+        return frozenset(word for wording in (*wordings, *self.language.phrases) for word in wording)
+
+    def is_noun_for_relation(self, wording: Wording) -> bool:
+        return Form("noun", wording) in self.evoked
 
     def written_out(self, words: list[str]) -> list[str]:
         return [full for word in words for full in self.abbreviations.get(word, (word,))]

@@ -14,8 +14,9 @@ from veridic.language.quantities import Quantity
 from veridic.language.sorts import Fit, Sorts
 from veridic.language.vocabulary import AGENT, PATIENT, SUBJECT
 from veridic.reasoning import fitting
-from veridic.reasoning.phrases import GROUP, HEAD, IS, MODIFIER, OWNER, Link, Phrase
+from veridic.reasoning.phrases import CELL, GROUP, HEAD, IS, MODIFIER, OWNER, Link, Phrase
 from veridic.reasoning.readings import Branch, Part, Step
+from veridic.vm.syntax import TEXT_TESTS
 from veridic.vm.units import conversion
 
 Hints = tuple[Role, ...]
@@ -23,6 +24,10 @@ Hints = tuple[Role, ...]
 
 PLAIN_SLOTS = {HEAD, SUBJECT, AGENT, PATIENT, OWNER, MODIFIER, GROUP}
 LONGEST = 4
+
+
+def is_spelt(phrase: Phrase) -> bool:
+    return any(test.op in TEXT_TESTS for test in phrase.tests)
 
 
 class Bridges:
@@ -33,7 +38,9 @@ class Bridges:
     def hints(self, phrase: Phrase) -> Hints:
         """What a phrase's own words say of its sort. Empty where they say nothing."""
         if phrase.name and phrase.name.tag == "name":
-            return tuple(sorted({role for term in phrase.name.value.things for role in self.view.roles(term)}))
+            tables = {table for noun in phrase.nouns for table in noun.value.classes if table in self.view.tables}
+            things = (term for term in phrase.name.value.things if not tables or self.view.table_of(term) in tables)
+            return tuple(sorted({role for term in things for role in self.view.roles(term)}))
         for noun in phrase.nouns:
             roles = [role for key in noun.value.classes for role in self.classes.roles(key)]
             roles = roles or [
@@ -54,6 +61,8 @@ class Bridges:
             None,
         ):
             return tuple(role for role in self.sorts.roles if self.could_measure(role, limit.value))
+        if is_spelt(phrase):
+            return tuple((name, True) for table in self.view.tables.values() for name in table.named_by)
         if phrase.word("in_time", "sooner"):
             return tuple(self.sorts.kind_roles("time"))
         classed = (role for link in phrase.links if link.far == IS for role in self.hints(link.phrase))
@@ -61,9 +70,12 @@ class Bridges:
 
     def could_measure(self, role: Role, quantity: Quantity) -> bool:
         """A date or a year goes with dates, and a unit with its like. A bare number says nothing of what it counts."""
+        kinds = self.sorts.kinds(role).names if role[1] else ()
+        if quantity.month:
+            return kinds == ("date",) or (kinds == ("month",) and not quantity.day)
         if quantity.date:
-            return self.sorts.usually(role, "time")
-        unit = self.view.relations[role[0]].unit or self.lexicon.meanings[role[0]].unit
+            return kinds == ("date",) or (kinds == ("year",) and len(quantity.date) == 4)
+        unit = self.lexicon.unit_of(self.view.relations[role[0]], quantity.unit)
         if self.sorts.value_kind(role) is not Kind.NUMBER or not quantity.unit:
             return False
         return (
@@ -79,14 +91,44 @@ class Bridges:
         slots, sets = {link.near, link.far} - PLAIN_SLOTS, self.lexicon.language.sets
         if not slots <= sets["loose_preps"]:
             return []
+        if link.loose:
+            arrival = None
         ours, theirs = (arrival,) if arrival else self.hints(near), self.hints(link.phrase)
+        if is_spelt(link.phrase):
+            return [((name, False),) for name, _ in theirs if (name, False) in ours]
         if ours and theirs:
-            paths = self.between(ours, theirs)
+            paths = [path for path in self.between(ours, theirs) if self.is_near(path) and self.is_near(reverse(path))]
         elif theirs and link.phrase.name:
             paths = [reverse(path) for path in self.from_value(theirs, near)]
         else:
             paths = list(self.from_value(ours, link.phrase)) if ours and near.name else []
-        return [path for path in paths if slots <= sets["neutral_preps"] or self.takes_any_preposition(path, slots)]
+        paths = [path for path in paths if slots <= sets["neutral_preps"] or self.takes_any_preposition(path, slots)]
+        onward = [path for path in paths if link.loose and not any(inverse for _, inverse in path)]
+        return self.by_preposition(onward or paths, link)
+
+    def is_near(self, path: Path) -> bool:
+        """A number or a date with no column named is the row's own, or the plain date of the event that it is part of."""
+        dated = {entry.path[0] for entry in self.lexicon.lookup(("in",), "prep")}
+        valued = not self.sorts.value_kind(end_of(path)).is_term
+        return not valued or len(path) == 1 or (len(path) == 2 and path[-1] in dated)
+
+    def by_preposition(self, paths: list[Path], link: Link) -> list[Path]:
+        """Of two links to one table, "to" picks the destination."""
+        preps = [mark.value for mark in link.marks if mark.tag == "prep"]
+        worded = {entry.path[0] for prep in preps for entry in self.lexicon.lookup((prep,), "prep")}
+        return [path for path in paths if path[0] in worded] or paths
+
+    def to_column(self, row: Phrase, relation: str, link: Link) -> list[Path]:
+        """The shortest ways from a row to the table that has a column: the empty one, where that is its own."""
+        tables = {table for noun in row.nouns for table in noun.value.classes}
+        if self.view.relations[relation].owner in tables:
+            return [()]
+        return self.by_preposition(self.between(self.hints(row), ((relation, False),)), link)
+
+    def are_rows_of(self, things: Phrase, row: Phrase) -> bool:
+        tables = {table for noun in row.nouns for table in noun.value.classes}
+        names = [option.name for option in things.options]
+        return all(name and name.tag == "name" and tables & set(map(self.view.table_of, name.value.things)) for name in names)
 
     def takes_any_preposition(self, path: Path, slots: set[str]) -> bool:
         """A link between tables does, or a column with no prepositions of its own: "patients from Ward 3"."""
@@ -111,8 +153,9 @@ class Bridges:
     def is_unspeakable(self, role: Role) -> bool:
         """Whether a hop needs a word of its own, as a birthplace does, or a link from a table to itself."""
         relation = self.view.relations[role[0]]
+        meaning = self.lexicon.meanings[role[0]]
         named = relation.owner and role[0] in self.view.tables[relation.owner].named_by
-        return self.lexicon.meanings[role[0]].has("spoken") or bool(named) or relation.owner == relation.target != ""
+        return meaning.has("spoken") or bool(relation.owner and meaning.is_special_date(relation)) or bool(named) or relation.owner == relation.target != ""
 
     def classifying(self, link: Link, near: Phrase) -> list[Path]:
         """A midfielder has that position. "What is X" asks for its type."""
@@ -205,6 +248,10 @@ class Bridges:
     def rivals(self, near: Part, branch: Branch) -> list[Path]:
         """Every unspoken path that could stand where this branch has one."""
         link, (first, *rest) = branch.link, branch.steps
+        if rest and link.loose and {link.near, link.far} & {CELL, GROUP}:
+            from_row = link.near != CELL
+            paths = self.to_column(near.phrase if from_row else link.phrase, (rest[0] if from_row else first).path[0][0], link)
+            return paths if from_row else list(map(reverse, paths))
         if rest and first.cites:
             return self.beyond(first.end, link.phrase, near.phrase, link)
         if rest:

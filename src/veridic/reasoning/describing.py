@@ -46,9 +46,8 @@ def selecting_word(part: Part, parts: list[Part], sorts: Sorts) -> Mark | None:
     for noun in part.phrase.about:
         kinds = noun.value.kinds
         field = any("field" in sorts.vocabulary.kind_flags[kind] for kind in kinds)
-        if not (owners and kinds and (field or fitting.kind_fit(kinds, owners, sorts))) or (
-            noun.value.classes and sorts.view.tables
-        ):
+        tables = set(map(sorts.classes.table_of, owners)) - {""}
+        if tables.isdisjoint(noun.value.classes) if tables else not (owners and kinds and (field or fitting.kind_fit(kinds, owners, sorts))):
             return noun
     sole = part.phrase.word("sole")
     return sole if sole and not (owners and sorts.fan_out(owners[0]) < NEARLY_ONE) else None
@@ -56,6 +55,10 @@ def selecting_word(part: Part, parts: list[Part], sorts: Sorts) -> Mark | None:
 
 def may_describe(use: Use, part: Part, steps: list[Step], sorts: Sorts) -> bool:
     roles, sense = fitting.all_roles(part.roles, part.uses), use.noun.value
+    if any(sorts.view.relations[role[0]].owner for role in roles):  # a table has a column for whatever it says
+        sure = fitting.kind_fit(use.kinds, roles, sorts) is Fit.YES
+        timely = any(sorts.vocabulary.is_a(kind, "time") for kind in use.kinds)
+        return sure and (timely or use.narrows_wording or not (sense.narrow or sense.names_relation))
     if fitting.kind_fit(use.kinds, roles, sorts) is Fit.YES or any(
         sorts.usually(r, k) for r in roles for k in use.kinds
     ):

@@ -88,7 +88,7 @@ def unknown_spans(question: Question) -> list[Span]:
     """Runs of words that nothing covers. A capital in mid-sentence on a word that names nothing here counts too."""
     meaningful = {
         at
-        for mark in question.all("noun")
+        for mark in question.all("noun", "column")
         if mark.value.entries or mark.value.classes
         for at in range(mark.start, mark.end)
     }
@@ -155,13 +155,14 @@ def unknown_words(question: Question, reader: Reader, spans: list[Span]) -> Diag
 
 def absent_wordings(question: Question) -> list[Span]:
     """Words for a relation that the vocabulary knows and these facts lack."""
-    marks = question.all("noun", "verb", "adjective")
+    marks = question.all("noun", "verb", "adjective", "column")
     used = {
         at
         for mark in marks
         if mark.value.entries or mark.value.classes or mark.value.light
         for at in range(mark.start, mark.end)
     }
+    used |= {at for mark in question.all("neutral") for at in range(mark.start, mark.end)}
     used |= named_positions(question) | question.function_words | question.operator_words
     spans = {
         (mark.start, mark.end): bool(mark.value.kinds) for mark in marks if used.isdisjoint(range(mark.start, mark.end))

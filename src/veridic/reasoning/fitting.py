@@ -52,7 +52,7 @@ def best_things(
     merits = {}
     for term, closeness in found.items():
         fits = [thing_fit(term, all_roles(roles, uses), sorts), *(thing_use_fit(term, use, sorts) for use in uses)]
-        merits[term] = (Fit.NO not in fits, stressed and closeness is Closeness.EXACT, *fits, -closeness)
+        merits[term] = (Fit.NO not in fits, stressed and closeness is Closeness.EXACT, *fits, -closeness, term >= sorts.view.terms.end)
     best = max(merits.values())
     return tuple(term for term, merit in merits.items() if merit == best)
 
@@ -69,6 +69,9 @@ def answer_fits(part: Part, sorts: Sorts) -> bool:
         kinds += ("organization",)  # "where does she work"
     if kinds == ("agent",):
         kinds += ("country",) * (bool(part.phrase.nouns) or any(not sorts.usually(role, "country") for role in roles))
+    own = [kind for use in part.uses if use.class_ in sorts.view.tables for kind in sorts.classes.table_kinds(use.class_)]
+    if kinds and own and not any(sorts.vocabulary.is_a(one, wanted) for one in own for wanted in (*kinds, "country")):
+        return False
     return kind_fit(kinds, roles, sorts) is not Fit.NO
 
 
@@ -78,14 +81,17 @@ def hops_fit(part: Part, sorts: Sorts) -> bool:
     joints = (pair for branch in part.branches if len(branch.steps) > 1 for pair in pairwise(branch.steps))
     if any(sorts.fit(one.end, other.start) is Fit.NO for one, other in joints):
         return False
+    if not part.things and any(sorts.in_class(role, u.class_) is Fit.NO for u in part.uses if u.class_ for role in roles):
+        return False
+    if len({use.class_ for use in part.uses if use.class_ in sorts.view.tables}) > 1:
+        return False
     if name and name.tag == "quantity":
-        return not roles or not value_kind(roles, sorts).is_term
+        counted = any(use.class_ for use in part.uses)
+        return not counted and (not roles or not value_kind(roles, sorts).is_term)
     if not value_kind(roles, sorts).is_term and len(set(roles)) > 1:
         return False  # a number or a date belongs to one relation, however like another's it looks
     if part.things:
         return thing_fit(part.things[0], roles, sorts) is not Fit.NO
-    if any(sorts.in_class(role, use.class_) is Fit.NO for use in part.uses if use.class_ for role in roles):
-        return False
     return all(sorts.fit(one, other) is not Fit.NO for one, other in combinations(roles, 2))
 
 

@@ -15,6 +15,7 @@ from veridic.reasoning.preferences import part_cost, structure
 from veridic.reasoning.readings import Bound, Branch, Part, Use
 from veridic.reasoning.ways import Way, Ways
 from veridic.vm.refusals import Reason, Refused
+from veridic.vm.syntax import TEXT_TESTS
 
 KEPT = 24
 """For each phrase and way of reaching it."""
@@ -57,6 +58,8 @@ class Grounder:
                 yield from self.completed(Part(phrase, required, (), said + uses, branches), way)
 
     def could_be(self, phrase: Phrase, role: Role) -> bool:
+        if phrase.name and phrase.name.tag == "quantity" and not phrase.nouns and (phrase.name.value.month or phrase.name.value.date):
+            return bool(phrase.name.value.number) or self.ways.bridges.could_measure(role, phrase.name.value)
         if phrase.name and phrase.name.tag == "name":
             return any(fitting.thing_fit(term, (role,), self.sorts) for term in phrase.name.value.things)
         return True
@@ -106,6 +109,9 @@ class Grounder:
 
     def bounds(self, test: Test, way: Way, roles: tuple[Role, ...]) -> Iterator[Bound]:
         """What is compared with is a value in its own right, or a thing from which the same hops lead to one."""
+        if test.op in TEXT_TESTS:
+            yield Bound(test, Part(test.other, ()), twin=False)
+            return
         if test.op != SAME:
             for part in self.parts(test.other):
                 own = fitting.all_roles(part.roles, part.uses)

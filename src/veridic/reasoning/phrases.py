@@ -8,10 +8,12 @@ from msgspec.structs import replace
 from veridic.language.marks import Mark
 
 HEAD, OWNER, MODIFIER, IS, SAME, MEASURE, BARE, GROUP = "head", "'s", "+", "is", "same", "measure", "bare", "group"
+CELL = "cell"
 """Slots, besides agent, patient, subject and the prepositions.
 
 In "Ada's boss" and "Ada boss", Ada is the OWNER or MODIFIER of the HEAD. IS joins "genre" to X in "what genre is X".
 SAME says that two phrases stand for one thing. MEASURE is what an adjective gives. BARE is the object of a passive.
+A CELL is the value that the HEAD, a row, has in a column.
 """
 
 
@@ -29,13 +31,15 @@ class Link(Struct, frozen=True, eq=False):
     """A further phrase of a clause, which may have nothing to do with its verb."""
     claimed: bool = False
     """What a yes-or-no question asks about."""
+    loose: bool = False
+    """Made between mentions, where no word order shows it."""
 
     def mark(self, *tags: str) -> Mark | None:
         return next((mark for mark in self.marks if mark.tag in tags), None)
 
     @property
     def negated(self) -> bool:
-        return self.mark("not", "no", "without", "except") is not None
+        return self.mark("not", "no", "without", "except", "blank") is not None
 
 
 class Test(Struct, frozen=True, eq=False):

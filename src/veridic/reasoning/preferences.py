@@ -9,6 +9,7 @@ from veridic.language.marks import Question
 from veridic.language.names import Closeness
 from veridic.language.sorts import Fit, Sorts
 from veridic.language.vocabulary import Rank
+from veridic.reasoning import cells
 from veridic.reasoning.describing import is_narrow
 from veridic.reasoning.fitting import asked_kinds, thing_fit
 from veridic.reasoning.phrases import IS
@@ -45,11 +46,16 @@ UNLIKELY_ANSWER = 8
 """For "who" or "where" of a relation that does not usually give that."""
 
 
-def step_cost(step: Step) -> int:
+def step_cost(step: Step, sorts: Sorts) -> int:
+    if any(mark.tag == "column" for mark, _ in step.cites) or len(step.cites) > 2:
+        lexicon = sorts.lexicon
+        missing = set(lexicon.header_words.headers.get(step.path[0][0], ())) - cells.said_words(step.cites)
+        rank = cells.distance(step.cites, lexicon)
+        return WORDING[rank] + len(missing) * (rank is Rank.LOOSE)
     ranks = [entry.rank for _, entry in step.cites if entry.form.frame != "prep"]
     if not ranks:
         return PREPOSITION_ALONE if step.cites else UNSPOKEN * len(step.path)
-    agreement = sum(AGREEMENT[entry.form.frame] for _, entry in step.cites[1:2])
+    agreement = sum(AGREEMENT.get(entry.form.frame, 0) for _, entry in step.cites[1:2])
     return max(1, WORDING[min(ranks)] - agreement - PHRASAL_VERB * is_phrasal(step.cites[0][1]))
 
 
@@ -57,11 +63,11 @@ def is_phrasal(entry: Entry) -> bool:
     return entry.form.frame == "verb" and len(entry.form.wording) > 1
 
 
-def branch_cost(branch: Branch) -> int:
+def branch_cost(branch: Branch, sorts: Sorts) -> int:
     copular = IS in (branch.link.near, branch.link.far)
     if copular and not branch.steps[0].cites:
         return PREPOSITION_ALONE
-    return sum(map(step_cost, branch.steps)) + NOT_IDENTITY * copular
+    return sum(step_cost(step, sorts) for step in branch.steps) + NOT_IDENTITY * copular
 
 
 def name_cost(part: Part, question: Question, sorts: Sorts) -> int:
@@ -70,6 +76,8 @@ def name_cost(part: Part, question: Question, sorts: Sorts) -> int:
     stressed, found = len(question.stressed.intersection(range(mark.start, mark.end))), mark.value.things
     introduced = any(noun.end == mark.start for noun in part.phrase.nouns)
     base = PLAIN_NAME // (1 + introduced) if mark.value.plain else STRESSED_NAME * stressed
+    elsewhere = any(sorts.is_text_column(role) and role not in sorts.view.roles(term) for role in part.roles)
+    base += UNLIKELY_NAMESAKE * elsewhere
     if len(found) > 1:
         farther = (bool(stressed) or found[term] >= Closeness.SYNONYM) and found[term] > min(found.values())
         base += UNLIKELY_NAMESAKE * (farther + (thing_fit(term, part.roles, sorts) is not Fit.YES))
@@ -81,7 +89,7 @@ def part_cost(part: Part, way: tuple[Step, ...], question: Question, sorts: Sort
     total = name_cost(part, question, sorts) if part.things else 0
     steps = list(way)
     for branch in part.branches:
-        total += branch_cost(branch) + branch.part.cost
+        total += branch_cost(branch, sorts) + branch.part.cost
         steps += branch.steps
     if len(steps) > 1:
         nouns = [step.cites[0][0] for step in steps if step.cites and step.cites[0][0] in part.phrase.nouns]
@@ -89,6 +97,7 @@ def part_cost(part: Part, way: tuple[Step, ...], question: Question, sorts: Sort
     for use in part.uses:
         total += NOUN_AS_ROLE + WORDING[use.role.rank] if use.role else 0
         total += WORDING[Rank.LOOSE] * (use.describes and is_narrow(use))
+    total -= bool(part.phrase.word("aggregate"))  # "combined" is no filler where it can be a total
     for kind in asked_kinds(part.phrase) if part.roles else ():
         total += UNLIKELY_ANSWER * (not sorts.usually(part.roles[0], kind))
     return total + sum(each.cost for each in part.options) + sum(bound.part.cost for bound in part.bounds)
@@ -100,4 +109,4 @@ def cost(reading: Reading) -> int:
 
 def structure(price: int) -> int:
     """The middle tier of a cost."""
-    return price % NAMES // STRUCTURE
+    return (price + STRUCTURE // 10) % NAMES // STRUCTURE

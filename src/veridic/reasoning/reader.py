@@ -12,12 +12,14 @@ from veridic.reasoning.compiling.answers import Compiled
 from veridic.reasoning.disposer import Objection, dispose
 from veridic.reasoning.grammar.questions import sketches
 from veridic.reasoning.grounding import Grounder
+from veridic.reasoning.mentions import shapes
 from veridic.reasoning.preferences import cost, structure
 from veridic.reasoning.readings import Reading
 from veridic.reasoning.ways import Ways
 
 MOST_JUDGED = 200
 LEEWAYS = (0, 1, 5)
+ANY_LEEWAY = 100
 
 
 class Verdict(Struct, frozen=True):
@@ -47,11 +49,28 @@ class Reader:
     def read(self, question: Question) -> list[Verdict]:
         """The plainest readings are tried first, and the search widens only until one is accepted."""
         verdicts: list[Verdict] = []
-        for marked, leeway in searches(question):
-            verdicts = list(self.judge(question, self.propose(marked, leeway)))
+        for readings in self.proposals(question):
+            verdicts = list(self.judge(question, readings)) or verdicts
             if any(isinstance(verdict.judged, Compiled) for verdict in verdicts):
                 break
         return verdicts
+
+    def proposals(self, question: Question) -> Iterator[list[Reading]]:
+        import os
+        at = int(os.environ.get("AT", 1))
+        loose = bool(self.lexicon.view.tables) and question.is_covered()
+        for n, (marked, leeway) in enumerate(searches(question)):
+            if loose and n == at:
+                loose = False
+                yield self.mentions(question)
+            yield self.propose(marked, leeway)
+        if loose:
+            yield self.mentions(question)
+
+    def mentions(self, question: Question) -> list[Reading]:
+        grounder = Grounder(question, self.ways, ANY_LEEWAY, sound_only=True)
+        found = shapes.sketches(question, self.bridges)
+        return [Reading(root, each.whether) for each in found for root in grounder.parts(each.root)]
 
     def propose(self, question: Question, leeway: int, sound_only: bool = True) -> list[Reading]:
         """The readings whose structure costs no more than the leeway."""

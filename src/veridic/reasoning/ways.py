@@ -7,9 +7,9 @@ from veridic.facts.view import Role
 from veridic.language.lexicon import Entry, Path, reverse
 from veridic.language.marks import Mark
 from veridic.language.sorts import Fit, Sorts
-from veridic.reasoning import frames
-from veridic.reasoning.bridges import Bridges
-from veridic.reasoning.phrases import GROUP, MEASURE, SAME, Link, Phrase
+from veridic.reasoning import cells, frames
+from veridic.reasoning.bridges import Bridges, is_spelt
+from veridic.reasoning.phrases import CELL, GROUP, MEASURE, SAME, Link, Phrase
 from veridic.reasoning.readings import Step
 
 Way = tuple[Step, ...]
@@ -24,13 +24,30 @@ class Ways:
         """`arrival` is the role that the near phrase already has. With no `leeway`, every hop has a word."""
         if SAME in (link.near, link.far):
             return [()]
+        if link.loose and (ways := list(self.loosely(link, near))):
+            return ways
         if MEASURE in (link.near, link.far):
             return list(self.measured(link, near))
+        if CELL in (link.near, link.far):
+            return []
         ways = list(self.by_verb(link, near)) if link.word else []
         if frames.is_light(link) or (link.aside and not ways):
             ways += self.by_nouns(link, near, arrival)
             ways += self.by_preposition(link, near, arrival) if leeway else ()
         return ways
+
+    def loosely(self, link: Link, near: Phrase) -> Iterator[Way]:
+        """From a row to the column that a phrase's words name, in its own table or in one that it is linked with."""
+        from_row = link.near != CELL
+        holder, row = (link.phrase, near) if from_row else (near, link.phrase)
+        if link.far == GROUP and holder.options and self.bridges.are_rows_of(holder, row):
+            yield ()
+        for name, cites in cells.wordings(holder, self.lexicon).items() if {link.near, link.far} & {CELL, GROUP} else ():
+            for bridge in self.bridges.to_column(row, name, link):
+                way = (*[Step(bridge)] * bool(bridge), Step(((name, False),), cites))
+                yield way if from_row else tuple(Step(reverse(step.path), step.cites) for step in reversed(way))
+        if link.far == GROUP and all(noun.value.classes for noun in holder.nouns):
+            yield from self.by_preposition(link, near, None)
 
     def measured(self, link: Link, near: Phrase) -> Iterator[Way]:
         assert link.word
@@ -99,5 +116,5 @@ class Ways:
 
     def by_preposition(self, link: Link, near: Phrase, arrival: Role | None) -> Iterator[Way]:
         """albums by X; a midfielder; and where no word names the relation, the shortest bridges."""
-        yield from ((Step(path, (cite,)),) for cite, path in self.prepositions(link))
+        yield from ((Step(path, (cite,)),) for cite, path in self.prepositions(link) if not is_spelt(link.phrase))
         yield from ((Step(path),) for path in self.bridges.across(link, near, arrival))

@@ -43,7 +43,8 @@ class Target(Struct, frozen=True):
     @property
     def identifies(self) -> bool:
         things = self.field.sheet.layout.things[self.things]
-        return self.field.number in (things.key, things.shown, things.by)
+        heading = self.field.heading
+        return self.field.number in (things.key, things.shown, things.by) or "id" in headers().words(heading.header)
 
 
 def targets_in(sheet: Sheet) -> Iterator[Target]:
@@ -90,7 +91,8 @@ class Links:
         if field.heading.link:
             return self.declared(field, field.heading.link)
         for rule, least in ((self.by_header, NAMED_SHARE), (self.by_meaning, 1.0), (self.by_values, VALUES_SHARE)):
-            shares = {each: self.share(field, each) for each in rule(field) if each.field is not field}
+            found = (each for each in rule(field) if each.field.sheet is not field.sheet or not field.heading.unique)
+            shares = {each: self.share(field, each) for each in found if each.field is not field}
             if shares and (best := max(shares.values())) >= least:
                 return [each for each, share in shares.items() if share == best]
         return []

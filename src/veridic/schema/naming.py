@@ -27,7 +27,12 @@ def key_among(columns: Sequence[Column], table: Wording) -> Column | None:
         return is_for(stem, table), not stem, "id" in known.words(column.header), column.header.casefold()
 
     keys = (column for column in columns if known.is_identifier(column.header) and column.is_full and column.is_unique)
-    return max(keys, key=merit, default=None)
+    codes = (column for column in columns if is_code(column) and name_merit(column, table) < SOME_NAME)
+    return max(keys, key=merit, default=None) or max(codes, key=merit, default=None)
+
+
+def is_code(column: Column) -> bool:
+    return column.is_text and column.is_full and column.count > 1 and column.is_unique and column.is_terse()
 
 
 def name_merit(column: Column, table: Wording) -> int:
@@ -66,7 +71,14 @@ def name_among(columns: Sequence[Column], table: Wording, keyed: bool) -> Column
         kinds = known.is_of_kind(stem, "person"), not known.is_of_kind(stem, "place")
         return name_merit(column, table), *kinds, column.distinct, column.header.casefold()
 
-    return max(filter(will_do, columns), key=merit, default=None)
+    tags = (c for c in columns if not keyed and c.is_text and known.is_identifier(c.header) and 2 * c.distinct > c.count)
+    tags = (column for column in tags if not known.kinds(known.stem(column.header)) or is_own(column, table))
+    return max(filter(will_do, columns), key=merit, default=None) or max(tags, key=merit, default=None)
+
+
+def is_own(column: Column, table: Wording) -> bool:
+    stem = headers().stem(column.header)
+    return is_for(stem, table) or " ".join(stem) in headers().sets["row_nouns"]
 
 
 def name_parts(columns: Sequence[Column], table: Wording) -> list[Column]:

@@ -11,7 +11,7 @@ from veridic.ingest.faults import quoted, unreadable
 from veridic.ingest.folders import SETTINGS
 from veridic.ingest.tables import Table
 from veridic.language.grammar_words import Wording
-from veridic.schema.columns import Column, side_by_side
+from veridic.schema.columns import Column, as_dates, side_by_side
 from veridic.schema.corrections import Correction
 from veridic.schema.headers import headers
 from veridic.schema.implying import Implied, implied_things
@@ -32,6 +32,7 @@ class Understanding:
         self.table, self.correction, self.known = table, correction, headers()
         self.name = correction.called or table.name
         self.columns = [self.flagged(Column(at, cells)) for at, cells in enumerate(table.columns)]
+        self.columns += self.whole_dates()
         self.by_header = {column.header: column for column in self.columns}
         self.owners = dict.fromkeys(self.columns, 0)
         self.things = self.find_things()
@@ -45,6 +46,17 @@ class Understanding:
             if not (column.count >= MANY_ROWS if said is None else said):
                 return column
         return Column(column.number, replace(column.cells, kind=Kind.BOOLEAN, data=column.cells.data.astype(bool)))
+
+    def whole_dates(self) -> list[Column]:
+        """A date that is held as a year, a month and a day, in one column as well."""
+        found = {self.known.words(column.header): column for column in self.columns if column.is_whole}
+        (header, *names), dates = self.known.language.lists["date_parts"], []
+        taken = {self.known.words(column.header) for column in self.columns}
+        for stem in sorted({words[:-1] for words in found if words[-1:] == (names[0],)}):
+            parts = [found[(*stem, name)].cells for name in names if (*stem, name) in found]
+            if len(parts) == len(names) and (*stem, header) not in taken and (cells := as_dates(" ".join((*stem, header)), parts)):
+                dates.append(Column(len(self.columns) + len(dates), cells))
+        return dates
 
     def find_things(self) -> list[Things]:
         noun = self.known.words(self.name)

@@ -5,7 +5,8 @@ from msgspec import Struct
 from veridic.facts.values import Kind
 from veridic.language.marks import Mark, Question
 from veridic.language.sorts import Sorts
-from veridic.reasoning.compiling import measures, sets
+from veridic.reasoning.compiling import finishing, measures, sets
+from veridic.reasoning.compiling.groups import Groups, holder_of_groups, most_common
 from veridic.reasoning.compiling.state import Compilation, chain, everything_in, unfit
 from veridic.reasoning.phrases import GROUP
 from veridic.reasoning.readings import Branch, Part, Reading
@@ -30,10 +31,14 @@ def compile_reading(
 
 
 def truth(c: Compilation, root: Part) -> Node:
+    if holder := holder_of_groups(root):
+        comparison = Groups(c, root, holder).comparison()
+        wanted = c.take(root, "difference")
+        return difference(c, comparison, wanted.value) if wanted else comparison
+    if wanted := c.take(root, "proportion"):
+        return proportion(c, root, wanted.value)
     claims = [branch for branch in root.branches if branch.link.claimed]
     subject = sets.denote(c, root)
-    if wanted := c.take(root, "proportion"):
-        return proportion(c, subject, claims, wanted.value)
     if wanted := c.take(root, "difference"):
         return difference(c, measures.condition(c, subject, claims[0]), wanted.value)
     if root.bounds:
@@ -46,15 +51,28 @@ def truth(c: Compilation, root: Part) -> Node:
         )
     if root.phrase.word("aggregate"):
         subject = measures.summed(c, root, subject)
-    elif not root.options and (root.phrase.plural or not sets.is_closed(root)):
+    elif not root.options and ((root.phrase.plural and root.phrase.nouns[0].end) or not sets.is_closed(root)):
         raise Refused(Reason.AMBIGUOUS_READING, "That could ask whether it holds for all of them, or for any one.")
     subjects = [c.sets[option] for option in root.options if option in c.sets] if root.phrase.word("and") else []
     return chain("and", (holds(c, each, claim) for each in subjects or [subject] for claim in claims))
 
 
-def proportion(c: Compilation, subject: Node, claims: list[Branch], scale: str) -> Node:
-    part = subject.then("where", chain("and", (holds(c, IT, claim) for claim in claims))).then("count")
-    return (part.then("*", Node("number", word="100")) if scale == "percent" else part).then("/", subject.then("count"))
+def proportion(c: Compilation, root: Part, scale: str) -> Node:
+    """Of the things themselves, or of an amount that they have."""
+    things = root if c.kind(root).is_term else root.branches[0].part
+    whole = sets.denote(c, things)
+    claims = [branch for branch in things.branches if branch.link.claimed]
+    if not claims:
+        raise unfit("The question does not say which part of them is meant.")
+    part = whole.then("where", chain("and", (holds(c, IT, claim) for claim in claims)))
+    if things is root:
+        part, whole = part.then("count"), whole.then("count")
+    else:
+        c.visit(root)
+        c.cross(root.branches[0])
+        c.spend(*(word for word in root.phrase.words if word.value == "sum"))
+        part, whole = (sets.values_of(c, root, each).then("sum") for each in (part, whole))
+    return (part.then("*", Node("number", word="100")) if scale == "percent" else part).then("/", whole)
 
 
 def difference(c: Compilation, comparison: Node, sign: str) -> Node:
@@ -83,98 +101,50 @@ def holds(c: Compilation, subject: Node, claim: Branch) -> Node:
 
 
 def answer(c: Compilation, root: Part) -> Node:
-    holder = next((part for part in root.walk() if any(b.link.far == GROUP for b in part.branches)), None)
-    if holder:
-        return grouped(c, root, holder)
+    if holder := holder_of_groups(root):
+        return Groups(c, root, holder).answer()
     if root.phrase.word("most_common"):
         return most_common(c, root)
     node = sets.denote(c, root)
     if root.bounds:
         node = node.then("where", measures.within_bounds(c, IT, root, None))
-    return finished(
-        c, root, node, several=any(not b.part.things or len(b.steps) > 1 for b in root.branches) or not root.branches
-    )
+    finishing.check_named(c, root, counted=bool(root.phrase.word("how_many", "aggregate")))
+    several = any(not b.part.things or len(b.steps) > 1 or b.part.phrase.word("called") for b in root.branches) or not root.branches
+    found = finishing.finished(c, root, node, several)
+    if found == node and several and c.kind(root) is Kind.TEXT and not root.phrase.plural:
+        return the_one(c, root, node)
+    return one_amount(c, root, found) if found == node and several and c.kind(root) is Kind.NUMBER else found
 
 
-def finished(c: Compilation, root: Part, node: Node, several: bool) -> Node:
-    kind = c.kind(root)
-    if root.phrase.extreme:
-        node = extreme(c, root, node)
-    if c.take(root, "how") and root.branches and measures.gives_age(c, root, root.branches[0]):
-        return measures.age(c, node)
-    if root.phrase.word("how", "how_much") and kind is not Kind.NUMBER:
-        raise unfit("The question asks for an amount, and those facts are not numbers.")
-    c.take(root, "how_much")
-    c.take(root, "adjective")
-    node = in_time(c, root, node)
-    if c.take(root, "how_many"):
-        node = (
-            node.then("count")
-            if measures.is_time(c, root) or root.phrase.word("distinct")
-            else measures.summed(c, root, node, several)
-        )
-    elif root.phrase.word("aggregate"):
-        node = measures.summed(c, root, node, several)
-    unit = c.take(root, "unit")
-    return measures.in_unit(c, node, root, unit.value) if unit else node
+def the_one(c: Compilation, root: Part, node: Node) -> Node:
+    """Of several places that each have a `highest_point`, the highest point is that of the `highest_elevation`."""
+    name = c.roles(root)[0][0]
+    op, relations = c.lexicon.summary_in(name), c.view.relations
+    if op not in ("max", "min") or not relations[name].owner:
+        return node
+    beside = [each for each in c.lexicon.columns if relations[each].owner == relations[name].owner]
+    amounts = [each for each in beside if relations[each].kind is Kind.NUMBER and c.lexicon.summary_in(each) == op]
+    if len(amounts) != 1 or node.op not in ("hop", "objects"):
+        raise unfit(f"The facts do not say which is the {c.words(root.phrase.nouns[0])} of them all.")
+    rows = node.args[0] if node.args else Node("all", word=relations[name].owner)
+    return rows.then("highest" if op == "max" else "lowest", IT.hop(amounts[0])).hop(name)
 
 
-def extreme(c: Compilation, root: Part, node: Node) -> Node:
-    highest = measures.direction(c, root)
-    if c.kind(root).is_term:
-        raise unfit("A superlative needs something to measure by.")
-    return (
-        measures.best(c, root, node, highest, IT)
-        if root.phrase.word("quantity")
-        else node.then("max" if highest else "min")
-    )
-
-
-def in_time(c: Compilation, part: Part, node: Node) -> Node:
-    """ "Which year" wants no more of a date than its year."""
-    wanted = {kind for use in part.uses for kind in use.kinds} | {
-        kind for noun in part.phrase.nouns for kind in noun.value.kinds
-    }
-    return next((node.then(op) for op in ("year", "month") if op in wanted and c.kind(part) is Kind.DATE), node)
-
-
-def members_of(c: Compilation, root: Part, extra: list[Branch]) -> tuple[Node, Node, int]:
-    """The things whose values the root stands for; those values, for `members`; and how many steps lie between."""
-    branches = sets.narrowing(root)
-    if c.kind(root) is Kind.THING or not (branches or extra or root.uses):
-        return sets.denote(c, root), MEMBERS, 0
-    c.visit(root)
-    if branches:
-        things, step = sets.owners(c, branches)
-        return things, c.along(MEMBERS, (step,), backwards=True), 1
-    relation = c.roles(root)[0][0]
-    return everything_in((relation, False)), MEMBERS.hop(relation), 1
-
-
-def grouped(c: Compilation, root: Part, holder: Part) -> Node:
-    """Average price per category: a row for each value of the key."""
-    key = next(branch for branch in holder.branches if branch.link.far == GROUP)
-    if not root.phrase.word("aggregate", "how_many", "how_much") and not root.phrase.extreme:
-        raise Refused(Reason.AMBIGUOUS_READING, "Say what to work out for each: a total, an average, or how many.")
-    things, values, between = members_of(c, root, [key])
-    if holder is not root and (not between or c.sets.get(holder) != things):
-        raise unfit("That cannot be grouped in that way.")
-    c.cross(key)
-    steps = key.steps[between:] if holder is root else key.steps
-    keys = in_time(c, key.part, sets.denote(c, key.part, c.along(IT, steps)))
-    value = finished(c, root, values, several=True)
-    return things.then("by", keys).then("rows", IT, value.then("sum") if value == values else value)
-
-
-def most_common(c: Compilation, root: Part) -> Node:
-    c.take(root, "most_common")
-    c.visit(root)
-    if sets.narrowing(root):
-        things, step = sets.owners(c, sets.narrowing(root))
-        key = c.along(IT, (step,), backwards=True)
-    elif c.roles(root) and c.roles(root)[0][1]:
-        things, key = everything_in((c.roles(root)[0][0], False)), IT.hop(c.roles(root)[0][0])
-    else:
-        raise unfit("Only the values of a relation can be the most common.")
-    groups = things.then("by", in_time(c, root, key))
-    return measures.best(c, root, groups, root.phrase.extreme == "high", MEMBERS.then("count"))
+def one_amount(c: Compilation, root: Part, node: Node) -> Node:
+    """ "The sales in May" is their total. "The salary in Sales" is one number only if all there earn the same."""
+    relation = c.view.relations[c.roles(root)[0][0]]
+    if not relation.owner or measures.is_time(c, root) or root.options:
+        return node
+    meaning = c.lexicon.meanings[relation.name]
+    if c.question.all("afterthought"):
+        raise unfit("The question asks for one figure for them all.")
+    if (op := c.lexicon.summary_in(relation.name)) and not root.phrase.plural:
+        return node.then(op)
+    listed = root.phrase.plural and not meaning.label.words[-1:] == tuple(c.words(root.phrase.nouns[0]).lower().split()[-1:])
+    owners = [branch.part for branch in root.branches]
+    if meaning.has("adds") and not any(part.phrase.word("quantity") or part.options for part in owners):
+        return node if listed or any(sets.is_ranked(part) for part in owners) else node.then("sum")
+    spoken_of = any(part.phrase.word("quantity") or part.options or (part.phrase.plural and part.phrase.nouns[0].end) for part in owners)
+    if not (root.phrase.plural or c.is_code(root) or root.phrase.word("distinct", "which") or (spoken_of and not root.phrase.word("how", "how_much"))):
+        c.presumed.append((node.then("count").then("where", IT.then("<=", finishing.ONE)), Reason.AMBIGUOUS_READING))
+    return node

@@ -3,13 +3,15 @@
 from datetime import date
 
 from veridic.facts.values import Kind
+from veridic.language.marks import Mark
 from veridic.language.quantities import Quantity
+from veridic.language.vocabulary import Rank
 from veridic.reasoning.compiling import sets
 from veridic.reasoning.compiling.state import Compilation, chain, unfit
 from veridic.reasoning.phrases import SAME
 from veridic.reasoning.readings import Bound, Branch, Part
 from veridic.vm.refusals import Reason, Refused
-from veridic.vm.syntax import IT, Node
+from veridic.vm.syntax import IT, TEXT_TESTS, Node
 
 FLIPPED = {">": "<", ">=": "<=", "<": ">", "<=": ">=", "=": "="}
 EXTREME_WORDS = ("superlative", "most", "in_time", "sooner", "comparative", "adjective")
@@ -22,6 +24,11 @@ def quantity(part: Part) -> Quantity | None:
 
 def is_quantity(part: Part) -> bool:
     return bool(quantity(part) or (part.options and all(map(is_quantity, part.options))))
+
+
+def is_limited(part: Part) -> bool:
+    """By a quantity, or by one of several limits."""
+    return is_quantity(part) or (bool(part.options) and all(each.bounds and not each.branches for each in part.options))
 
 
 def runs_backwards(branch: Branch) -> bool:
@@ -45,9 +52,19 @@ def age(c: Compilation, born: Node) -> Node:
 
 def summed(c: Compilation, part: Part, node: Node, several: bool = False) -> Node:
     """The part's aggregate. Things are counted. With `several`, so are its values totalled where no word says how."""
-    word, kind = c.take(part, "aggregate"), c.kind(part)
-    op = word.value if word else ""
+    words, kind = [word for word in part.phrase.words if word.tag == "aggregate"], c.kind(part)
+    ops = {word.value for word in words} - {"count"} or {word.value for word in words}
+    if len(ops) > 1:
+        raise unfit("The question asks for two different figures at once.")
+    c.spend(*words)
+    op = ops.pop() if ops else ""
+    if kind.is_term and op == "sum" and not all(is_plain_total(c, part, word) for word in words):
+        raise unfit("Only numbers have a sum.")
     if kind.is_term and op in ("", "count", "sum"):
+        return node.then("count")
+    if c.is_code(part) and (op or several):
+        if op not in ("", "count", "sum"):
+            raise unfit("Those numbers only tell things apart, so they have no total or average.")
         return node.then("count")
     if kind is not Kind.NUMBER and op not in ("", "count"):
         raise unfit(f"Only numbers have a {op}.")
@@ -56,6 +73,14 @@ def summed(c: Compilation, part: Part, node: Node, several: bool = False) -> Nod
     if op in ("", "count"):  # "the number of rooms", where rooms are held as a number
         return node.then("sum") if several and kind is Kind.NUMBER else node
     return node.then(op)
+
+
+def is_plain_total(c: Compilation, part: Part, word: Mark) -> bool:
+    """ "Total customers" is how many there are. "The total of the invoices" is not, nor where they have a `Total`."""
+    tables = {c.lexicon.classes.table_of(role) for role in c.roles(part)} | {use.class_ for use in part.uses}
+    own = (entry for mark in c.question.marks[word.start].get("column", ()) for entry in mark.value.entries)
+    held = any(entry.rank is Rank.LABEL and c.view.relations[entry.path[0][0]].owner in tables for entry in own)
+    return word.value != "sum" or not (held or "prep" in c.question.marks[word.end - 1])
 
 
 def reached(c: Compilation, subject: Node, branch: Branch) -> Node:
@@ -68,7 +93,7 @@ def condition(c: Compilation, subject: Node, branch: Branch) -> Node:
     far, kind = branch.part, c.kind(branch.part)
     if sets.is_closed(far):
         truth = closed_condition(c, subject, branch)
-    elif far.bounds or is_quantity(far):
+    elif far.bounds or is_limited(far):
         truth = within_bounds(c, reached(c, subject, branch), far, branch)
     elif kind is Kind.BOOLEAN:
         truth = reached(c, subject, branch).then("=", Node("boolean", word="yes"))
@@ -99,7 +124,8 @@ def closed_condition(c: Compilation, subject: Node, branch: Branch) -> Node:
 
 
 def within_bounds(c: Compilation, value: Node, part: Part, branch: Branch | None) -> Node:
-    counted = c.kind(part).is_term or part.phrase.word("aggregate")
+    spelt = any(bound.test.op in TEXT_TESTS for bound in part.bounds)
+    counted = (c.kind(part).is_term and not spelt) or part.phrase.word("aggregate")
     several = branch is not None and c.fans_out(branch.path)
     if counted:
         value = summed(c, part, value, several)
@@ -111,12 +137,17 @@ def within_bounds(c: Compilation, value: Node, part: Part, branch: Branch | None
     if is_quantity(part):
         c.take(part, "or")
         tests.append(chain("or", (against(c, value, "=", part, branch, each) for each in part.options or [part])))
+    elif part.options:
+        c.take(part, "or")
+        tests.append(chain("or", (within_bounds(c, value, each, branch) for each in part.options)))
     return chain("and", tests)
 
 
 def compared(c: Compilation, value: Node, part: Part, branch: Branch | None, bound: Bound) -> Node:
     c.spend(*bound.test.marks)
     op, other = bound.test.op, bound.part
+    if op in TEXT_TESTS:
+        return value.then(op, Node("text", word=bound.test.marks[0].value[1]))
     if any(mark.tag == "compare_time" for mark in bound.test.marks) and not is_time(c, part):
         raise unfit(f"'{c.words(bound.test.marks[0])}' needs a date.")
     if quantity(other):
@@ -127,10 +158,21 @@ def compared(c: Compilation, value: Node, part: Part, branch: Branch | None, bou
         limit = summed(c, part, limit) if c.kind(part).is_term or part.phrase.word("aggregate") else limit
     elif other.phrase.word("aggregate") and not other.phrase.nouns and part.roles:  # "above average"
         limit = Node("objects", word=part.roles[0][0]).then(c.take(other, "aggregate").value)  # type: ignore[union-attr]
+    elif value.op == "hop" and (own := own_column(c, value, other)):
+        limit = own
     else:
         limit = sets.denote(c, other)
         limit = summed(c, other, limit) if other.phrase.word("aggregate") else limit
     return value.then(FLIPPED[op] if branch and runs_backwards(branch) else op, limit)
+
+
+def own_column(c: Compilation, value: Node, other: Part) -> Node | None:
+    """In "less stock than their reorder level", both are cells of one row."""
+    roles, own = c.roles(other), c.view.relation(value.word)
+    if len(roles) != 1 or other.branches or other.phrase.word("aggregate") or not (own and own.owner):
+        return None
+    c.visit(other)
+    return value.args[0].hop(roles[0][0]) if c.view.relations[roles[0][0]].owner == own.owner else None
 
 
 def is_time(c: Compilation, part: Part) -> bool:
@@ -147,6 +189,11 @@ def against(c: Compilation, value: Node, op: str, part: Part, branch: Branch | N
     if branch and gives_age(c, part, branch) and not given.date and given.unit in ("", "year"):
         return age(c, value).then(op if backwards else FLIPPED[op], Node("number", word=given.number))
     op, dated = FLIPPED[op] if backwards else op, c.kind(part) is Kind.DATE and not part.phrase.word("aggregate")
+    monthly = any(c.sorts.kinds(role).names == ("month",) for role in c.roles(part))
+    if (given.month and not (dated or monthly)) or (given.date and monthly):
+        raise unfit(f"'{c.words(mark)}' needs a date.")
+    if given.month:
+        return in_month(value, op, given, dated)
     if given.until and is_time(c, part):
         first, last = (Node("date" if dated else "number", word=year) for year in (given.date, given.until))
         ends = {"=": [(">=", first), ("<=", last)], ">": [(op, last)], "<=": [(op, last)]}.get(op, [(op, first)])
@@ -160,11 +207,19 @@ def against(c: Compilation, value: Node, op: str, part: Part, branch: Branch | N
     )
 
 
+def in_month(value: Node, op: str, given: Quantity, dated: bool) -> Node:
+    """July, or July 4, of any year."""
+    if given.day and not (dated and op == "="):
+        raise unfit("A day needs its year here.")
+    month = (value.then("month") if dated else value).then(op, Node("number", word=str(given.month)))
+    return month.then("and", value.then("day").then("=", Node("number", word=str(given.day)))) if given.day else month
+
+
 def in_unit(c: Compilation, value: Node, part: Part, unit: str) -> Node:
     if not unit:
         return value
     relation = c.view.relations[c.roles(part)[0][0]] if c.kind(part) is Kind.NUMBER else None
-    stated = relation and (relation.unit or c.lexicon.meanings[relation.name].unit)
+    stated = relation and c.lexicon.unit_of(relation, unit)
     if relation and (stated == unit or (not stated and Quantity(unit=unit).is_money and not part.phrase.word("unit"))):
         return value  # a currency that the data does not name is taken on trust, and never converted
     if not (relation and relation.unit):
@@ -178,14 +233,17 @@ def direction(c: Compilation, part: Part) -> bool:
         if word.tag in EXTREME_WORDS:
             c.spend(word)
             if word.tag in ("in_time", "sooner") and not is_time(c, part):
-                raise unfit(f"'{c.words(word)}' needs a date.")
+                raise Refused(Reason.UNKNOWN_RELATION, f"'{c.words(word)}' needs a date to go by.")
             if word.tag in ("superlative", "adjective") and c.kind(part).is_term and not part.phrase.word("aggregate"):
-                raise unfit(f"'{c.words(word)}' needs something to measure by.")
+                raise Refused(Reason.UNKNOWN_RELATION, f"'{c.words(word)}' needs something to measure by.")
     return part.phrase.extreme == "high"
 
 
 def best(c: Compilation, part: Part, node: Node, highest: bool, key: Node) -> Node:
     c.take(part, "top", "bottom")
+    if place := c.take(part, "nth"):
+        within = [node.then("top" if highest else "bottom", Node("number", word=str(int(place.value) - n)), key) for n in (0, 1)]
+        return within[0].then("except", within[1])
     if limit := c.take(part, "quantity"):
         return node.then("top" if highest else "bottom", Node("number", word=limit.value.number), key)
     return node.then("highest" if highest else "lowest", key)

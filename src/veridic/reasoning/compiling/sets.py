@@ -3,11 +3,12 @@
 from msgspec.structs import replace
 
 from veridic.facts.values import Kind
+from veridic.facts.view import Role
 from veridic.language.lexicon import end_of, reverse
 from veridic.language.sorts import Fit
 from veridic.reasoning.compiling import measures, ordering
 from veridic.reasoning.compiling.state import Compilation, chain, everything_in, unfit
-from veridic.reasoning.phrases import GROUP, NOTHING, SAME
+from veridic.reasoning.phrases import CELL, GROUP, HEAD, NOTHING, SAME, Link
 from veridic.reasoning.readings import Branch, Part, Step, Use
 from veridic.vm.refusals import Reason, Refused
 from veridic.vm.syntax import IT, Node, thing
@@ -44,10 +45,14 @@ def denote(c: Compilation, part: Part, start: Node | None = None) -> Node:
     c.visit(part)
     keys = [branch for branch in narrowing(part) if branch.part.phrase.extreme and branch.steps]
     rest = [branch for branch in narrowing(part) if branch not in keys]
-    if start is None and rest and not c.kind(part).is_term:
+    if start is None and len(rest) == 1 and rest[0].link.loose and rest[0].link.near == CELL:
+        c.cross(rest[0])
+        node, rest = values_of(c, part, denote(c, rest[0].part)), []
+    elif start is None and rest and not c.kind(part).is_term:
         things, step = owners(c, rest)
         node, rest = c.along(things, (step,), backwards=True), []
     else:
+        rest = on_shared_rows(c, rest)
         sources = [b for b in rest if not b.link.negated and is_closed(b.part) and not is_cell(c, b)]
         node = gathered(c, part, start, sources, ranked=bool(keys))
         rest = [branch for branch in rest if branch not in sources]
@@ -65,6 +70,40 @@ def denote(c: Compilation, part: Part, start: Node | None = None) -> Node:
     return node
 
 
+def is_ranked(part: Part) -> bool:
+    return any(branch.part.phrase.extreme for branch in part.branches) or bool(part.phrase.word("in_order"))
+
+
+def values_of(c: Compilation, part: Part, things: Node) -> Node:
+    """The part's values for these things. An amount counts once for each of them, even where they share its row."""
+    steps = part.branches[0].steps
+    if len(steps) > 1 and c.kind(part) is Kind.NUMBER and not c.fans_out(reverse(part.branches[0].path)):
+        return things.then("each", c.along(IT, steps, backwards=True))
+    return c.along(things, steps, backwards=True)
+
+
+def on_shared_rows(c: Compilation, branches: list[Branch]) -> list[Branch]:
+    """Teams with 90 wins in 2015: two conditions that fan out to the same table, unsaid, hold of one row there."""
+    for first in filter(None, map(fanning_hop, branches)):
+        alike = [branch for branch in branches if fanning_hop(branch) == first]
+        if c.view.relations[first[0]].owner and any(b.link.negated and b.link.loose and b.path[:1] == (first,) for b in branches):
+            raise Refused(Reason.AMBIGUOUS_READING, "It is not clear how much of that the 'not' is about.")
+        if c.view.relations[first[0]].owner and len({branch.path[-1] for branch in alike}) == len(alike) > 1:
+            onward = tuple(replace(branch, steps=past_first_hop(branch.steps)) for branch in alike)
+            shared = Branch(Link(NOTHING, HEAD, "with"), (Step((first,)),), Part(NOTHING, (end_of((first,)),), branches=onward))
+            return [*on_shared_rows(c, [branch for branch in branches if branch not in alike]), shared]
+    return branches
+
+
+def fanning_hop(branch: Branch) -> Role | None:
+    unsaid = branch.steps and not branch.steps[0].cites and not branch.link.negated
+    return branch.path[0] if unsaid and branch.path[0][1] else None
+
+
+def past_first_hop(steps: tuple[Step, ...]) -> tuple[Step, ...]:
+    return (Step(steps[0].path[1:]),) * (len(steps[0].path) > 1) + steps[1:]
+
+
 def is_cell(c: Compilation, branch: Branch) -> bool:
     """A test on one of a row's own text cells, which a scan of that column answers."""
     if len(branch.path) != 1 or branch.part.bounds or branch.part.phrase.word("both"):
@@ -79,10 +118,12 @@ def gathered(c: Compilation, part: Part, start: Node | None, sources: list[Branc
     if part.things and not ranked:
         nodes.append(named(c, part))
     nodes += [leading_to(c, part, branch) for branch in sources]
-    if part.options and not measures.is_quantity(part):
+    if part.options and not measures.is_limited(part):
         c.take(part, "or")
         if all(map(is_closed, part.options)):
             nodes.insert(0, chain("union", (denote(c, option) for option in part.options)))
+        elif any(option.phrase.bare for option in part.options) and any(map(is_closed, part.options)):
+            raise Refused(Reason.AMBIGUOUS_READING, "It is not clear what the 'or' joins.")
         elif part.phrase.word("and") and len({c.roles(option)[-1:] for option in part.options}) > 1:
             raise Refused(Reason.AMBIGUOUS_READING, "That asks for several different things. Ask for one at a time.")
         else:
@@ -150,6 +191,8 @@ def domain(c: Compilation, part: Part) -> Node:
     }
     if word := part.phrase.word("in_order"):
         return ordering.only_table(c, part, word)
+    if table := next(filter(None, map(c.lexicon.classes.table_of, starts[False][:1] or starts[True][:1])), ""):
+        return Node("all", word=table)
     of_kind = [role for use in part.uses for kind in use.kinds for role in c.sorts.kind_roles(kind)]
     roles = starts[False][:1] or (c.sorts.alike(starts[True][0]) if starts[True] else list(part.roles[:1]) or of_kind)
     if not 0 < len(roles) <= MOST_ROLES:
@@ -170,7 +213,8 @@ def classed(c: Compilation, part: Part, node: Node, use: Use) -> Node:
     """Narrowed to the class or role that a noun names, where the hops do not already make sure of it."""
     if use.class_ and not part.things:
         members = Node("all", word=use.class_)
-        if members not in node.walk() and not any(c.sorts.in_class(role, use.class_) is Fit.YES for role in part.roles):
+        rows = use.class_ in c.view.tables and any(b.steps for b in part.branches)
+        if not rows and members not in node.walk() and not any(c.sorts.in_class(role, use.class_) is Fit.YES for role in part.roles):
             return node.then("intersect", members)
     elif use.role and end_of(use.role.path) not in part.roles and node != domain(c, replace(part, uses=(use,))):
         return node.then("where", c.along(IT, (as_step(use),), backwards=True).then("exists"))

@@ -14,6 +14,7 @@ from veridic.vm.refusals import Reason, Refused
 from veridic.vm.syntax import IT, Node, thing
 
 IDLE = {"wh", "which", "someone", "prep", "called", "one", "distinct", "also", "both", "either", "and", "recorded"}
+IDLE |= {"neutral", "empty", "times"}
 """Words that have done their work once the phrases are linked."""
 JOINTLY = {"co", "together", "share", "in_common"}
 
@@ -47,6 +48,10 @@ class Compilation:
 
     def kind(self, part: Part) -> Kind:
         return fitting.value_kind(self.roles(part), self.sorts)
+
+    def is_code(self, part: Part) -> bool:
+        """Numbers that identify, as a store number does."""
+        return self.kind(part) is Kind.NUMBER and self.lexicon.identifies(self.roles(part)[0][0])
 
     def words(self, mark: Mark) -> str:
         return self.question.words(mark.start, mark.end)

@@ -196,7 +196,16 @@ def limits(chart: Chart, at: int) -> Parses:
         for middle, low in quantity(chart, first.end):
             for second in chart.at(middle, "and") if first.tag == "between" else chart.prep(middle, "to", "through"):
                 for end, high in quantity(chart, second.end):
-                    yield end, Phrase(at, tests=(Test(">=", low, (first,)), Test("<=", high, (second,))))
+                    yield end, Phrase(at, tests=(Test(">=", in_unit_of(low, high), (first,)), Test("<=", high, (second,))))
+
+
+def in_unit_of(low: Phrase, high: Phrase) -> Phrase:
+    """In "between 3 and 4 kg", the unit is that of both."""
+    assert low.name and high.name
+    unit = high.name.value.unit
+    if not unit or low.name.value.unit:
+        return low
+    return replace(low, name=replace(low.name, value=replace(low.name.value, unit=unit, date="")))
 
 
 @rule

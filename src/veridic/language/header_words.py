@@ -1,0 +1,83 @@
+"""The single words of table headers. People reorder them, inflect them and leave some out: "egg date" for `Date Egg`."""
+
+import re
+from functools import lru_cache
+
+from veridic.facts.spelling import label_words
+from veridic.language.grammar_words import Wording
+from veridic.language.vocabulary import Vocabulary
+
+PIECES = re.compile(r"\d+|\D+")
+SHORTEST_STEM = 3
+
+
+class HeaderWords:
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self.vocabulary, self.language = vocabulary, vocabulary.language
+        self.headers: dict[str, Wording] = {}
+        """The content words of each column."""
+        self.whole_only: set[str] = set()
+        self.flags: set[str] = set()
+        self.by_stem: dict[str, set[tuple[str, str]]] = {}
+        self.short: dict[str, set[tuple[str, str]]] = {}
+        """Words that are not in the vocabulary, and so may be the start or the initials of ones that are."""
+        self.stems = lru_cache(1 << 14)(self.find_stems)
+
+    def add(self, relation: str, label: str) -> Wording:
+        raw = [piece for word in label_words(label) for piece in PIECES.findall(word)]
+        written = self.vocabulary.written_out(raw)
+        words = [word for word in written if not self.is_idle(word)] or written
+        self.headers[relation] = tuple(dict.fromkeys(words))
+        for word in words:
+            for stem in self.stems(word):
+                self.by_stem.setdefault(stem, set()).add((relation, word))
+            if word.isalpha() and word not in self.vocabulary.words:
+                self.short.setdefault(word, set()).add((relation, word))
+        return self.headers[relation]
+
+    def is_idle(self, word: str) -> bool:
+        return len(word) > 1 and self.language.is_function_word(word)
+
+    def find_stems(self, word: str) -> frozenset[str]:
+        """`survived`, `survivor` and `survival` have one in common."""
+        word = self.vocabulary.same_words.get(word, word)
+        forms = {word, *(base for form in ("plural", "past", "ing") for base in self.language.bases(word, form))}
+        cut = {form.removesuffix(ending) for form in forms for ending in self.language.lists["derived_endings"]}
+        return frozenset(forms | {stem for stem in cut if len(stem) > SHORTEST_STEM})
+
+    def matches(self, words: Wording) -> dict[str, set[str]]:
+        """For each column, those of its words that these say."""
+        if len(words) > 1:
+            initials = "".join(word[0] for word in words) if self.vocabulary.is_noun_for_relation(words) else ""
+            pairs = {*self.short.get(initials, ()), *(p for s in self.stems("".join(words)) for p in self.by_stem.get(s, ()))}
+            return gathered([pairs])
+        pieces = self.vocabulary.written_out(PIECES.findall(words[0]))
+        return gathered([self.matching(piece) for piece in pieces if len(pieces) == 1 or not self.is_idle(piece)])
+
+    def matching(self, word: str) -> set[tuple[str, str]]:
+        found = {pair for stem in self.stems(word) for pair in self.by_stem.get(stem, ())}
+        if not found and not self.stems(word).isdisjoint(self.vocabulary.words):
+            found = {pair for cut in range(SHORTEST_STEM, len(word) - 1) for pair in self.short.get(word[:cut], ())}
+        return found
+
+    def may_leave_out(self, relation: str, said: set[str]) -> bool:
+        """Whether these words can stand for the whole header: "flipper" can, but "manager" is no `manager_salary`."""
+        words, sets = self.headers[relation], self.language.sets
+        missing = set(words) - said
+        if not missing:
+            return True
+        if relation in self.whole_only or missing & sets["selecting"] or not any(word.isalpha() and len(word) > 2 for word in said):
+            return False
+        if said <= sets["empty_nouns"] | sets["identifying"] | sets["selecting"]:
+            return False
+        known = all(self.vocabulary.is_noun_for_relation((word,)) or (word,) in self.vocabulary.kind_nouns for word in said)
+        if relation in self.flags:  # a `wildcard_win` is not just any win
+            return words[0] in said or missing <= sets["empty_nouns"]
+        return words[-1] in said or missing <= sets["empty_nouns"] | sets["identifying"] or not known
+
+
+def gathered(each_piece: list[set[tuple[str, str]]]) -> dict[str, set[str]]:
+    found: dict[str, set[str]] = {}
+    for relation, word in (pair for pairs in each_piece for pair in pairs):
+        found.setdefault(relation, set()).add(word)
+    return {name: words for name, words in found.items() if all(any(r == name for r, _ in p) for p in each_piece)}

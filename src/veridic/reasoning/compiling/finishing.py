@@ -1,0 +1,72 @@
+"""From the values that a question describes to what it asks of them: a count, a total, an extreme, a year, a unit."""
+
+from veridic.facts.values import Kind
+from veridic.reasoning.compiling import measures, sets
+from veridic.reasoning.compiling.state import Compilation, unfit
+from veridic.reasoning.readings import Part
+from veridic.vm.refusals import Reason, Refused
+from veridic.vm.syntax import IT, Node
+
+ONE = Node("number", word="1")
+
+
+def finished(c: Compilation, root: Part, node: Node, several: bool) -> Node:
+    kind = c.kind(root)
+    if root.phrase.extreme:
+        node = extreme(c, root, node)
+    if c.take(root, "how") and root.branches and measures.gives_age(c, root, root.branches[0]):
+        return measures.age(c, node)
+    if root.phrase.word("how", "how_much") and kind is not Kind.NUMBER:
+        raise unfit("The question asks for an amount, and those facts are not numbers.")
+    c.take(root, "how_much")
+    c.take(root, "adjective")
+    node = in_time(c, root, node)
+    counted = c.take(root, "how_many")
+    if counted and (measures.is_time(c, root) or root.phrase.word("distinct")):
+        node = node.then("count")
+    elif (counted or root.phrase.word("aggregate")) and not root.phrase.extreme:
+        node = measures.summed(c, root, node, several)
+    elif root.phrase.extreme and (word := root.phrase.word("aggregate")) and word.value == "count":
+        c.spend(word)  # "the highest number of seats"
+    unit = c.take(root, "unit")
+    return measures.in_unit(c, node, root, unit.value) if unit else node
+
+
+def extreme(c: Compilation, root: Part, node: Node) -> Node:
+    highest = measures.direction(c, root) != any(b.link.loose and measures.runs_backwards(b) for b in root.branches)
+    if c.kind(root).is_term:
+        raise unfit("A superlative needs something to measure by.")
+    if root.phrase.word("quantity", "nth"):
+        return measures.best(c, root, node, highest, IT)
+    c.take(root, "top", "bottom")
+    return node.then("max" if highest else "min")
+
+
+def in_time(c: Compilation, part: Part, node: Node, members: Node | None = None) -> Node:
+    """ "Which year" wants no more of a date than its year. `members` are the things that it would group."""
+    wanted = {kind for use in part.uses for kind in use.kinds}
+    wanted |= {kind for noun in part.phrase.nouns for kind in noun.value.kinds}
+    op = next((op for op in ("year", "month") if op in wanted and c.kind(part) is Kind.DATE), None)
+    if op == "month" and members:  # else the months of different years would be thrown together
+        years = members.then("each", node.then("year")).then("count")
+        c.presumed.append((years.then("where", IT.then("=", ONE)), Reason.AMBIGUOUS_READING))
+    return node.then(op) if op else node
+
+
+def to_precision_of(c: Compilation, part: Part, node: Node) -> Node:
+    """Of "2019 or 2020", a date is in one year or the other."""
+    given = measures.quantity(part.options[0])
+    if c.kind(part) is not Kind.DATE:
+        return node
+    if not (given and given.number):
+        raise unfit("Only whole years can be set against each other in that way.")
+    return node.then("year")
+
+
+def check_named(c: Compilation, part: Part, counted: bool) -> None:
+    """A row with neither a name nor a key is no answer to "which"."""
+    tables = {c.lexicon.classes.table_of(role) for role in c.roles(part)} | {use.class_ for use in part.uses}
+    for table in filter(None, map(c.view.tables.get, tables)):
+        if not counted and not table.is_named and c.kind(part) is Kind.THING:
+            text = f"The rows of {table.name} have no names. Ask for one of its columns, or how many there are."
+            raise Refused(Reason.UNKNOWN_RELATION, text)

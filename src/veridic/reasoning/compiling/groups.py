@@ -1,0 +1,137 @@
+"""Rows in groups: a figure for each, the best of them, those within a limit, or two of them set against each other."""
+
+from msgspec.structs import replace
+
+from veridic.facts.values import Kind
+from veridic.reasoning.compiling import finishing, measures, sets
+from veridic.reasoning.compiling.state import Compilation, chain, everything_in, unfit
+from veridic.reasoning.phrases import GROUP
+from veridic.reasoning.readings import Branch, Part
+from veridic.vm.refusals import Reason, Refused
+from veridic.vm.syntax import IT, MEMBERS, Node
+
+
+def holder_of_groups(root: Part) -> Part | None:
+    return next((part for part in root.walk() if any(branch.link.far == GROUP for branch in part.branches)), None)
+
+
+class Groups:
+    def __init__(self, c: Compilation, root: Part, holder: Part) -> None:
+        self.c, self.root = c, root
+        self.key = next(branch for branch in holder.branches if branch.link.far == GROUP)
+        self.things, self.values, between = self.members(holder)
+        if holder is not root and c.sets.get(holder) != self.things:
+            raise unfit("That cannot be grouped in that way.")
+        c.cross(self.key)
+        self.steps = self.key.steps[between:] if holder is root else self.key.steps
+
+    def members(self, holder: Part) -> tuple[Node, Node, int]:
+        """The things whose values the root stands for; those values, for `members`; and how many steps lie between."""
+        c, root = self.c, self.root
+        branches = sets.narrowing(root)
+        if holder is root and c.kind(root) is Kind.THING:
+            return sets.denote(c, root), MEMBERS, 0
+        c.visit(root)
+        if len(branches) == 1 and branches[0].link.loose:
+            c.cross(branches[0])
+            return sets.denote(c, branches[0].part), sets.values_of(c, root, MEMBERS), 1
+        if branches:
+            things, step = sets.owners(c, branches)
+            return things, c.along(MEMBERS, (step,), backwards=True), 1
+        relation = c.roles(root)[0][0]
+        table = c.view.relations[relation].owner
+        return Node("all", word=table) if table else everything_in((relation, False)), MEMBERS.hop(relation), 1
+
+    def among(self, option: Part) -> Node:
+        """The members of one group."""
+        if not self.steps:
+            return self.things.then("intersect", sets.denote(self.c, option))
+        branch = replace(self.key, steps=self.steps, part=option)
+        return self.things.then("where", measures.condition(self.c, IT, branch))
+
+    def groups(self) -> Node:
+        c, key = self.c, self.key.part
+        if not key.options:
+            keys = finishing.in_time(c, key, sets.denote(c, key, c.along(IT, self.steps)), self.things)
+            if keys == IT:
+                raise unfit("That cannot be grouped in that way.")
+            return self.things.then("by", keys)
+        c.visit(key)
+        c.take(key, "or")
+        each = [self.among(option) for option in key.options]
+        c.presumed += [(self.values.with_node(MEMBERS, members), Reason.NO_SUCH_FACT) for members in each]
+        keys = c.along(IT, self.steps)
+        if measures.is_quantity(key):
+            return chain("union", each).then("by", finishing.to_precision_of(c, key, keys))
+        options = chain("union", (sets.denote(c, option) for option in key.options))
+        return chain("union", each).then("by", keys.then("intersect", options))
+
+    def figure(self) -> Node:
+        """What each group comes to, where a superlative is about the groups and not about their members."""
+        root = replace(self.root, phrase=replace(self.root.phrase, extreme=""))
+        highest = self.is_highest()
+        if any(word.value == "best" for word in root.phrase.words) or self.c.kind(root) is Kind.DATE:
+            return self.values.then("max" if highest else "min")
+        figure = finishing.finished(self.c, root, self.values, several=True)
+        return figure if figure != self.values else measures.summed(self.c, root, figure, several=True)
+
+    def is_highest(self) -> bool:
+        return measures.direction(self.c, self.root) != any(map(measures.runs_backwards, sets.narrowing(self.root)))
+
+    def has_empty_groups(self) -> bool:
+        """A customer with no orders is in no group of orders, and yet has the fewest."""
+        return self.c.kind(self.root).is_term and any(use.class_ for use in self.key.part.uses) and not self.key.part.options
+
+    def each_of_class(self, value: Node) -> tuple[Node, Node]:
+        members = self.c.along(IT, self.steps, backwards=True).then("intersect", self.things)
+        return sets.denote(self.c, self.key.part), value.with_node(MEMBERS, members)
+
+    def answer(self) -> Node:
+        c, root, key = self.c, self.root, self.key.part
+        if not (key.phrase.word("which", "wh", "how_many") or key.options):
+            return self.table()
+        if root.bounds:
+            value = measures.within_bounds(c, self.values, root, None)
+        elif root.phrase.extreme:
+            value = self.figure()
+        else:
+            raise unfit("The question does not say what to work out for each.")
+        groups, value = self.each_of_class(value) if self.has_empty_groups() else (self.groups(), value)
+        found = groups.then("where", value) if root.bounds else measures.best(c, key, groups, self.is_highest(), value)
+        finishing.check_named(c, key, counted=bool(key.phrase.word("how_many", "aggregate")))
+        return found.then("count") if c.take(key, "how_many") or c.take(key, "aggregate") else found
+
+    def table(self) -> Node:
+        c, root = self.c, self.root
+        if not root.phrase.word("aggregate", "how_many", "how_much") and not root.phrase.extreme or root.bounds:
+            raise Refused(Reason.AMBIGUOUS_READING, "Say what to work out for each: a total, an average, or how many.")
+        words = [word for word in root.phrase.words if word.tag == "aggregate" and word.value in ("average", "median")]
+        if c.kind(root).is_term and words:  # "the average number of orders per customer"
+            c.spend(*(word for word in root.phrase.words if word.tag in ("aggregate", "how_many")))
+            return self.groups().then("each", self.values.then("count")).then(words[0].value)
+        finishing.check_named(c, self.key.part, counted=False)
+        value = finishing.finished(c, root, self.values, several=True)
+        return self.groups().then("rows", IT, value.then("sum") if value == self.values else value)
+
+    def comparison(self) -> Node:
+        c, key = self.c, self.key.part
+        if len(key.options) != 2:
+            raise unfit("Only two can be compared.")
+        c.visit(key)
+        c.take(self.root, "than")
+        first, second = (self.figure().with_node(MEMBERS, self.among(option)) for option in key.options)
+        return first.then(">" if self.is_highest() else "<", second)
+
+
+def most_common(c: Compilation, root: Part) -> Node:
+    c.take(root, "most_common")
+    c.visit(root)
+    if sets.narrowing(root):
+        things, step = sets.owners(c, sets.narrowing(root))
+        key = c.along(IT, (step,), backwards=True)
+    elif c.roles(root) and c.roles(root)[0][1]:
+        things, key = everything_in((c.roles(root)[0][0], False)), IT.hop(c.roles(root)[0][0])
+    else:
+        raise unfit("Only the values of a relation can be the most common.")
+    groups = things.then("by", finishing.in_time(c, root, key, things))
+    return measures.best(c, root, groups, root.phrase.extreme == "high", MEMBERS.then("count"))

@@ -1,0 +1,128 @@
+"""What a mention could stand for, as far as joining it with its neighbours needs."""
+
+from veridic.facts.values import Kind
+from veridic.language.marks import Mark, Question
+from veridic.language.quantities import Quantity
+from veridic.language.vocabulary import Rank
+from veridic.reasoning import cells
+from veridic.reasoning.bridges import Bridges
+from veridic.reasoning.grammar.chart import PAUSES
+from veridic.reasoning.mentions.pieces import CLASS, COLUMN, LIMIT, VALUE, Piece
+
+
+class Meanings:
+    def __init__(self, question: Question, bridges: Bridges) -> None:
+        self.question, self.bridges, self.sorts = question, bridges, bridges.sorts
+        self.lexicon, self.view = bridges.lexicon, bridges.view
+
+    def pause(self, at: int) -> bool:
+        return at < len(self.question.tokens) and not PAUSES.isdisjoint(self.question.tokens[at].gap)
+
+    def columns(self, piece: Piece) -> set[str]:
+        return set(cells.wordings(piece.phrase, self.lexicon)) if piece.kind == COLUMN else set()
+
+    def classes(self, piece: Piece) -> set[str]:
+        """The tables whose things it names."""
+        if piece.kind == CLASS and piece.phrase.nouns:
+            return set.intersection(*({*noun.value.classes} for noun in piece.phrase.nouns)) & self.view.tables.keys()
+        each = [{self.view.table_of(term) for term in name.value.things} for name in self.names(piece)]
+        return set.intersection(*each) - {""} if each else set()
+
+    def names(self, piece: Piece) -> list[Mark]:
+        return [each.name for each in piece.phrase.walk() if each.name and each.name.tag == "name"]
+
+    def quantities(self, piece: Piece) -> list[Quantity]:
+        return [each.name.value for each in piece.phrase.walk() if each.name and each.name.tag == "quantity"]
+
+    def holders(self, piece: Piece) -> set[str]:
+        """The columns that hold each of its values."""
+        each = [
+            {relation for term in name.value.things for relation, side in self.view.roles(term) if side}
+            for name in self.names(piece)
+        ]
+        return set.intersection(*each) if each else set()
+
+    def kind(self, piece: Piece) -> Kind | None:
+        kinds = {self.view.relations[name].kind for name in self.columns(piece)}
+        return kinds.pop() if len(kinds) == 1 else None
+
+    def any_kind(self, piece: Piece, *kinds: Kind) -> bool:
+        return any(self.view.relations[name].kind in kinds for name in self.columns(piece))
+
+    def is_unique(self, piece: Piece) -> bool:
+        """A column with a thing of its own for each row, such as a capital, which is not as large as its country."""
+        columns = self.columns(piece)
+        return any(field.heading.unique and relation.name in columns for field, (relation, _) in self.view.cells.items())
+
+    def is_flag(self, piece: Piece) -> bool:
+        return self.kind(piece) is Kind.BOOLEAN
+
+    def is_number(self, piece: Piece) -> bool:
+        return self.any_kind(piece, Kind.NUMBER)
+
+    def is_ordered(self, piece: Piece) -> bool:
+        return self.any_kind(piece, Kind.NUMBER, Kind.DATE)
+
+    def is_verb(self, piece: Piece) -> bool:
+        return piece.kind == COLUMN and all(self.is_verbal(mark) for mark in piece.phrase.nouns)
+
+    def can_be_lacking(self, piece: Piece) -> bool:
+        """Whether a verb alone says that there is a value: "shipped", "did not score". Everyone is born."""
+        found = cells.wordings(piece.phrase, self.lexicon)
+        close = [self.view.relations[name] for name, cites in found.items() if cells.distance(cites, self.lexicon) <= Rank.SYNONYM]
+        return any(each.kind is Kind.NUMBER or each.joins or not all(part.whole for part in each.parts) for each in close)
+
+    def is_verbal(self, mark: Mark) -> bool:
+        return mark.tag == "verb" or (mark.tag == "column" and mark.value.form == "past")
+
+    def is_noun(self, piece: Piece) -> bool:
+        return any(mark.tag != "adjective" and not self.is_verbal(mark) for mark in piece.phrase.nouns)
+
+    def are_alike(self, one: Piece, other: Piece) -> bool:
+        if LIMIT in (one.kind, other.kind) or not (self.names(one) and self.names(other)):
+            ours, theirs = self.quantities(one), self.quantities(other)
+            return bool(ours and theirs) and bool(ours[0].date or ours[0].month) == bool(theirs[0].date or theirs[0].month)
+        return bool(self.holders(one) & self.holders(other) or self.classes(one) & self.classes(other))
+
+    def fits(self, noun: Piece, value: Piece) -> bool:
+        """Whether the noun could hold the value, or be counted to it."""
+        if noun.kind == CLASS:
+            counts = all(each.whole is not None and not each.date for each in self.quantities(value))
+            return bool(self.classes(noun) & self.classes(value)) if value.kind == VALUE else counts and bool(self.quantities(value))
+        if value.kind == VALUE:
+            return bool(self.columns(noun) & self.holders(value))
+        if any(mark.tag == "spelling" for test in value.phrase.tests for mark in test.marks):
+            return self.any_kind(noun, Kind.TEXT, Kind.THING)
+        quantities = self.quantities(value)
+        counted = value.phrase.tests and value.end == noun.start and noun.phrase.plural
+        if not self.columns(noun):  # "the year 2020", where only dates are held
+            return all(each.date or each.month for each in quantities)
+        return any(
+            all(self.could_hold(name, each, value) for each in quantities) or (counted and self.view.relations[name].kind.is_term)
+            for name in self.columns(noun)
+            if quantities or not self.view.relations[name].kind.is_term
+        )
+
+    def could_hold(self, name: str, quantity: Quantity, value: Piece) -> bool:
+        """A year after "in" is a time, and no amount."""
+        role, kind = (name, True), self.view.relations[name].kind
+        prep = value.word("prep")
+        timely = (prep and prep.value != "of") or any(m.tag == "compare_time" for t in value.phrase.tests for m in t.marks)
+        if not quantity.number or (quantity.date and timely):
+            return self.bridges.could_measure(role, quantity)
+        if kind is Kind.DATE:
+            return bool(quantity.date) or self.lexicon.meanings[name].has("age")
+        precedes = value.phrase.name and quantity.date and not value.lead[-1:] and not self.sorts.usually(role, "time")
+        return kind is Kind.NUMBER and not (precedes and not self.is_key_like(name))
+
+    def is_key_like(self, name: str) -> bool:
+        return not self.lexicon.meanings[name].concepts
+
+    def takes(self, column: Piece, prep: Mark | None) -> bool:
+        """A noun takes its value with "of", and a verb with whatever its wording has."""
+        if prep is None:
+            return True
+        if self.is_verb(column):
+            slots = {entry.form.slots[1] for mark in column.phrase.nouns for entry in mark.value.entries}
+            return prep.value in slots or slots == {""} or not {"from", "to"} & {prep.value, *slots} or not slots & {"from", "to"}
+        return prep.value in ("of", "as") or (prep.value in ("in", "from") and not self.is_number(column))
