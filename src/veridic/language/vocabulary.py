@@ -72,6 +72,7 @@ FIELDS = {
     "carriers": ("carrier", False, Rank.SYNONYM),
     "preps": ("prep", False, Rank.LOOSE),
     "inverse preps": ("prep", True, Rank.LOOSE),
+    "opposites": ("opposite", False, Rank.SYNONYM),
     "more": ("more", False, Rank.SYNONYM),
     "less": ("less", False, Rank.SYNONYM),
     "loose more": ("more", False, Rank.LOOSE),
@@ -85,6 +86,8 @@ class Vocabulary:
         self.prepositions = {meaning for tags in language.phrases.values() for tag, meaning in tags if tag == "prep"}
         self.parents: dict[str, str] = {}
         self.kind_flags: dict[str, set[str]] = {}
+        self.kind_signs: dict[str, set[str]] = {}
+        """Concepts that show a table's rows to be of a kind, where its name does not."""
         self.kind_verbs: dict[str, list[str]] = {}
         """What is done to any thing of a kind, so that saying it picks out none: flights are flown."""
         self.kind_nouns: dict[Wording, dict[str, bool]] = {}
@@ -128,6 +131,7 @@ class Vocabulary:
 
     def add_kind(self, name: str, fields: dict[str, str]) -> None:
         self.parents[name], self.kind_flags[name] = fields.get("is", ""), set(listed(fields.get("flags", "")))
+        self.kind_signs[name] = set(listed(fields.get("shown by", "")))
         self.kind_verbs[name] = listed(fields.get("verbs", ""))
         if general := fields.get("stands in for"):
             nouns = (noun for noun in listed(fields["nouns"]) if " " not in noun and noun != general)
