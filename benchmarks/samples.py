@@ -93,5 +93,6 @@ def write_orders(rows: int, folder: Path) -> Path:
     folder.mkdir(exist_ok=True)
     given = {"rows": rows, "names": names(min(rows // 20, 50_000), Random(3)), "path": str(folder / "orders.csv")}
     with duckdb.connect() as database:
+        database.execute("SET enable_progress_bar = false")
         database.execute(ORDERS, given)
     return folder / "orders.csv"

@@ -53,6 +53,7 @@ def aggregates(folder: Path, runs: int, rows: int) -> Iterator[Figure]:
     orders = samples.write_orders(rows, folder / "aggregates")
     with Veridic.open(folder / "orders") as store, duckdb.connect(folder / "orders.duckdb") as database:
         store.add(orders)
+        database.execute("SET enable_progress_bar = false")
         database.execute("CREATE TABLE orders AS FROM read_csv(?)", [str(orders)])
         database.execute("CHECKPOINT")
 

@@ -145,3 +145,10 @@ def test_a_spreadsheets_day_counts_are_dates_only_when_asked(table, shown):
     (note,) = table(content).notes
     assert '"hired" = "date"' in note
     assert shown(table(content, types={"hired": "date"}))["hired"] == [("date", "2019-05-24"), ("date", "2020-01-03")]
+
+
+def test_a_column_is_read_alike_in_blocks(table, shown, monkeypatch):
+    content = "n,day\n" + "".join(f"{n * 37 / 4 - 50},2019-{n % 12 + 1}-{n + 1}\n" for n in range(25))
+    expected = shown(table(content))
+    monkeypatch.setattr("veridic.ingest.strings.BLOCK", 4)
+    assert shown(table(content)) == expected

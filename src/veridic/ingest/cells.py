@@ -1,10 +1,8 @@
 """From a grid's columns of text to typed columns."""
 
 import json
-import os
 import re
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pyarrow as pa
@@ -16,7 +14,7 @@ from veridic.ingest.faults import quoted, unreadable
 from veridic.ingest.grids import Column, Grid
 from veridic.ingest.kinds import MISSING, Spellings, Typed, decide
 from veridic.ingest.numerals import on_one_scale
-from veridic.ingest.strings import TRIAL, among, distinct, encoded, matching
+from veridic.ingest.strings import TRIAL, among, distinct, encoded, in_parallel, matching
 
 SAMPLE = 500
 DATED = frozenset(("date", "datum", "fecha", "day", "born", "birthday", "dob", "hired", "created", "updated", "since"))
@@ -53,8 +51,7 @@ def typed_columns(grid: Grid, types: Mapping[str, str], insist: bool) -> tuple[l
     def outcome_of(column: Column, habits: frozenset[str] = frozenset()) -> Outcome:
         return typed_column(grid, column, types[column.header], habits, insist)
 
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        outcomes = list(pool.map(outcome_of, grid.columns))
+    outcomes = in_parallel(outcome_of, grid.columns)
     proved = frozenset(outcome.proves for outcome in outcomes)
     habits = proved if "decimal-comma" in proved else proved | grid.habits
     outcomes = [

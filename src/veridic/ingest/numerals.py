@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Struct
 
 from veridic.facts.drafts import scaled
-from veridic.facts.values import SAFE, Array
+from veridic.facts.values import SAFE, Array, magnitude
 from veridic.ingest.outlines import Form, Outlines, integers
 
 SIGNS = dict(
@@ -100,7 +100,7 @@ def on_one_scale(data: Array, scales: Array) -> tuple[Array, Array | int]:
         if common - least > MOST_DIGITS:
             return data, scales
         factors = (10 ** np.arange(MOST_DIGITS + 1))[common - scales]
-        if (np.abs(data) >= SAFE // factors).any():
+        if magnitude(data) * 10 ** (common - least) >= SAFE and (np.abs(data) >= SAFE // factors).any():
             return data, scales
         data = data * factors
     while common and not (data[:64] % 10).any() and not (data % 10).any():

@@ -6,7 +6,6 @@ so each outline is parsed once, in Python, and the digits of all its cells are t
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -14,13 +13,13 @@ import pyarrow.compute as pc
 from msgspec import Struct
 
 from veridic.facts.values import Array
-from veridic.ingest.strings import Strings, bytes_of, chunks_of, encoded, groups, matching, whole
+from veridic.ingest.strings import Strings, blocks_of, bytes_of, chunks_of, encoded, groups, matching
 
 NINES = bytes.maketrans(b"012345678", b"9" * 9)
 
 
 class Form(Struct, frozen=True):
-    """The cells that share an outline, which fits some pattern."""
+    """Some cells that share an outline, which fits some pattern."""
 
     match: re.Match[str]
     at: Array
@@ -71,10 +70,6 @@ class Outlines:
         """Which cells have an outline that fits."""
         return self.spread(matching(self.texts, pattern))
 
-    @cached_property
-    def whole(self) -> pa.Array:
-        return whole(self.cells)
-
     def forms(self, pattern: str) -> Iterator[Form]:
         fitting = np.flatnonzero(matching(self.texts, pattern))
         if not len(fitting):
@@ -82,9 +77,11 @@ class Outlines:
         labels = np.full(len(self.texts), len(fitting), np.min_scalar_type(len(fitting)))
         labels[fitting] = np.arange(len(fitting))
         texts, raws = self.texts.take(fitting).to_pylist(), self.raw.take(fitting).to_pylist()
-        for label, at in groups(labels.take(self.places)):
-            if label < len(fitting) and (match := re.fullmatch(pattern, texts[label])):
-                cells = self.whole if len(at) == len(self) else self.whole.take(at)
-                matrix = bytes_of(cells)[1].reshape(len(at), -1)
-                nines = np.frombuffer(raws[label].encode(), np.uint8) == ord("9")
-                yield Form(match, at, np.subtract(matrix.T[nines], ord("0"), order="C"))
+        matches, start = [*(re.fullmatch(pattern, text) for text in texts), None], 0
+        for block in blocks_of(self.cells):
+            for label, at in groups(labels.take(self.places[start : start + len(block)])):
+                if match := matches[label]:
+                    matrix = bytes_of(block if len(at) == len(block) else block.take(at))[1].reshape(len(at), -1)
+                    nines = np.frombuffer(raws[label].encode(), np.uint8) == ord("9")
+                    yield Form(match, at + start, np.subtract(matrix.T[nines], ord("0"), order="C"))
+            start += len(block)

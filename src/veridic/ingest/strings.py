@@ -1,8 +1,10 @@
 """Many strings at a time, with nothing done per row in Python."""
 
+import os
 import unicodedata
-from collections.abc import Iterator
-from typing import TypeAlias
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -11,7 +13,10 @@ import pyarrow.compute as pc
 from veridic.facts.values import ID, Array
 
 Strings: TypeAlias = pa.Array | pa.ChunkedArray
-SCAN = 1 << 20
+Given = TypeVar("Given")
+Made = TypeVar("Made")
+BLOCK = 1 << 18
+SCAN = 1 << 21
 TRIAL = 20_000
 """So many cells show whether a column repeats itself."""
 HASHED = 64
@@ -24,6 +29,21 @@ def as_numpy(values: Strings) -> Array:
 
 def chunks_of(values: Strings) -> list[pa.Array]:
     return list(values.chunks) if isinstance(values, pa.ChunkedArray) else [values]
+
+
+def whole(values: Strings) -> pa.Array:
+    chunks = [chunk.cast(pa.large_string()) for chunk in chunks_of(values)]
+    return pa.concat_arrays(chunks) if len(chunks) > 1 else chunks[0]
+
+
+def blocks_of(values: Strings) -> Iterator[pa.Array]:
+    """In pieces, so that what is made from one takes the memory of the last."""
+    return (whole(values[start : start + BLOCK]) for start in range(0, len(values), BLOCK))
+
+
+def in_parallel(function: Callable[[Given], Made], items: Iterable[Given]) -> list[Made]:
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        return list(pool.map(function, items))
 
 
 def encoded(*columns: Strings) -> tuple[Array, pa.Array]:
@@ -65,10 +85,6 @@ def all_differ(values: Strings) -> bool:
     return bool((hashes[1:] != hashes[:-1]).all())
 
 
-def whole(values: Strings) -> pa.Array:
-    return pa.concat_arrays([chunk.cast(pa.large_string()) for chunk in chunks_of(values)])
-
-
 def is_bare(values: pa.Array) -> bool:
     """Plain ASCII with no space around it, as most cells are."""
     ends, heap = bytes_of(values)
@@ -85,10 +101,13 @@ def trimmed(values: Strings) -> Strings:
 def distinct(*columns: Strings) -> tuple[Array, pa.Array]:
     """As `encoded`, but cells that differ only in outer spaces, or in how a letter or space is stored, are one."""
     if len(columns) == 1 and len(column := columns[0]) > TRIAL and all_differ(column[:TRIAL]) and all_differ(column):
-        places, raw = np.arange(len(column), dtype=ID), whole(column)
+        places, raw = (
+            np.arange(len(column), dtype=ID),
+            whole(column),
+        )
     else:
         places, raw = encoded(*columns)
-    if is_bare(raw):
+    if all(map(is_bare, blocks_of(raw))):
         return places, raw
     texts = pc.utf8_trim_whitespace(pc.ascii_rtrim(raw, "\0"))
     wide = pc.invert(pc.string_is_ascii(texts))
@@ -136,12 +155,15 @@ def is_utf8(data: bytes) -> bool:
 def offsets_of(data: bytes, byte: bytes) -> Array:
     """Searched a block at a time, so that no mask is as large as the file."""
     view, starts = np.frombuffer(data, np.uint8), range(0, len(data) if byte in data else 0, SCAN)
-    return np.concatenate([np.empty(0, int), *(np.flatnonzero(view[at : at + SCAN] == byte[0]) + at for at in starts)])
+    found = in_parallel(lambda at: np.flatnonzero(view[at : at + SCAN] == byte[0]) + at, starts)
+    return np.concatenate([np.empty(0, int), *found])
 
 
 def outside(offsets: Array, quotes: Array) -> Array:
     """The offsets that do not lie between a pair of quote marks."""
-    return offsets[quotes.searchsorted(offsets) & 1 == 0] if len(quotes) else offsets
+    if len(quotes) < len(offsets) and np.array_equal(*(offsets.searchsorted(quotes[side::2]) for side in (0, 1))):
+        return offsets
+    return offsets[quotes.searchsorted(offsets) & 1 == 0]
 
 
 def groups(labels: Array) -> Iterator[tuple[int, Array]]:

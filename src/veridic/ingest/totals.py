@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 from veridic.facts.values import Array, Kind
 from veridic.ingest.cells import Cells
 from veridic.ingest.grids import Grid
-from veridic.ingest.strings import as_numpy, bytes_of
+from veridic.ingest.strings import as_numpy, blocks_of, bytes_of
 
 BEYOND_CHANCE = 3
 """With this many columns summed, and most of them, a labelled row is a total whatever the rest hold."""
@@ -49,8 +49,9 @@ def presence(cells: Cells) -> Array:
 
 def labels_in(cells: Cells) -> Array:
     # A search of the bare bytes spares most columns the pattern.
-    heap = b"" if cells.texts is None else bytes_of(cells.texts)[1].tobytes().lower()
-    if not any(stem in heap for stem in STEMS):
+    blocks = [] if cells.texts is None else blocks_of(cells.texts)
+    heaps = (bytes_of(block)[1].tobytes().lower() for block in blocks)
+    if not any(stem in heap for heap in heaps for stem in STEMS):
         return np.zeros(len(cells.data), bool)
     return np.asarray(as_numpy(pc.match_substring_regex(cells.texts, LABEL))[cells.data] & presence(cells))
 
