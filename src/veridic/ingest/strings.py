@@ -161,9 +161,10 @@ def offsets_of(data: bytes, byte: bytes) -> Array:
 
 def outside(offsets: Array, quotes: Array) -> Array:
     """The offsets that do not lie between a pair of quote marks."""
-    if len(quotes) < len(offsets) and np.array_equal(*(offsets.searchsorted(quotes[side::2]) for side in (0, 1))):
+    search = offsets.searchsorted
+    if len(quotes) < len(offsets) and np.array_equal(search(quotes[::2]), search(quotes[1::2])):
         return offsets
-    return offsets[quotes.searchsorted(offsets) & 1 == 0]
+    return offsets.compress(quotes.searchsorted(offsets) & 1 == 0)
 
 
 def groups(labels: Array) -> Iterator[tuple[int, Array]]:
