@@ -267,6 +267,8 @@ def test_the_machine_agrees_with_sqlite(runner, tmp_path, form, seed):
         for _ in range(300):
             writer = Writer(random)
             program, sql = writer.question()
+            if form is not as_triples:  # a row's key begins with its table
+                program = program.replace('thing("P', 'thing("person#P').replace('thing("F', 'thing("firm#F')
             try:
                 result = run(program)
                 if not all(database.execute(presumed).fetchone() for presumed in writer.presumed):

@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import quote
 
@@ -14,10 +15,10 @@ from pyoxigraph import RdfFormat, parse, serialize
 from veridic.facts.values import Array
 from veridic.ingest.faults import quoted, unreadable
 from veridic.ingest.files import Format, Progress, format_of, unpacked_name
-from veridic.ingest.strings import as_numpy, bytes_of, cut, encoded, offsets_of
+from veridic.ingest.strings import as_numpy, blocks_of, bytes_of, cut, encoded, in_parallel, offsets_of
 
 EVERY = 1 << 14
-"""How many statements are read between two reports of progress."""
+"""How many statements are split together, or parsed between two reports of progress."""
 
 
 class Statements(Struct, frozen=True):
@@ -63,7 +64,7 @@ def parsed(path: Path, data: bytes, progress: Progress) -> Statements:
         cause = quoted(re.sub(r"^Parser error .*?: ", "", str(error.args[0])), 200)
         line = getattr(error, "lineno", None) or lines.number
         raise unreadable(path.name, f"this is not valid {form.name}: {cause}. Correct the line.", line) from None
-    statements = split(pc.split_pattern(pa.array(texts, pa.large_string()), " ", max_splits=2), np.array(rows, int))
+    statements = numbered([split(pa.array(texts, pa.large_string()))], np.array(rows, int))
     nested = as_numpy(pc.starts_with(statements.terms, "<<"))[statements.objects]
     if nested.any():
         cause = "a statement about a statement (RDF 1.2) cannot be stored. Give it an IRI of its own."
@@ -71,25 +72,35 @@ def parsed(path: Path, data: bytes, progress: Progress) -> Statements:
     return statements
 
 
-def split(parts: pa.Array, rows: Array) -> Statements:
-    subjects, predicates, objects = (pc.list_element(parts, at) for at in range(3))
-    places, terms = encoded(subjects, objects)
-    relations, predicates = encoded(predicates)
+def split(texts: pa.Array) -> list[pa.Array]:
+    """Subjects, predicates and objects."""
+    parts = pc.split_pattern(texts, " ", max_splits=2)
+    return [pc.list_element(parts, at) for at in range(3)]
+
+
+def numbered(blocks: Sequence[list[pa.Array]], rows: Array) -> Statements:
+    places, terms = encoded(*(block[side] for side in (0, 2) for block in blocks))
+    relations, predicates = encoded(*(block[1] for block in blocks))
     return Statements(terms, places[: len(rows)], places[len(rows) :], predicates, relations, rows)
+
+
+def stated(lines: pa.Array) -> tuple[list[pa.Array], Array]:
+    """The split statements, and a mask of the lines that have one. Raises ArrowInvalid unless the rest say nothing."""
+    lines = pc.ascii_rtrim(lines, "\r\n")
+    kept = pc.ends_with(lines, " .")
+    others = lines.filter(pc.invert(kept))
+    if pc.match_substring_regex(others, r"^(?:#[^\r]*)?$").false_count:
+        raise pa.ArrowInvalid("a line is not canonical")
+    texts = pc.binary_slice((lines.filter(kept) if len(others) else lines).view(pa.large_binary()), 0, -2)
+    return split(texts.view(pa.large_string())), as_numpy(kept)
 
 
 def already_canonical(data: bytes) -> Statements | None:
     """Programs mostly write canonical lines. Then the parser need only vouch for each distinct term, once."""
     ends = np.concatenate([[0], offsets_of(data, b"\n") + 1, [len(data)]])
     try:
-        lines = pc.ascii_rtrim(cut(data, ends), "\r\n")
-        kept = pc.ends_with(lines, " .")
-        others = lines.filter(pc.invert(kept))
-        if pc.match_substring_regex(others, r"^(?:#[^\r]*)?$").false_count:
-            return None
-        lines = pc.binary_slice((lines.filter(kept) if len(others) else lines).view(pa.large_binary()), 0, -2)
-        parts = pc.split_pattern(lines.view(pa.large_string()), " ", max_splits=2)
-        found = split(parts, np.flatnonzero(as_numpy(kept)) + 1)
+        blocks, kept = zip(*in_parallel(stated, blocks_of(cut(data, ends), EVERY)), strict=True)
+        found = numbered(blocks, np.flatnonzero(np.concatenate(kept)) + 1)
         terms = pa.concat_arrays([found.terms, found.predicates])
         before, after, between = (pa.scalar(text, terms.type) for text in ("_:s <p:> ", " .\n", ""))
         sample = bytes_of(pc.binary_join_element_wise(before, terms, after, between))[1].tobytes()

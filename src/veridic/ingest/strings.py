@@ -36,9 +36,10 @@ def whole(values: Strings) -> pa.Array:
     return pa.concat_arrays(chunks) if len(chunks) > 1 else chunks[0]
 
 
-def blocks_of(values: Strings) -> Iterator[pa.Array]:
+def blocks_of(values: Strings, size: int = 0) -> Iterator[pa.Array]:
     """In pieces, so that what is made from one takes the memory of the last."""
-    return (whole(values[start : start + BLOCK]) for start in range(0, len(values), BLOCK))
+    size = size or BLOCK
+    return (whole(values[start : start + size]) for start in range(0, len(values), size))
 
 
 def in_parallel(function: Callable[[Given], Made], items: Iterable[Given]) -> list[Made]:
