@@ -169,7 +169,7 @@ class View:
     def cell_roles(self, ids: Array) -> Iterator[tuple[int, Role]]:
         """A text that is a row's name, or that a link turns into a row, stands for that row and has no role itself."""
         for which, field in (found for segment in self.segments for found in segment.holding(ids)):
-            if field in self.cells and not (field in self.name_fields and self.name_fields[field].shown is field):
+            if field in self.cells and not (field in self.name_fields and self.name_fields[field].naming[0] is field):
                 relation, part = self.cells[field]
                 if not (part.link or part.retired) or len(relation.follow(terms(ids[which : which + 1]), True).values):
                     yield which, (relation.name, True)

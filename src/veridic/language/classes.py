@@ -1,6 +1,7 @@
 """The store's own classes, which are its tables and the objects of its `type` facts, and the nouns for them."""
 
 from collections import Counter
+from collections.abc import Callable, Iterable
 from functools import cache
 
 from veridic.facts.indexing import positions
@@ -17,15 +18,56 @@ MOST = 0.5
 class Classes:
     def __init__(self, view: View, labels: LabelReader) -> None:
         self.view, self.labels, self.vocabulary = view, labels, labels.vocabulary
-        self.under = cache(self.find_under)
+        self.under, self.likely_kinds = cache(self.find_under), cache(self.find_likely_kinds)
         self.roles, self.table_kinds = cache(self.find_roles), cache(self.find_table_kinds)
         self.nouns: dict[Wording, list[str]] = {}
         """The tables that each noun names: by their own name if it can, else by a synonym."""
-        for wordings in (self.own_nouns, self.key_nouns, self.other_nouns):
+        self.add_nouns(lambda noun: False, self.own_nouns, self.key_nouns, self.other_nouns)
+
+    def add_nouns(self, is_taken: Callable[[Wording], bool], *tiers: Callable[[str], list[Wording]]) -> None:
+        for wordings in tiers:
             taken = set(self.nouns)
-            for table in view.tables:
+            for table in self.view.tables:
                 for noun in set(wordings(table)) - taken:
-                    self.nouns.setdefault(noun, []).append(table)
+                    if not is_taken(noun):
+                        self.nouns.setdefault(noun, []).append(table)
+
+    def lend_nouns(self, is_column: Callable[[Wording], bool]) -> None:
+        """Looser nouns for rows, once it is known which nouns are for columns."""
+        self.add_nouns(is_column, self.likely_nouns, self.general_nouns)
+
+    def nouns_for(self, kinds: Iterable[str]) -> list[Wording]:
+        return [noun for kind in kinds for noun in self.vocabulary.nouns_of[kind]]
+
+    def likely_nouns(self, table: str) -> list[Wording]:
+        """By any word of its name, as `home_sales` are homes, or by its columns, as those with salaries are staff."""
+        words = [noun.wording for word in label_words(table) for noun in self.labels.nouns((word,))]
+        return [
+            *(word for word in words if word in self.vocabulary.kind_nouns),
+            *self.nouns_for(self.likely_kinds(table)),
+        ]
+
+    def general_nouns(self, table: str) -> list[Wording]:
+        kinds = (*self.table_kinds(table), *self.likely_kinds(table))
+        people = ["person"] * any(self.vocabulary.is_a(kind, "person") for kind in kinds)
+        return self.nouns_for([*people, *["thing"] * (not self.view.tables[table].implied)])
+
+    def find_likely_kinds(self, table: str) -> tuple[str, ...]:
+        """Those that its columns show count only where its name gives no kind, or a wider one."""
+        vocabulary, named = self.vocabulary, self.table_kinds(table)
+        words = (noun.wording for word in label_words(table) for noun in self.labels.nouns((word,)))
+        said = [kind for word in words for kind, some in vocabulary.kind_nouns.get(word, {}).items() if not some]
+        labels = (label_words(each.label) for each in self.view.relations.values() if each.owner == table)
+        forms = (self.labels.read(" ".join(vocabulary.written_out(words)), False, True) for words in labels)
+        held = {
+            c.name for label in forms for form in label.forms + label.heads for c in vocabulary.evoked.get(form, ())
+        }
+        shown = [kind for kind, signs in vocabulary.kind_signs.items() if signs & held]
+        shown = [kind for kind in shown if all(vocabulary.is_a(kind, each) for each in named)]
+        return tuple(kind for kind in (*said, *shown) if not vocabulary.is_a(kind, "value"))
+
+    def is_of_kind(self, table: str, wider: str) -> bool:
+        return any(self.vocabulary.is_a(kind, wider) for kind in self.table_kinds(table) or self.likely_kinds(table))
 
     def table_of(self, role: Role) -> str:
         relation = self.view.relations[role[0]]
@@ -39,7 +81,9 @@ class Classes:
         member = self.view.tables[table].members[0]
         own = (field.heading for field in member.sheet.fields if field.heading.unique and member.by is None)
         stems = [tuple(words[:-1]) for heading in own if (words := label_words(heading.label))[-1:] == ["id"]]
-        return [noun.wording for stem in stems if stem in self.vocabulary.kind_nouns for noun in self.labels.nouns(stem)]
+        return [
+            noun.wording for stem in stems if stem in self.vocabulary.kind_nouns for noun in self.labels.nouns(stem)
+        ]
 
     def name_nouns(self, table: str) -> list[Wording]:
         """What the header over its names says that its rows are: `Player`, `country_name`."""
@@ -58,12 +102,7 @@ class Classes:
             if noun.wording in self.vocabulary.kind_nouns
         ]
         kinds = self.table_kinds(table) if self.is_plainly_named(table) else ()
-        kinds += ("thing",) * (
-            sum(not each.implied for each in self.view.tables.values()) == 1 and not self.view.tables[table].implied
-        )
-        synonyms = [
-            noun for noun, named in self.vocabulary.kind_nouns.items() if any(named.get(k) is False for k in kinds)
-        ]
+        synonyms = self.nouns_for(kinds)
         return [*parts[-1:], *self.name_nouns(table), *synonyms]
 
     def is_plainly_named(self, table: str) -> bool:

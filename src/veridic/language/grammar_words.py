@@ -19,7 +19,7 @@ class Language:
         self.function_tags = frozenset(data["function"])
         self.lists = {name: listed(text) for name, text in data["lists"].items()}
         self.sets = {name: frozenset(words) for name, words in self.lists.items()}
-        self.quantity_starts = {word[:3] for word in self.lists["months"] + self.lists["numbers"]}
+        self.quantity_starts = {word[:3] for word in self.lists["months"] + self.lists["numbers"] + self.lists["one"]}
         self.quantity_starts |= {word[:3] for text in data["meanings"]["quarter"].values() for word in listed(text)}
         self.multipliers: dict[str, int] = data["multipliers"]
         self.patterns: dict[str, str] = data["patterns"]

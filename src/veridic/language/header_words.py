@@ -1,4 +1,4 @@
-"""The single words of table headers. People reorder them, inflect them and leave some out: "egg date" for `Date Egg`."""
+"""The single words of table headers. People reorder, inflect and drop them: "egg date" for `Date Egg`."""
 
 import re
 from functools import lru_cache
@@ -17,6 +17,9 @@ class HeaderWords:
         self.headers: dict[str, Wording] = {}
         """The content words of each column."""
         self.whole_only: set[str] = set()
+        """Columns of whose header no word may be left out."""
+        self.by_start: dict[Wording, list[str]] = {}
+        """The columns whose header is these words and one more."""
         self.flags: set[str] = set()
         self.by_stem: dict[str, set[tuple[str, str]]] = {}
         self.short: dict[str, set[tuple[str, str]]] = {}
@@ -28,6 +31,7 @@ class HeaderWords:
         written = self.vocabulary.written_out(raw)
         words = [word for word in written if not self.is_idle(word)] or written
         self.headers[relation] = tuple(dict.fromkeys(words))
+        self.by_start.setdefault(self.headers[relation][:-1], []).append(relation)
         for word in words:
             for stem in self.stems(word):
                 self.by_stem.setdefault(stem, set()).add((relation, word))
@@ -49,7 +53,10 @@ class HeaderWords:
         """For each column, those of its words that these say."""
         if len(words) > 1:
             initials = "".join(word[0] for word in words) if self.vocabulary.is_noun_for_relation(words) else ""
-            pairs = {*self.short.get(initials, ()), *(p for s in self.stems("".join(words)) for p in self.by_stem.get(s, ()))}
+            pairs = {
+                *self.short.get(initials, ()),
+                *(p for s in self.stems("".join(words)) for p in self.by_stem.get(s, ())),
+            }
             return gathered([pairs])
         pieces = self.vocabulary.written_out(PIECES.findall(words[0]))
         return gathered([self.matching(piece) for piece in pieces if len(pieces) == 1 or not self.is_idle(piece)])
@@ -66,11 +73,17 @@ class HeaderWords:
         missing = set(words) - said
         if not missing:
             return True
-        if relation in self.whole_only or missing & sets["selecting"] or not any(word.isalpha() and len(word) > 2 for word in said):
+        if (
+            relation in self.whole_only
+            or missing & sets["selecting"]
+            or not any(word.isalpha() and len(word) > 2 for word in said)
+        ):
             return False
         if said <= sets["empty_nouns"] | sets["identifying"] | sets["selecting"]:
             return False
-        known = all(self.vocabulary.is_noun_for_relation((word,)) or (word,) in self.vocabulary.kind_nouns for word in said)
+        known = all(
+            self.vocabulary.is_noun_for_relation((word,)) or (word,) in self.vocabulary.kind_nouns for word in said
+        )
         if relation in self.flags:  # a `wildcard_win` is not just any win
             return words[0] in said or missing <= sets["empty_nouns"]
         return words[-1] in said or missing <= sets["empty_nouns"] | sets["identifying"] or not known

@@ -146,7 +146,14 @@ class LabelReader:
 
     def read_noun(self, label: Label, words: Wording, things: bool) -> None:
         label.forms += self.nouns(words)
-        cut = next((at for at, word in enumerate(words) if at and self.preposition(word)), len(words))
+        cut = next(
+            (
+                at
+                for at, word in enumerate(words)
+                if at and (self.preposition(word) or self.language.meaning((word,), "per") is not None)
+            ),
+            len(words),
+        )
         if cut == len(words) - 2 and self.preposition(words[cut]) == "of":
             words, cut = words[-1:] + words[:cut], cut + 1
             label.forms += self.nouns(words)

@@ -8,9 +8,10 @@ from typing import Any
 
 from msgspec import Struct
 
-from veridic.language.lexicon import Entry
+from veridic.language.entries import Entry
+from veridic.language.grammar_words import Language
 from veridic.language.names import Found
-from veridic.language.tokens import QUOTED, Token
+from veridic.language.tokens import QUOTED, tokenize
 from veridic.language.vocabulary import Rank
 
 WORDINGS = ("noun", "verb", "adjective")
@@ -66,9 +67,19 @@ class Sense(Struct, frozen=True):
         return any(entry.rank <= Rank.SYNONYM for entry in self.entries)
 
 
+class Spelling(Struct, frozen=True):
+    """A test on how a text is spelt."""
+
+    test: str
+    text: str
+    column: tuple[Mark, ...] = ()
+    """The one that it is for, where the data shows which."""
+
+
 class Question:
-    def __init__(self, text: str, tokens: list[Token]) -> None:
-        self.text, self.tokens = text, tokens
+    def __init__(self, text: str, language: Language) -> None:
+        tokens = tokenize(text, language)
+        self.text, self.tokens, self.language = text, tokens, language
         self.marks: list[dict[str, list[Mark]]] = [{} for _ in range(len(tokens) + 1)]
         self.known: set[int] = set()
         """The positions that some wording or grammar word covers."""
@@ -90,6 +101,10 @@ class Question:
 
     def add(self, mark: Mark) -> None:
         self.marks[mark.start].setdefault(mark.tag, []).append(mark)
+
+    def add_known(self, mark: Mark) -> None:
+        self.add(mark)
+        self.known.update(range(mark.start, mark.end))
 
     def supposing(self, marks: list[Mark]) -> "Question":
         """The question as it would be if these marks were on it."""
@@ -143,6 +158,9 @@ class Question:
         """Whether a word that nothing knows could stand here as a noun: after "which", or "the"."""
         return any(mark.end == at for mark in self.all("which", "how_many", "how_much", "the", "a"))
 
+    def ending(self, at: int) -> list[Mark]:
+        return [mark for here in self.marks[:at] for marks in here.values() for mark in marks if mark.end == at]
+
     def literal(self, at: int) -> tuple[int, int, str] | None:
         """The text that has this token in it, with its start and end: what is in quotation marks, or else one word."""
         if not 0 <= at < len(self.tokens):
@@ -151,7 +169,9 @@ class Question:
             inside = [place for place, token in enumerate(self.tokens) if match.start() < token.start < match.end()]
             if at in inside:
                 return inside[0], inside[-1] + 1, match[0][1:-1]
-        return None if at in self.function_words and len(self.tokens[at].word) > 1 else (at, at + 1, self.tokens[at].text)
+        return (
+            None if at in self.function_words and len(self.tokens[at].word) > 1 else (at, at + 1, self.tokens[at].text)
+        )
 
     def words(self, start: int, end: int) -> str:
         return self.text[self.tokens[start].start : self.tokens[end - 1].end]

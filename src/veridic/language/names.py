@@ -55,6 +55,8 @@ def name_spans(text: str, tokens: list[Token], view: View) -> dict[tuple[int, in
 
 
 def things_called(names: list[str], view: View) -> list[int]:
+    if not names:
+        return []
     hashes = np.array([crc32(skeleton(name)) for name in names], np.uint32)
     return [term for which, term, name in view.called(hashes) if compare(names[which], name) is not None]
 
@@ -70,7 +72,7 @@ def compare(typed: str, name: str) -> Closeness | None:
 
 
 def outline(text: str) -> tuple[str, set[int], set[int]]:
-    """A name's letters, where they break, and the breaks that may not be left out: "acdc" is AC/DC, "apart" is no "a part"."""
+    """A name's letters, its breaks, and those that may not be left out: "acdc" is AC/DC, "apart" no "a part"."""
     matches = [match for match in TOKEN.finditer(text) if match[0] not in "&'"]
     pieces = [JOINERS.sub("", folded(match[0])) for match in matches]
     ends = list(accumulate(map(len, pieces)))[:-1]

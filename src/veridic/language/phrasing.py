@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from veridic.facts.spelling import label_words
 from veridic.facts.values import Kind, terms
 from veridic.facts.view import Role
-from veridic.language.lexicon import end_of
+from veridic.language.entries import end_of
 from veridic.language.sorts import Sorts
 from veridic.language.vocabulary import Rank
 from veridic.vm.results import Result
@@ -90,7 +90,7 @@ class Phrasing:
         table = self.lexicon.classes.table_of(role)
         named = table and any(word.isalpha() for word in label_words(table))
         kinds = self.sorts.kinds(role)
-        sure = kinds.names[:1] if kinds.firm and len(kinds.names) == 1 or kinds.named else ()
+        sure = kinds.names[:1] if (kinds.firm and len(kinds.names) == 1) or kinds.named else ()
         return " ".join(label_words(table)) if named else next(iter(sure), self.say("thing"))
 
     def find_hop_pattern(self, hop: Role, of_it: bool, several: bool) -> str:

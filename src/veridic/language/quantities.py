@@ -41,10 +41,15 @@ def quantities(tokens: list[Token], start: int, language: Language) -> Iterator[
     if decade := DECADE.fullmatch(words[0]):
         yield start + 1, Quantity(date=decade[1], until=str(int(decade[1]) + 9))
         return
-    if (quarter := language.meaning(tuple(words[:1]), "quarter") or language.meaning(tuple(words[:2]), "quarter")) is not None:
+    if (
+        quarter := language.meaning(tuple(words[:1]), "quarter") or language.meaning(tuple(words[:2]), "quarter")
+    ) is not None:
         at = next((at for at, word in enumerate(words[:4]) if len(word) == 4 and word.isdigit()), 0)
         if at and all(map(language.is_function_word, words[1 + (len(words[0]) > 2) : at])):
-            yield start + at + 1, Quantity(date=f"{words[at]}-{int(quarter):02}", until=f"{words[at]}-{int(quarter) + 2:02}")
+            yield (
+                start + at + 1,
+                Quantity(date=f"{words[at]}-{int(quarter):02}", until=f"{words[at]}-{int(quarter) + 2:02}"),
+            )
     for length, date in written_dates(words, language):
         yield start + length, date
     sign = language.meaning((words[0],), "unit") or "" if not words[0].isalnum() else ""
@@ -59,14 +64,23 @@ def numbers(words: list[str], language: Language, unit: str) -> Iterator[tuple[i
     digits, rest = match.groups() if match and match[1].strip("-") else ("", "")
     if words[0] in spelt:
         digits = str(spelt.index(words[0]))
+    if (
+        words[0] in language.sets["one"]
+        and words[1:]
+        and (words[1] in language.multipliers or language.meaning((words[1],), "unit"))
+    ):
+        digits = "1"
     if not digits:
         return
     value, after, length = Decimal(digits.replace(",", "")), [rest] * bool(rest) + words[1:], 1 - bool(rest)
     while after and after[0] in language.multipliers:
         value, after, length = value * language.multipliers[after[0]], after[1:], length + 1
     number = f"{value:f}"
-    if length:
-        yield length, Quantity(number, number if YEAR.fullmatch(words[0]) and words[0] == number and not unit else "", unit)
+    if length and (length > 1 or words[0] not in language.sets["one"]):
+        yield (
+            length,
+            Quantity(number, number if YEAR.fullmatch(words[0]) and words[0] == number and not unit else "", unit),
+        )
     for size in range(1, min(3, len(after)) + 1):
         if named := language.meaning(tuple(after[:size]), "unit"):
             yield length + size, Quantity(number, unit=named)

@@ -1,31 +1,43 @@
-"""Names and values in tables, as people shorten them: a surname, "Delta" for Delta Air Lines, "Gentoos".
+"""Names and values in tables, as people shorten them: a surname, "Delta" for Delta Air Lines, one item of a list.
 
 Triples are left out: there a name is an identity, and one that only begins like another is another.
 """
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 
 from msgspec import Struct
 
 from veridic.facts.indexing import factorized
-from veridic.facts.spelling import label_words
-from veridic.facts.values import Kind, terms
+from veridic.facts.segments import Field
+from veridic.facts.spelling import folded, label_words
+from veridic.facts.values import Kind
 from veridic.language.grammar_words import Wording
 from veridic.language.lexicon import Lexicon
+from veridic.language.marks import Mark, Sense, Spelling
 
 MOST_VALUES = 30_000
 """In one column. Among more, a part of a name is too often another's too."""
 FEW_VALUES = 60
-LONGEST = 8
+LONGEST = 10
+SEPARATORS = re.compile(r", |\s*[|;]\s*")
 
 
-class Whole(Struct, frozen=True):
-    words: Wording
-    text: int
-    is_name: bool
-    is_familiar: bool
-    """One of a few categories, or someone's name, so that it is known again even without capitals."""
+def words_of(text: str) -> Wording:
+    return tuple(label_words(text.lower()))
+
+
+class Texts(Struct, frozen=True, eq=False):
+    """The distinct cells of one column."""
+
+    column: str
+    texts: dict[int, str]
+    are_names: bool
+    are_people: bool
+    are_familiar: bool
+    """A few categories, or people, so that one is known again even without capitals."""
+    are_lists: bool
 
 
 class ShortNames:
@@ -33,56 +45,120 @@ class ShortNames:
         self.lexicon, self.view, self.language = lexicon, lexicon.view, lexicon.language
 
     @cached_property
-    def index(self) -> dict[str, list[Whole]]:
-        index: dict[str, list[Whole]] = {}
-        for whole in self.wholes():
-            for word in set(whole.words) if 1 < len(whole.words) <= LONGEST else ():
-                index.setdefault(word, []).append(whole)
+    def columns(self) -> list[Texts]:
+        view = self.view
+        plain = [field for field, (_, part) in view.cells.items() if not part.link and field not in view.name_fields]
+        return list(
+            filter(
+                None, (self.texts_of(each) for each in (*view.name_fields, *plain) if each.heading.kind is Kind.TEXT)
+            )
+        )
+
+    def texts_of(self, field: Field) -> Texts | None:
+        member, held = self.view.name_fields.get(field), self.view.cells.get(field)
+        data = field.values(field.filled).data
+        ids = factorized(data[: 4 * MOST_VALUES])[0]
+        ids = factorized(data)[0] if len(ids) <= MOST_VALUES < len(data) else ids
+        if len(ids) > MOST_VALUES:
+            return None
+        texts = {term: self.view.terms.key(term) for term in ids.tolist()}
+        people = bool(member and self.lexicon.classes.is_of_kind(member.table.name, "person"))
+        few = 1 < len(texts) <= FEW_VALUES and (2 * len(texts) <= len(data) or bool(member))
+        column = held[0].name if held and held[0].name in self.lexicon.columns else ""
+        lists = not member and bool(column) and are_lists(list(texts.values()))
+        prose = not (member or lists or 2 * len(texts) <= len(data)) and sum(map(len, texts.values())) > 30 * len(texts)
+        return None if prose else Texts(column, texts, bool(member), people, people or few, lists)
+
+    @cached_property
+    def index(self) -> dict[str, list[tuple[Wording, int, Texts]]]:
+        index: dict[str, list[tuple[Wording, int, Texts]]] = {}
+        for column in self.columns:
+            for term, text in column.texts.items():
+                words = words_of(text)
+                for word in set(words) if 1 < len(words) <= LONGEST else ():
+                    index.setdefault(word, []).append((words, term, column))
         return index
 
-    def wholes(self) -> Iterator[Whole]:
-        view, classes = self.view, self.lexicon.classes
-        plain = [field for field, (_, part) in view.cells.items() if not part.link and field not in view.name_fields]
-        for field in (field for field in (*view.name_fields, *plain) if field.heading.kind is Kind.TEXT):
-            member = view.name_fields.get(field)
-            data = field.values(field.filled).data
-            texts = factorized(data[:: len(data) // (4 * MOST_VALUES) + 1])[0].tolist()
-            kinds = classes.table_kinds(member.table.name) if member else ()
-            people = any(self.lexicon.vocabulary.is_a(kind, "person") for kind in kinds)
-            repeated = 2 * len(texts) <= len(data)
-            if len(texts) <= MOST_VALUES and (member or repeated or not self.is_prose(texts)):
-                familiar = people or (len(texts) <= FEW_VALUES and (repeated or bool(member)) and len(texts) > 1)
-                yield from (Whole(words_of(view.key(text)), text, bool(member), familiar) for text in texts)
+    @cached_property
+    def items(self) -> dict[Wording, dict[Texts, str]]:
+        """For each item of a list in a cell, the columns that have it, and how they spell it."""
+        items: dict[Wording, dict[Texts, str]] = {}
+        for column in (column for column in self.columns if column.are_lists):
+            for parts in map(SEPARATORS.split, column.texts.values()):
+                for part in parts if len(parts) > 1 else ():
+                    items.setdefault(words_of(part), {})[column] = part
+        return items
 
-    def is_prose(self, texts: list[int]) -> bool:
-        first = self.view.show(terms(texts[:50]))
-        return sum(len(text.split()) for text in first) > 4 * len(first)
+    def forms(self, words: Wording) -> list[Wording]:
+        plurals = self.language.bases(words[-1], "plural")
+        return [words, *((*words[:-1], last) for last in plurals if len(last) > 2)]
 
-    def things(self, words: Wording, singled_out: bool) -> list[int]:
-        """What these words could be short for. A word that picks out, such as "West", is never left out before them."""
-        sets, found = self.language.sets, []
-        for typed in dict.fromkeys((*words[:-1], last) for last in (words[-1], *self.language.bases(words[-1], "plural"))):
-            for whole in self.index.get(typed[0], ()):
-                at = next((at for at in range(len(whole.words)) if whole.words[at : at + len(typed)] == typed), None)
-                if at is None or not (singled_out or whole.is_familiar or (len(typed) > 1 and not at)):
+    def listing(self, words: Wording) -> Spelling | None:
+        """The test for cells that list these words among their items, if only one column's do."""
+        found = next(filter(None, map(self.items.get, self.forms(words))), {})
+        if len(found) != 1:
+            return None
+        ((column, item),) = found.items()
+        holders = [text for text in column.texts.values() if folded(item) in folded(text)]
+        whole_words = all(holds(words_of(text), words_of(item)) is not None for text in holders)
+        return self.spelling("contains", item, column) if whole_words and not self.is_denied(holders, item) else None
+
+    def is_denied(self, texts: list[str], item: str) -> bool:
+        """ "No garage" has the word in it, and means the opposite."""
+        before = (words_of(text)[: holds(words_of(text), words_of(item))][-1:] for text in texts)
+        return any(not self.language.sets["name_changing"].isdisjoint(words) for words in before)
+
+    def spelling(self, test: str, text: str, column: Texts) -> Spelling:
+        return Spelling(test, text, (Mark("column", 0, 0, Sense((self.lexicon.columns[column.column],))),))
+
+    def matches(self, words: Wording, singled_out: bool, from_start: bool) -> Iterator[tuple[bool, int, Texts]]:
+        """Each text that these could be short for, and whether that is a long shot."""
+        for typed in self.forms(words):
+            for whole, term, column in self.index.get(typed[0], ()):
+                at = holds(whole, typed)
+                if (
+                    at is None
+                    or (at and from_start)
+                    or not (singled_out or column.are_familiar or (len(typed) > 1 and not at))
+                ):
                     continue
-                at_an_end = not at or at + len(typed) == len(whole.words)
-                if (at_an_end or whole.is_familiar) and sets["name_changing"].isdisjoint(whole.words[max(0, at - 1) : at]):
-                    found += [(at > 0 and not whole.is_familiar, thing) for thing in self.meant(whole)]
-        best = min((late for late, _ in found), default=False)
-        return list(dict.fromkeys(thing for late, thing in found if late == best))
+                inside = 0 < at < len(whole) - len(typed)
+                if (not inside or len(typed) > 1 or column.are_people) and not self.is_denied(
+                    [" ".join(whole)], " ".join(typed)
+                ):
+                    yield at > 0 and not column.are_familiar, term, column
 
-    def family(self, things: list[int], words: Wording) -> str:
-        """The words that the names of several rows all begin with, as a make's models do. People are no such family."""
-        tables = set(map(self.view.table_of, things))
-        table = tables.pop()
-        personal = table and any(self.lexicon.vocabulary.is_a(k, "person") for k in self.lexicon.classes.table_kinds(table))
-        starts = {" ".join(self.view.name(term).lower().split()[: len(words)]) for term in things}
-        return starts.pop() if len(things) > 1 and table and not tables and not personal and len(starts) == 1 else ""
+    def things(self, words: Wording, singled_out: bool, from_start: bool) -> list[int]:
+        """Right after another name, only the start of one counts: "central air" has nothing to do with Forced air."""
+        found = list(self.matches(words, singled_out, from_start))
+        best = min((late for late, _, _ in found), default=False)
+        each = (
+            self.view.rows_called(term) if column.are_names else [term] * bool(self.view.roles(term))
+            for late, term, column in found
+            if late == best
+        )
+        return list(dict.fromkeys(thing for things in each for thing in things))
 
-    def meant(self, whole: Whole) -> tuple[int, ...]:
-        return self.view.rows_called(whole.text) if whole.is_name else (whole.text,) * bool(self.view.roles(whole.text))
+    def family(self, things: list[int], words: Wording) -> Spelling | None:
+        """One test that picks out just these from their column. People who share a name are no family of this sort."""
+        names = {self.view.name(term) for term in things}
+        for column in self.columns if len(names) > 1 else ():
+            texts = set(column.texts.values())
+            if column.column and not column.are_people and names <= texts:
+                for text in (" ".join(typed) for typed in self.forms(words)):
+                    for test, holding in (("contains", str.__contains__), ("starts_with", str.startswith)):
+                        if {each for each in texts if holding(folded(each), text)} == names:
+                            return self.spelling(test, text, column)
+        return None
 
 
-def words_of(text: str) -> Wording:
-    return tuple(label_words(text.lower()))
+def holds(whole: Wording, part: Wording) -> int | None:
+    return next((at for at in range(len(whole)) if whole[at : at + len(part)] == part), None)
+
+
+def are_lists(texts: list[str]) -> bool:
+    """Many cells have several items, and the items come up again in other company."""
+    lists = [parts for parts in map(SEPARATORS.split, texts[:2000]) if len(parts) > 1]
+    items = [part for parts in lists for part in parts]
+    short = sum(map(len, items)) < 30 * len(items)
+    return 5 * len(lists) >= min(len(texts), 2000) and short and len(set(items)) < 0.8 * len(items)

@@ -14,7 +14,9 @@ from msgspec import Struct
 from veridic.facts.values import Kind, Values, terms
 from veridic.facts.view import Role
 from veridic.language.classes import MOST, SAMPLE
-from veridic.language.lexicon import Lexicon, Path, end_of, holds_years
+from veridic.language.entries import Path, end_of
+from veridic.language.lexicon import Lexicon
+from veridic.language.meanings import holds_years
 from veridic.language.vocabulary import Rank
 
 OVERLAP = 0.04

@@ -86,6 +86,7 @@ class Vocabulary:
         self.prepositions = {meaning for tags in language.phrases.values() for tag, meaning in tags if tag == "prep"}
         self.parents: dict[str, str] = {}
         self.kind_flags: dict[str, set[str]] = {}
+        self.nouns_of: dict[str, list[Wording]] = {}
         self.kind_signs: dict[str, set[str]] = {}
         """Concepts that show a table's rows to be of a kind, where its name does not."""
         self.kind_verbs: dict[str, list[str]] = {}
@@ -131,6 +132,7 @@ class Vocabulary:
 
     def add_kind(self, name: str, fields: dict[str, str]) -> None:
         self.parents[name], self.kind_flags[name] = fields.get("is", ""), set(listed(fields.get("flags", "")))
+        self.nouns_of[name] = [tuple(noun.split()) for noun in listed(fields.get("nouns", ""))]
         self.kind_signs[name] = set(listed(fields.get("shown by", "")))
         self.kind_verbs[name] = listed(fields.get("verbs", ""))
         if general := fields.get("stands in for"):

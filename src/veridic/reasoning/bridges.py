@@ -9,7 +9,7 @@ from functools import cache
 
 from veridic.facts.values import Kind
 from veridic.facts.view import Role
-from veridic.language.lexicon import Path, end_of, reverse
+from veridic.language.entries import Path, end_of, reverse
 from veridic.language.quantities import Quantity
 from veridic.language.sorts import Fit, Sorts
 from veridic.language.vocabulary import AGENT, PATIENT, SUBJECT
@@ -75,7 +75,7 @@ class Bridges:
             return kinds == ("date",) or (kinds == ("month",) and not quantity.day)
         if quantity.date:
             return kinds == ("date",) or (kinds == ("year",) and len(quantity.date) == 4)
-        unit = self.lexicon.unit_of(self.view.relations[role[0]], quantity.unit)
+        unit = self.lexicon.columns.unit_of(self.view.relations[role[0]], quantity.unit)
         if self.sorts.value_kind(role) is not Kind.NUMBER or not quantity.unit:
             return False
         return (
@@ -97,7 +97,7 @@ class Bridges:
         if is_spelt(link.phrase):
             return [((name, False),) for name, _ in theirs if (name, False) in ours]
         if ours and theirs:
-            paths = [path for path in self.between(ours, theirs) if self.is_near(path) and self.is_near(reverse(path))]
+            paths = self.between(ours, theirs)
         elif theirs and link.phrase.name:
             paths = [reverse(path) for path in self.from_value(theirs, near)]
         else:
@@ -107,7 +107,7 @@ class Bridges:
         return self.by_preposition(onward or paths, link)
 
     def is_near(self, path: Path) -> bool:
-        """A number or a date with no column named is the row's own, or the plain date of the event that it is part of."""
+        """A number or a date with no column named is the row's own, or the date of the event that it is part of."""
         dated = {entry.path[0] for entry in self.lexicon.lookup(("in",), "prep")}
         valued = not self.sorts.value_kind(end_of(path)).is_term
         return not valued or len(path) == 1 or (len(path) == 2 and path[-1] in dated)
@@ -128,7 +128,9 @@ class Bridges:
     def are_rows_of(self, things: Phrase, row: Phrase) -> bool:
         tables = {table for noun in row.nouns for table in noun.value.classes}
         names = [option.name for option in things.options]
-        return all(name and name.tag == "name" and tables & set(map(self.view.table_of, name.value.things)) for name in names)
+        return all(
+            name and name.tag == "name" and tables & set(map(self.view.table_of, name.value.things)) for name in names
+        )
 
     def takes_any_preposition(self, path: Path, slots: set[str]) -> bool:
         """A link between tables does, or a column with no prepositions of its own: "patients from Ward 3"."""
@@ -155,7 +157,12 @@ class Bridges:
         relation = self.view.relations[role[0]]
         meaning = self.lexicon.meanings[role[0]]
         named = relation.owner and role[0] in self.view.tables[relation.owner].named_by
-        return meaning.has("spoken") or bool(relation.owner and meaning.is_special_date(relation)) or bool(named) or relation.owner == relation.target != ""
+        return (
+            meaning.has("spoken")
+            or bool(relation.owner and meaning.is_special_date(relation))
+            or bool(named)
+            or relation.owner == relation.target != ""
+        )
 
     def classifying(self, link: Link, near: Phrase) -> list[Path]:
         """A midfielder has that position. "What is X" asks for its type."""
@@ -183,7 +190,7 @@ class Bridges:
         for _ in range(LONGEST):
             exact = [path for path in paths if end_of(path) in theirs and self.view.relations[path[-1][0]].owner]
             if found := exact or [path for path in paths if self.reaches(end_of(path), theirs)]:
-                return found
+                return [path for path in found if self.is_near(path) and self.is_near(reverse(path))]
             paths = [
                 (*path, hop)
                 for path in paths
@@ -250,7 +257,9 @@ class Bridges:
         link, (first, *rest) = branch.link, branch.steps
         if rest and link.loose and {link.near, link.far} & {CELL, GROUP}:
             from_row = link.near != CELL
-            paths = self.to_column(near.phrase if from_row else link.phrase, (rest[0] if from_row else first).path[0][0], link)
+            paths = self.to_column(
+                near.phrase if from_row else link.phrase, (rest[0] if from_row else first).path[0][0], link
+            )
             return paths if from_row else list(map(reverse, paths))
         if rest and first.cites:
             return self.beyond(first.end, link.phrase, near.phrase, link)

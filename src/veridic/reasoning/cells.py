@@ -1,6 +1,7 @@
-"""Words for a table's column. Whatever their frame, they lead from the row to its cell, since the types allow no other way."""
+"""Words for a table's column. Whatever their frame, they lead from the row to its cell: no other way is typed."""
 
-from veridic.language.lexicon import Entry, Lexicon
+from veridic.language.entries import Entry
+from veridic.language.lexicon import Lexicon
 from veridic.language.marks import Mark
 from veridic.language.vocabulary import Rank
 from veridic.reasoning.phrases import Phrase
@@ -21,8 +22,10 @@ def wordings(phrase: Phrase, lexicon: Lexicon) -> dict[str, tuple[Cite, ...]]:
 
 def closest(mark: Mark, lexicon: Lexicon) -> dict[str, Entry]:
     found: dict[str, Entry] = {}
-    for entry in sorted(mark.value.entries, key=lambda entry: (entry.measured, entry.form.frame == "carrier", entry.rank)):
-        if lexicon.words_a_cell(entry):
+    for entry in sorted(
+        mark.value.entries, key=lambda entry: (entry.measured, entry.form.frame == "carrier", entry.rank)
+    ):
+        if lexicon.columns.words_a_cell(entry):
             found.setdefault(entry.path[0][0], entry)
     return found
 
@@ -38,11 +41,13 @@ def is_enough(cites: tuple[Cite, ...], lexicon: Lexicon, filtered: bool) -> bool
         return True
     name = cites[0][1].path[0][0]
     unsaid = all(mark.start == mark.end for mark, _ in cites)
-    return unsaid or (bool(said_words(cites)) and lexicon.header_words.may_leave_out(name, said_words(cites)))
+    return unsaid or (bool(said_words(cites)) and lexicon.columns.words.may_leave_out(name, said_words(cites)))
 
 
 def distance(cites: tuple[Cite, ...], lexicon: Lexicon) -> Rank:
     """How closely the words are tied to the column."""
     name = cites[0][1].path[0][0]
-    whole = set(lexicon.header_words.headers[name]) <= said_words(cites)
-    return min(Rank.SYNONYM if whole else Rank.LOOSE, *(e.rank for _, e in cites if e.form.frame != "carrier"), Rank.LOOSE)
+    whole = set(lexicon.columns.header(name)) <= said_words(cites)
+    return min(
+        Rank.SYNONYM if whole else Rank.LOOSE, *(e.rank for _, e in cites if e.form.frame != "carrier"), Rank.LOOSE
+    )

@@ -1,4 +1,4 @@
-"""Sources that disagree. Where a thing can have only one value and two sources each give their own, neither is spoken."""
+"""Sources that disagree. Where a thing has only one value and two sources each give their own, neither is spoken."""
 
 from collections.abc import Iterator
 

@@ -6,7 +6,7 @@ The facts check them where they can. A contradiction refuses, and silence answer
 from collections.abc import Iterator
 
 from veridic.facts.view import Role
-from veridic.language.lexicon import end_of
+from veridic.language.entries import end_of
 from veridic.language.marks import Mark
 from veridic.language.sorts import Fit, Sorts
 from veridic.language.vocabulary import Rank
@@ -47,9 +47,19 @@ def selecting_word(part: Part, parts: list[Part], sorts: Sorts) -> Mark | None:
         kinds = noun.value.kinds
         field = any("field" in sorts.vocabulary.kind_flags[kind] for kind in kinds)
         tables = set(map(sorts.classes.table_of, owners)) - {""}
-        if tables.isdisjoint(noun.value.classes) if tables else not (owners and kinds and (field or fitting.kind_fit(kinds, owners, sorts))):
+        if (
+            tables.isdisjoint(noun.value.classes)
+            if tables
+            else not (owners and kinds and (field or fitting.kind_fit(kinds, owners, sorts)))
+        ):
             return noun
     sole = part.phrase.word("sole")
+    if (
+        sole
+        and any(sorts.view.relations[role[0]].owner for role in owners)
+        and any(len(b.path) > 1 for b in part.branches)
+    ):
+        return sole
     return sole if sole and not (owners and sorts.fan_out(owners[0]) < NEARLY_ONE) else None
 
 

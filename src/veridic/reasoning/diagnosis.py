@@ -6,13 +6,13 @@ from itertools import groupby
 from msgspec import Struct
 from msgspec.structs import replace
 
-from veridic.language.lexicon import Entry, Path
+from veridic.language.entries import Entry, Path
 from veridic.language.marks import Mark, Name, Question, Sense
 from veridic.language.names import Closeness, near_names
 from veridic.language.sorts import Fit
 from veridic.language.vocabulary import AGENT, PATIENT, SUBJECT, Form, Rank
+from veridic.reasoning.checks.cases import Objection
 from veridic.reasoning.compiling.answers import compile_reading
-from veridic.reasoning.disposer import Objection
 from veridic.reasoning.preferences import cost
 from veridic.reasoning.reader import Reader, Verdict
 from veridic.reasoning.readings import Reading
@@ -70,7 +70,7 @@ def diagnose(question: Question, reader: Reader, verdicts: list[Verdict]) -> Dia
             objection.reason, objection.text, list(programs(question, reader, [v.reading for v in rivals]))
         )
     if absent:
-        text = f"The facts have no relation for '{question.words(*absent[0])}'. `veridic schema` lists those that they have."
+        text = f"The facts have no relation for '{question.words(*absent[0])}'. `veridic schema` lists them."
         return Diagnosis(Reason.UNKNOWN_RELATION, text, guessed_wordings(question, reader, absent[0]))
     if not asks and not question.all("noun"):
         return Diagnosis(Reason.NOT_A_QUESTION, "That is not a question. To state a fact, add it in a file.")

@@ -4,7 +4,7 @@ from itertools import combinations, pairwise
 
 from veridic.facts.values import Kind
 from veridic.facts.view import Role
-from veridic.language.lexicon import end_of
+from veridic.language.entries import end_of
 from veridic.language.marks import Mark
 from veridic.language.names import Closeness
 from veridic.language.sorts import Fit, Sorts
@@ -45,14 +45,20 @@ def thing_fit(term: int, roles: tuple[Role, ...], sorts: Sorts) -> Fit:
 def best_things(
     name: Mark, roles: tuple[Role, ...], uses: tuple[Use, ...], stressed: bool, sorts: Sorts
 ) -> tuple[int, ...]:
-    """The things that a name most likely means. Types tell namesakes apart; which facts they happen to have does not."""
+    """What a name most likely means. Types tell namesakes apart; which facts they happen to have does not."""
     found = name.value.things
     if len(found) == 1:
         return tuple(found)
     merits = {}
     for term, closeness in found.items():
         fits = [thing_fit(term, all_roles(roles, uses), sorts), *(thing_use_fit(term, use, sorts) for use in uses)]
-        merits[term] = (Fit.NO not in fits, stressed and closeness is Closeness.EXACT, *fits, -closeness, term >= sorts.view.terms.end)
+        merits[term] = (
+            Fit.NO not in fits,
+            stressed and closeness is Closeness.EXACT,
+            *fits,
+            -closeness,
+            term >= sorts.view.terms.end,
+        )
     best = max(merits.values())
     return tuple(term for term, merit in merits.items() if merit == best)
 
@@ -69,7 +75,9 @@ def answer_fits(part: Part, sorts: Sorts) -> bool:
         kinds += ("organization",)  # "where does she work"
     if kinds == ("agent",):
         kinds += ("country",) * (bool(part.phrase.nouns) or any(not sorts.usually(role, "country") for role in roles))
-    own = [kind for use in part.uses if use.class_ in sorts.view.tables for kind in sorts.classes.table_kinds(use.class_)]
+    own = [
+        kind for use in part.uses if use.class_ in sorts.view.tables for kind in sorts.classes.table_kinds(use.class_)
+    ]
     if kinds and own and not any(sorts.vocabulary.is_a(one, wanted) for one in own for wanted in (*kinds, "country")):
         return False
     return kind_fit(kinds, roles, sorts) is not Fit.NO
@@ -81,7 +89,9 @@ def hops_fit(part: Part, sorts: Sorts) -> bool:
     joints = (pair for branch in part.branches if len(branch.steps) > 1 for pair in pairwise(branch.steps))
     if any(sorts.fit(one.end, other.start) is Fit.NO for one, other in joints):
         return False
-    if not part.things and any(sorts.in_class(role, u.class_) is Fit.NO for u in part.uses if u.class_ for role in roles):
+    if not part.things and any(
+        sorts.in_class(role, u.class_) is Fit.NO for u in part.uses if u.class_ for role in roles
+    ):
         return False
     if len({use.class_ for use in part.uses if use.class_ in sorts.view.tables}) > 1:
         return False

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from veridic.language.lexicon import Entry, Path, end_of, reverse
+from veridic.language.entries import Entry, Path, end_of, reverse
 from veridic.language.sorts import Sorts
 from veridic.language.vocabulary import AGENT, PATIENT, SUBJECT
 from veridic.reasoning.phrases import BARE, GROUP, HEAD, IS, MEASURE, MODIFIER, OWNER, Link, Phrase

@@ -58,7 +58,12 @@ class Grounder:
                 yield from self.completed(Part(phrase, required, (), said + uses, branches), way)
 
     def could_be(self, phrase: Phrase, role: Role) -> bool:
-        if phrase.name and phrase.name.tag == "quantity" and not phrase.nouns and (phrase.name.value.month or phrase.name.value.date):
+        if (
+            phrase.name
+            and phrase.name.tag == "quantity"
+            and not phrase.nouns
+            and (phrase.name.value.month or phrase.name.value.date)
+        ):
             return bool(phrase.name.value.number) or self.ways.bridges.could_measure(role, phrase.name.value)
         if phrase.name and phrase.name.tag == "name":
             return any(fitting.thing_fit(term, (role,), self.sorts) for term in phrase.name.value.things)

@@ -56,7 +56,9 @@ class Trial:
                 if reason is Reason.FALSE_PREMISE and self.run(compiled.program).answers:
                     raise Refused(reason, "By the facts, it is the other way round.")
                 if reason is Reason.AMBIGUOUS_READING:
-                    raise Refused(reason, "That has several values. Say which rows you mean, or ask for their total or average.")
+                    raise Refused(
+                        reason, "That has several values. Say which rows you mean, or ask for their total or average."
+                    )
                 return Outcome(program, result)
         result = self.run(compiled.program)
         if not result.answers:

@@ -150,7 +150,9 @@ class Request:
             offered = [self.suggestion(outcome.program) for outcome in spoken[:MOST_CANDIDATES]]
             named = [frozenset(node for node in each.program.walk() if node.op == "thing") for each in spoken]
             if len(set(named)) > 1:
-                raise Declined(Reason.AMBIGUOUS_ENTITY, "A name in that fits several things. Say which you mean.", offered)
+                raise Declined(
+                    Reason.AMBIGUOUS_ENTITY, "A name in that fits several things. Say which you mean.", offered
+                )
             raise Declined(
                 Reason.AMBIGUOUS_READING, "That can be read in more than one way, with different answers.", offered
             )

@@ -4,7 +4,7 @@ A cost has three tiers, each of which outweighs all below it: how names are read
 closely the words are tied to their relations.
 """
 
-from veridic.language.lexicon import Entry
+from veridic.language.entries import Entry
 from veridic.language.marks import Question
 from veridic.language.names import Closeness
 from veridic.language.sorts import Fit, Sorts
@@ -49,7 +49,7 @@ UNLIKELY_ANSWER = 8
 def step_cost(step: Step, sorts: Sorts) -> int:
     if any(mark.tag == "column" for mark, _ in step.cites) or len(step.cites) > 2:
         lexicon = sorts.lexicon
-        missing = set(lexicon.header_words.headers.get(step.path[0][0], ())) - cells.said_words(step.cites)
+        missing = set(lexicon.columns.header(step.path[0][0])) - cells.said_words(step.cites)
         rank = cells.distance(step.cites, lexicon)
         return WORDING[rank] + len(missing) * (rank is Rank.LOOSE)
     ranks = [entry.rank for _, entry in step.cites if entry.form.frame != "prep"]

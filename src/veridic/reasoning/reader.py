@@ -8,11 +8,12 @@ from veridic.language.marker import Marker
 from veridic.language.marks import Question
 from veridic.language.sorts import Sorts
 from veridic.reasoning.bridges import Bridges
+from veridic.reasoning.checks.cases import Objection
 from veridic.reasoning.compiling.answers import Compiled
-from veridic.reasoning.disposer import Objection, dispose
+from veridic.reasoning.disposer import dispose
 from veridic.reasoning.grammar.questions import sketches
 from veridic.reasoning.grounding import Grounder
-from veridic.reasoning.mentions import shapes
+from veridic.reasoning.mentions import proposer
 from veridic.reasoning.preferences import cost, structure
 from veridic.reasoning.readings import Reading
 from veridic.reasoning.ways import Ways
@@ -56,20 +57,15 @@ class Reader:
         return verdicts
 
     def proposals(self, question: Question) -> Iterator[list[Reading]]:
-        import os
-        at = int(os.environ.get("AT", 1))
-        loose = bool(self.lexicon.view.tables) and question.is_covered()
-        for n, (marked, leeway) in enumerate(searches(question)):
-            if loose and n == at:
-                loose = False
-                yield self.mentions(question)
+        """Over tables, the mentions come right after the readings in which every hop has its word."""
+        for at, (marked, leeway) in enumerate(searches(question)):
             yield self.propose(marked, leeway)
-        if loose:
-            yield self.mentions(question)
+            if not at and self.lexicon.view.tables:
+                yield self.mentions(question)
 
     def mentions(self, question: Question) -> list[Reading]:
         grounder = Grounder(question, self.ways, ANY_LEEWAY, sound_only=True)
-        found = shapes.sketches(question, self.bridges)
+        found = proposer.sketches(question, self.bridges)
         return [Reading(root, each.whether) for each in found for root in grounder.parts(each.root)]
 
     def propose(self, question: Question, leeway: int, sound_only: bool = True) -> list[Reading]:

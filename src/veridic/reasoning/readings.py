@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from veridic.facts.view import Role
-from veridic.language.lexicon import Entry, Path, end_of
+from veridic.language.entries import Entry, Path, end_of
 from veridic.language.marks import Mark
 from veridic.reasoning.phrases import Link, Phrase, Test
 

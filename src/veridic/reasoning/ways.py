@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from veridic.facts.view import Role
-from veridic.language.lexicon import Entry, Path, reverse
+from veridic.language.entries import Entry, Path, reverse
 from veridic.language.marks import Mark
 from veridic.language.sorts import Fit, Sorts
 from veridic.reasoning import cells, frames
@@ -42,7 +42,9 @@ class Ways:
         holder, row = (link.phrase, near) if from_row else (near, link.phrase)
         if link.far == GROUP and holder.options and self.bridges.are_rows_of(holder, row):
             yield ()
-        for name, cites in cells.wordings(holder, self.lexicon).items() if {link.near, link.far} & {CELL, GROUP} else ():
+        for name, cites in (
+            cells.wordings(holder, self.lexicon).items() if {link.near, link.far} & {CELL, GROUP} else ()
+        ):
             for bridge in self.bridges.to_column(row, name, link):
                 way = (*[Step(bridge)] * bool(bridge), Step(((name, False),), cites))
                 yield way if from_row else tuple(Step(reverse(step.path), step.cites) for step in reversed(way))

@@ -49,6 +49,8 @@ def name_merit(column: Column, table: Wording) -> int:
         return KIND_NOUN if words == ("description",) else CLASS_NOUN
     if known.is_of_kind(words, "thing") and not known.is_of_kind(words, "category"):
         return KIND_NOUN
+    if " ".join(words) in known.sets["names_at_need"]:
+        return ANY_TEXT
     worded = column.mean_length < LONGEST_NAME / 2 and not column.begins_with_digits()
     return ANY_TEXT * (worded and not known.concepts(column.header))
 
@@ -60,10 +62,13 @@ def name_among(columns: Sequence[Column], table: Wording, keyed: bool) -> Column
     def will_do(column: Column) -> bool:
         merit, rows = name_merit(column, table), len(column.cells.data)
         if merit >= SOME_NAME:
-            return 2 * column.distinct > column.count and 2 * column.count > rows
+            return 2 * column.distinct > column.count and (merit == OWN_NAME or 2 * column.count > rows)
         unknown = not known.kinds(table) or (merit == KIND_NOUN and known.words(column.header) == ("description",))
         return (
-            bool(merit) and column.is_unique and column.count >= 0.9 * rows and (not keyed or (unknown and merit > 1))
+            bool(merit)
+            and 20 * column.distinct > 19 * column.count
+            and column.count >= 0.9 * rows
+            and (not keyed or (unknown and merit > 1))
         )
 
     def merit(column: Column) -> tuple[int, bool, bool, int, str]:
@@ -71,7 +76,9 @@ def name_among(columns: Sequence[Column], table: Wording, keyed: bool) -> Column
         kinds = known.is_of_kind(stem, "person"), not known.is_of_kind(stem, "place")
         return name_merit(column, table), *kinds, column.distinct, column.header.casefold()
 
-    tags = (c for c in columns if not keyed and c.is_text and known.is_identifier(c.header) and 2 * c.distinct > c.count)
+    tags = (
+        c for c in columns if not keyed and c.is_text and known.is_identifier(c.header) and 2 * c.distinct > c.count
+    )
     tags = (column for column in tags if not known.kinds(known.stem(column.header)) or is_own(column, table))
     return max(filter(will_do, columns), key=merit, default=None) or max(tags, key=merit, default=None)
 

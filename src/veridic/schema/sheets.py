@@ -43,18 +43,22 @@ class Understanding:
             raise unreadable(SETTINGS, f"{quoted(column.header)} is no flag: it holds more than 0 and 1.")
         if given != FLAG:
             said = not given and column.is_binary() and self.known.is_flag(column.header)
-            if not (column.count >= MANY_ROWS if said is None else said):
+            if not (column.count >= MANY_ROWS and column.distinct == 2 if said is None else said):
                 return column
         return Column(column.number, replace(column.cells, kind=Kind.BOOLEAN, data=column.cells.data.astype(bool)))
 
     def whole_dates(self) -> list[Column]:
         """A date that is held as a year, a month and a day, in one column as well."""
         found = {self.known.words(column.header): column for column in self.columns if column.is_whole}
-        (header, *names), dates = self.known.language.lists["date_parts"], []
+        (header, *names), dates = self.known.language.lists["date_parts"], list[Column]()
         taken = {self.known.words(column.header) for column in self.columns}
         for stem in sorted({words[:-1] for words in found if words[-1:] == (names[0],)}):
             parts = [found[(*stem, name)].cells for name in names if (*stem, name) in found]
-            if len(parts) == len(names) and (*stem, header) not in taken and (cells := as_dates(" ".join((*stem, header)), parts)):
+            if (
+                len(parts) == len(names)
+                and (*stem, header) not in taken
+                and (cells := as_dates(" ".join((*stem, header)), parts))
+            ):
                 dates.append(Column(len(self.columns) + len(dates), cells))
         return dates
 

@@ -7,11 +7,10 @@ from veridic.language.marks import Mark, Question
 from veridic.language.sorts import Sorts
 from veridic.reasoning.compiling import finishing, measures, sets
 from veridic.reasoning.compiling.groups import Groups, holder_of_groups, most_common
-from veridic.reasoning.compiling.state import Compilation, chain, everything_in, unfit
-from veridic.reasoning.phrases import GROUP
+from veridic.reasoning.compiling.state import Compilation, chain, unfit
 from veridic.reasoning.readings import Branch, Part, Reading
 from veridic.vm.refusals import Reason, Refused
-from veridic.vm.syntax import IT, MEMBERS, Node
+from veridic.vm.syntax import IT, TEXT_TESTS, Node
 
 
 class Compiled(Struct, frozen=True):
@@ -106,24 +105,53 @@ def answer(c: Compilation, root: Part) -> Node:
     if root.phrase.word("most_common"):
         return most_common(c, root)
     node = sets.denote(c, root)
+    if root.bounds and c.kind(root).is_term and not any(bound.test.op in TEXT_TESTS for bound in root.bounds):
+        raise unfit("The question does not say what is to be compared with that.")
     if root.bounds:
         node = node.then("where", measures.within_bounds(c, IT, root, None))
+    if shown := [branch for branch in root.branches if branch.part.phrase.word("shown")]:
+        return side_by_side(c, root, node, shown)
     finishing.check_named(c, root, counted=bool(root.phrase.word("how_many", "aggregate")))
-    several = any(not b.part.things or len(b.steps) > 1 or b.part.phrase.word("called") for b in root.branches) or not root.branches
+    several = (
+        any(not b.part.things or len(b.steps) > 1 or b.part.phrase.word("called") for b in root.branches)
+        or not root.branches
+    )
     found = finishing.finished(c, root, node, several)
+    if found == node and any(is_said_to_be_one(branch) for branch in root.branches):
+        c.presumed.append((at_most_one(node), Reason.AMBIGUOUS_READING))
     if found == node and several and c.kind(root) is Kind.TEXT and not root.phrase.plural:
         return the_one(c, root, node)
     return one_amount(c, root, found) if found == node and several and c.kind(root) is Kind.NUMBER else found
 
 
+def at_most_one(node: Node) -> Node:
+    return node.then("count").then("where", IT.then("<=", finishing.ONE))
+
+
+def is_said_to_be_one(branch: Branch) -> bool:
+    """The house on Elm Street, where there are several."""
+    rows = branch.part.phrase
+    spoken = branch.link.loose and rows.nouns and rows.nouns[0].end and not rows.plural
+    return bool(spoken and not (rows.name or rows.options or sets.is_ranked(branch.part)))
+
+
+def side_by_side(c: Compilation, root: Part, rows: Node, shown: list[Branch]) -> Node:
+    named = bool(root.phrase.word("shown"))
+    finishing.check_named(c, root, counted=not named)
+    cells = (finishing.finished(c, branch.part, measures.reached(c, IT, branch), several=False) for branch in shown)
+    return rows.then("rows", *[IT] * named, *cells)
+
+
 def the_one(c: Compilation, root: Part, node: Node) -> Node:
     """Of several places that each have a `highest_point`, the highest point is that of the `highest_elevation`."""
     name = c.roles(root)[0][0]
-    op, relations = c.lexicon.summary_in(name), c.view.relations
+    op, relations = c.lexicon.columns.summary_in(name), c.view.relations
     if op not in ("max", "min") or not relations[name].owner:
         return node
     beside = [each for each in c.lexicon.columns if relations[each].owner == relations[name].owner]
-    amounts = [each for each in beside if relations[each].kind is Kind.NUMBER and c.lexicon.summary_in(each) == op]
+    amounts = [
+        each for each in beside if relations[each].kind is Kind.NUMBER and c.lexicon.columns.summary_in(each) == op
+    ]
     if len(amounts) != 1 or node.op not in ("hop", "objects"):
         raise unfit(f"The facts do not say which is the {c.words(root.phrase.nouns[0])} of them all.")
     rows = node.args[0] if node.args else Node("all", word=relations[name].owner)
@@ -138,13 +166,27 @@ def one_amount(c: Compilation, root: Part, node: Node) -> Node:
     meaning = c.lexicon.meanings[relation.name]
     if c.question.all("afterthought"):
         raise unfit("The question asks for one figure for them all.")
-    if (op := c.lexicon.summary_in(relation.name)) and not root.phrase.plural:
+    if (op := c.lexicon.columns.summary_in(relation.name)) and not root.phrase.plural:
         return node.then(op)
-    listed = root.phrase.plural and not meaning.label.words[-1:] == tuple(c.words(root.phrase.nouns[0]).lower().split()[-1:])
+    header = c.lexicon.columns.header(relation.name)
+    listed = root.phrase.plural and c.question.tokens[root.phrase.nouns[0].end - 1].word not in (
+        *header,
+        *meaning.plurals,
+    )
     owners = [branch.part for branch in root.branches]
-    if meaning.has("adds") and not any(part.phrase.word("quantity") or part.options for part in owners):
+    much = root.phrase.word("how_much")
+    massed = much and any(noun.start == much.end for noun in root.phrase.nouns)  # "how much discount"
+    if (meaning.has("adds") or massed) and not any(part.phrase.word("quantity") or part.options for part in owners):
         return node if listed or any(sets.is_ranked(part) for part in owners) else node.then("sum")
-    spoken_of = any(part.phrase.word("quantity") or part.options or (part.phrase.plural and part.phrase.nouns[0].end) for part in owners)
-    if not (root.phrase.plural or c.is_code(root) or root.phrase.word("distinct", "which") or (spoken_of and not root.phrase.word("how", "how_much"))):
-        c.presumed.append((node.then("count").then("where", IT.then("<=", finishing.ONE)), Reason.AMBIGUOUS_READING))
+    spoken_of = any(
+        part.phrase.word("quantity") or part.options or (part.phrase.plural and part.phrase.nouns[0].end)
+        for part in owners
+    )
+    if not (
+        root.phrase.plural
+        or c.is_code(root)
+        or root.phrase.word("distinct", "which")
+        or (spoken_of and not root.phrase.word("how", "how_much"))
+    ):
+        c.presumed.append((at_most_one(node), Reason.AMBIGUOUS_READING))
     return node

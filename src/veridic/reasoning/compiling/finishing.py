@@ -1,7 +1,7 @@
 """From the values that a question describes to what it asks of them: a count, a total, an extreme, a year, a unit."""
 
 from veridic.facts.values import Kind
-from veridic.reasoning.compiling import measures, sets
+from veridic.reasoning.compiling import measures
 from veridic.reasoning.compiling.state import Compilation, unfit
 from veridic.reasoning.readings import Part
 from veridic.vm.refusals import Reason, Refused

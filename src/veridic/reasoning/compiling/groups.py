@@ -6,7 +6,7 @@ from veridic.facts.values import Kind
 from veridic.reasoning.compiling import finishing, measures, sets
 from veridic.reasoning.compiling.state import Compilation, chain, everything_in, unfit
 from veridic.reasoning.phrases import GROUP
-from veridic.reasoning.readings import Branch, Part
+from veridic.reasoning.readings import Part
 from veridic.vm.refusals import Reason, Refused
 from veridic.vm.syntax import IT, MEMBERS, Node
 
@@ -80,7 +80,11 @@ class Groups:
 
     def has_empty_groups(self) -> bool:
         """A customer with no orders is in no group of orders, and yet has the fewest."""
-        return self.c.kind(self.root).is_term and any(use.class_ for use in self.key.part.uses) and not self.key.part.options
+        return (
+            self.c.kind(self.root).is_term
+            and any(use.class_ for use in self.key.part.uses)
+            and not self.key.part.options
+        )
 
     def each_of_class(self, value: Node) -> tuple[Node, Node]:
         members = self.c.along(IT, self.steps, backwards=True).then("intersect", self.things)
@@ -88,7 +92,7 @@ class Groups:
 
     def answer(self) -> Node:
         c, root, key = self.c, self.root, self.key.part
-        if not (key.phrase.word("which", "wh", "how_many") or key.options):
+        if not key.phrase.word("which", "wh", "how_many"):
             return self.table()
         if root.bounds:
             value = measures.within_bounds(c, self.values, root, None)
@@ -103,15 +107,30 @@ class Groups:
 
     def table(self) -> Node:
         c, root = self.c, self.root
-        if not root.phrase.word("aggregate", "how_many", "how_much") and not root.phrase.extreme or root.bounds:
+        if (not root.phrase.word("aggregate", "how_many", "how_much") and not root.phrase.extreme) or root.bounds:
             raise Refused(Reason.AMBIGUOUS_READING, "Say what to work out for each: a total, an average, or how many.")
         words = [word for word in root.phrase.words if word.tag == "aggregate" and word.value in ("average", "median")]
-        if c.kind(root).is_term and words:  # "the average number of orders per customer"
-            c.spend(*(word for word in root.phrase.words if word.tag in ("aggregate", "how_many")))
-            return self.groups().then("each", self.values.then("count")).then(words[0].value)
+        summed = any(word.tag == "aggregate" and word.value == "sum" for word in root.phrase.words)
+        if words and (c.kind(root).is_term or c.is_code(root) or summed):  # "the average number of orders per customer"
+            c.spend(*(word for word in root.phrase.words if word.tag in ("aggregate", "how_many", "how_much")))
+            return self.groups().then("each", self.values.then("sum" if summed else "count")).then(words[0].value)
+        if words and self.is_per_thing():
+            raise Refused(
+                Reason.AMBIGUOUS_READING, "Say 'for each' for a table of averages, or 'average total' for one figure."
+            )
         finishing.check_named(c, self.key.part, counted=False)
         value = finishing.finished(c, root, self.values, several=True)
         return self.groups().then("rows", IT, value.then("sum") if value == self.values else value)
+
+    def is_per_thing(self) -> bool:
+        """ "The average sales per store" may be one figure for all stores, or one for each."""
+        c, key = self.c, self.key.part
+        rate = any(
+            mark.tag == "per" and "prep" not in c.question.marks[mark.start] and mark.end - mark.start == 1
+            for mark in self.key.link.marks
+        )
+        adds = c.kind(self.root) is Kind.NUMBER and c.lexicon.meanings[c.roles(self.root)[0][0]].has("adds")
+        return rate and adds and (c.kind(key) is not Kind.TEXT or c.lexicon.columns.identifies(c.roles(key)[0][0]))
 
     def comparison(self) -> Node:
         c, key = self.c, self.key.part

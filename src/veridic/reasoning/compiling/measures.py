@@ -127,6 +127,12 @@ def within_bounds(c: Compilation, value: Node, part: Part, branch: Branch | None
     spelt = any(bound.test.op in TEXT_TESTS for bound in part.bounds)
     counted = (c.kind(part).is_term and not spelt) or part.phrase.word("aggregate")
     several = branch is not None and c.fans_out(branch.path)
+    if (
+        counted and branch and not several and c.view.relations[branch.path[-1][0]].owner
+        if branch and branch.path
+        else False
+    ):
+        raise unfit("Each has only one of those, so there is nothing to count or add up.")
     if counted:
         value = summed(c, part, value, several)
     elif several and len(part.bounds) > 1:  # one and the same value must lie between the two
@@ -147,7 +153,7 @@ def compared(c: Compilation, value: Node, part: Part, branch: Branch | None, bou
     c.spend(*bound.test.marks)
     op, other = bound.test.op, bound.part
     if op in TEXT_TESTS:
-        return value.then(op, Node("text", word=bound.test.marks[0].value[1]))
+        return value.then(op, Node("text", word=bound.test.marks[0].value.text))
     if any(mark.tag == "compare_time" for mark in bound.test.marks) and not is_time(c, part):
         raise unfit(f"'{c.words(bound.test.marks[0])}' needs a date.")
     if quantity(other):
@@ -219,11 +225,11 @@ def in_unit(c: Compilation, value: Node, part: Part, unit: str) -> Node:
     if not unit:
         return value
     relation = c.view.relations[c.roles(part)[0][0]] if c.kind(part) is Kind.NUMBER else None
-    stated = relation and c.lexicon.unit_of(relation, unit)
+    stated = relation and c.lexicon.columns.unit_of(relation, unit)
     if relation and (stated == unit or (not stated and Quantity(unit=unit).is_money and not part.phrase.word("unit"))):
         return value  # a currency that the data does not name is taken on trust, and never converted
     if not (relation and relation.unit):
-        raise unfit(f"The facts do not say what unit that is in, so it cannot be given in {unit}.")
+        raise unfit(f"The facts do not say whether that is in {unit}. Leave the unit out, or state it in veridic.toml.")
     return value.then("to", word=unit)
 
 
@@ -242,7 +248,10 @@ def direction(c: Compilation, part: Part) -> bool:
 def best(c: Compilation, part: Part, node: Node, highest: bool, key: Node) -> Node:
     c.take(part, "top", "bottom")
     if place := c.take(part, "nth"):
-        within = [node.then("top" if highest else "bottom", Node("number", word=str(int(place.value) - n)), key) for n in (0, 1)]
+        within = [
+            node.then("top" if highest else "bottom", Node("number", word=str(int(place.value) - n)), key)
+            for n in (0, 1)
+        ]
         return within[0].then("except", within[1])
     if limit := c.take(part, "quantity"):
         return node.then("top" if highest else "bottom", Node("number", word=limit.value.number), key)

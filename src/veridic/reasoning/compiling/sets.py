@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from veridic.facts.values import Kind
 from veridic.facts.view import Role
-from veridic.language.lexicon import end_of, reverse
+from veridic.language.entries import end_of, reverse
 from veridic.language.sorts import Fit
 from veridic.reasoning.compiling import measures, ordering
 from veridic.reasoning.compiling.state import Compilation, chain, everything_in, unfit
@@ -31,7 +31,11 @@ def is_closed(part: Part) -> bool:
 
 
 def narrowing(part: Part) -> list[Branch]:
-    return [branch for branch in part.branches if not branch.link.claimed and branch.link.far != GROUP]
+    return [
+        branch
+        for branch in part.branches
+        if not branch.link.claimed and branch.link.far != GROUP and not branch.part.phrase.word("shown")
+    ]
 
 
 def named(c: Compilation, part: Part) -> Node:
@@ -86,11 +90,15 @@ def on_shared_rows(c: Compilation, branches: list[Branch]) -> list[Branch]:
     """Teams with 90 wins in 2015: two conditions that fan out to the same table, unsaid, hold of one row there."""
     for first in filter(None, map(fanning_hop, branches)):
         alike = [branch for branch in branches if fanning_hop(branch) == first]
-        if c.view.relations[first[0]].owner and any(b.link.negated and b.link.loose and b.path[:1] == (first,) for b in branches):
+        if c.view.relations[first[0]].owner and any(
+            b.link.negated and b.link.loose and b.path[:1] == (first,) for b in branches
+        ):
             raise Refused(Reason.AMBIGUOUS_READING, "It is not clear how much of that the 'not' is about.")
         if c.view.relations[first[0]].owner and len({branch.path[-1] for branch in alike}) == len(alike) > 1:
             onward = tuple(replace(branch, steps=past_first_hop(branch.steps)) for branch in alike)
-            shared = Branch(Link(NOTHING, HEAD, "with"), (Step((first,)),), Part(NOTHING, (end_of((first,)),), branches=onward))
+            shared = Branch(
+                Link(NOTHING, HEAD, "with"), (Step((first,)),), Part(NOTHING, (end_of((first,)),), branches=onward)
+            )
             return [*on_shared_rows(c, [branch for branch in branches if branch not in alike]), shared]
     return branches
 
@@ -214,7 +222,11 @@ def classed(c: Compilation, part: Part, node: Node, use: Use) -> Node:
     if use.class_ and not part.things:
         members = Node("all", word=use.class_)
         rows = use.class_ in c.view.tables and any(b.steps for b in part.branches)
-        if not rows and members not in node.walk() and not any(c.sorts.in_class(role, use.class_) is Fit.YES for role in part.roles):
+        if (
+            not rows
+            and members not in node.walk()
+            and not any(c.sorts.in_class(role, use.class_) is Fit.YES for role in part.roles)
+        ):
             return node.then("intersect", members)
     elif use.role and end_of(use.role.path) not in part.roles and node != domain(c, replace(part, uses=(use,))):
         return node.then("where", c.along(IT, (as_step(use),), backwards=True).then("exists"))
@@ -222,7 +234,7 @@ def classed(c: Compilation, part: Part, node: Node, use: Use) -> Node:
 
 
 def filtered(c: Compilation, node: Node, branch: Branch) -> Node:
-    """An absent link counts as none, so "not" leaves out only what is linked. A blank cell is unknown, and drops out."""
+    """An absent link is none, so "not" leaves out only what is linked. A blank cell is unknown, and drops out."""
     far = branch.part
     if (
         is_closed(far)

@@ -5,7 +5,7 @@ from functools import reduce
 
 from veridic.facts.values import Kind
 from veridic.facts.view import Role
-from veridic.language.lexicon import Path, reverse
+from veridic.language.entries import Path, reverse
 from veridic.language.marks import Mark, Question
 from veridic.language.sorts import Sorts
 from veridic.reasoning import fitting, frames
@@ -14,7 +14,7 @@ from veridic.vm.refusals import Reason, Refused
 from veridic.vm.syntax import IT, Node, thing
 
 IDLE = {"wh", "which", "someone", "prep", "called", "one", "distinct", "also", "both", "either", "and", "recorded"}
-IDLE |= {"neutral", "empty", "times"}
+IDLE |= {"neutral", "empty", "only", "times"}
 """Words that have done their work once the phrases are linked."""
 JOINTLY = {"co", "together", "share", "in_common"}
 
@@ -51,7 +51,7 @@ class Compilation:
 
     def is_code(self, part: Part) -> bool:
         """Numbers that identify, as a store number does."""
-        return self.kind(part) is Kind.NUMBER and self.lexicon.identifies(self.roles(part)[0][0])
+        return self.kind(part) is Kind.NUMBER and self.lexicon.columns.identifies(self.roles(part)[0][0])
 
     def words(self, mark: Mark) -> str:
         return self.question.words(mark.start, mark.end)

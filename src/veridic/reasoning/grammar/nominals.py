@@ -38,10 +38,9 @@ def compounded(chart: Chart, end: int, first: Phrase) -> Parses:
     """Heat director; Sales department; film genre; Ada directed films."""
     if chart.pause(end) or len(first.links) > 1:
         return
-    for co, noun in (
-        (co, noun) for co in (None, *chart.at(end, "co")) for noun in chart.at(co.end if co else end, "noun")
-    ):
-        head = Phrase(noun.start, nouns=(noun,), words=(co,) if co else ())
+    starts = [(end, ()), *((co.end, (co,)) for co in chart.at(end, "co"))]
+    for noun, words in [(noun, words) for start, words in starts for noun in chart.at(start, "noun")]:
+        head = Phrase(noun.start, nouns=(noun,), words=words)
         yield noun.end, head.linked(Link(first, HEAD, MODIFIER), int(not first.name))
         if first.name and not first.nouns and (noun.value.form != "plural" or first.name.tag != "name"):
             yield noun.end, merged(head, first)
@@ -86,7 +85,7 @@ def extreme_value(chart: Chart, at: int) -> Parses:
 
 
 def degrees(chart: Chart, at: int, form: str, tag: str) -> Iterator[tuple[int, Mark, tuple[Mark, ...], str]]:
-    """older, or more expensive; oldest, or most expensive: the end, the adjective, the word before it, and which way."""
+    """older, or most expensive: the end, the adjective, the word before it, and which way."""
     for adjective in chart.at(at, "adjective"):
         if adjective.value.form == form:
             yield adjective.end, adjective, (), "high"
@@ -148,7 +147,7 @@ def flagged(chart: Chart, at: int) -> Parses:
                 yield noun.end, Phrase(noun.start).linked(link) if denial else None
         for end, name in named(chart, denial.end) if denial else ():
             for last, phrase in modified(chart, end) if name and denial else ():
-                yield last, name and denial and phrase.linked(Link(name, HEAD, MODIFIER, marks=(denial,)))
+                yield last, phrase.linked(Link(name, HEAD, MODIFIER, marks=(denial,))) if name and denial else None
 
 
 def amount(chart: Chart, at: int) -> Parses:
@@ -196,7 +195,10 @@ def limits(chart: Chart, at: int) -> Parses:
         for middle, low in quantity(chart, first.end):
             for second in chart.at(middle, "and") if first.tag == "between" else chart.prep(middle, "to", "through"):
                 for end, high in quantity(chart, second.end):
-                    yield end, Phrase(at, tests=(Test(">=", in_unit_of(low, high), (first,)), Test("<=", high, (second,))))
+                    yield (
+                        end,
+                        Phrase(at, tests=(Test(">=", in_unit_of(low, high), (first,)), Test("<=", high, (second,)))),
+                    )
 
 
 def in_unit_of(low: Phrase, high: Phrase) -> Phrase:

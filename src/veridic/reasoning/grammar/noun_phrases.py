@@ -68,7 +68,7 @@ def simple(chart: Chart, at: int, gap: Gap) -> Parses:
 
 
 def followed(chart: Chart, at: int, head: Phrase, gap: Gap) -> Parses:
-    """A phrase belongs to the nearest head that can take it: reaching past another strains, as does narrowing a name."""
+    """A phrase belongs to the nearest head that can take it. To reach past one strains, as to narrow a name does."""
     if at == chart.size and gap not in ("of", "for"):
         return
     gap = None if head.has_gap else gap
@@ -216,7 +216,7 @@ def with_relative_clause(chart: Chart, at: int, head: Phrase, gap: Gap) -> Parse
     """film that Ada directed; film whose director is Ada; city where Ada lives; city in which Ada lives."""
     for mark in chart.at(at, "that"):
         yield from ((end, merged(head, said)) for end, said in clauses.verb_phrase(chart, mark.end, None))
-    starts = [(mark.end, "", ()) for mark in chart.at(at, "that")]
+    starts: list[tuple[int, str, tuple[Mark, ...]]] = [(mark.end, "", ()) for mark in chart.at(at, "that")]
     starts += [
         (mark.end, "in", (Mark("prep", mark.start, mark.end, "in"),))
         for mark in chart.at(at, "wh")

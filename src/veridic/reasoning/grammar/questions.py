@@ -100,7 +100,7 @@ def fronted(chart: Chart, at: int) -> Parses:
             adverb = asked.word("wh")
             gap = prep.value if prep else "in" if adverb and adverb.value in ("place", "time") else ""
             for end, said in inverted(chart, middle, gap):
-                yield end, said and at_question(filled(asked.saying(*[prep] * bool(prep)), said))
+                yield end, said and at_question(filled(asked.saying(*filter(None, [prep])), said))
             for end, said in inverted(chart, middle, "in") if not gap and is_setting(asked) else ():
                 yield end, said and at_question(filled(asked, said))  # "what year was Ada born"
             for end, subject in classified(chart, middle, asked) if not gap else ():
@@ -158,7 +158,7 @@ def in_place(chart: Chart, at: int) -> Parses:
 
 def measured(chart: Chart, at: int) -> Parses:
     """How old is Ada? How long is Ada's commute?"""
-    openings = [(how.end, (how,)) for how in chart.at(at, "how")]
+    openings: list[tuple[int, tuple[Mark, ...]]] = [(how.end, (how,)) for how in chart.at(at, "how")]
     openings += [
         (unit.end, (Mark("how", many.start, many.end), unit))
         for many in chart.at(at, "how_many")

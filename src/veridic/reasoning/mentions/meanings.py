@@ -5,9 +5,9 @@ from veridic.language.marks import Mark, Question
 from veridic.language.quantities import Quantity
 from veridic.language.vocabulary import Rank
 from veridic.reasoning import cells
-from veridic.reasoning.bridges import Bridges
+from veridic.reasoning.bridges import Bridges, is_spelt
 from veridic.reasoning.grammar.chart import PAUSES
-from veridic.reasoning.mentions.pieces import CLASS, COLUMN, LIMIT, VALUE, Piece
+from veridic.reasoning.mentions.pieces import CLASS, COLUMN, GROUPING, LIMIT, VALUE, Piece
 
 
 class Meanings:
@@ -52,7 +52,65 @@ class Meanings:
     def is_unique(self, piece: Piece) -> bool:
         """A column with a thing of its own for each row, such as a capital, which is not as large as its country."""
         columns = self.columns(piece)
-        return any(field.heading.unique and relation.name in columns for field, (relation, _) in self.view.cells.items())
+        return any(
+            field.heading.unique and relation.name in columns for field, (relation, _) in self.view.cells.items()
+        )
+
+    def owners(self, piece: Piece) -> set[str]:
+        """The tables whose rows it is, or is a cell of."""
+        columns = self.columns(piece) if piece.kind == COLUMN else self.holders(piece)
+        return {self.view.relations[name].owner for name in columns} - {""} | (
+            self.classes(piece) if piece.kind != COLUMN else set()
+        )
+
+    def is_free(self, piece: Piece) -> bool:
+        """A noun that a word such as "average" can belong to."""
+        grouping = piece.word(*GROUPING)
+        return piece.kind in (CLASS, COLUMN) and not piece.is_fixed and (bool(grouping) or not self.is_flag(piece))
+
+    def is_by(self, piece: Piece) -> bool:
+        return any(mark.end - mark.start == 1 and self.is_prep(mark) for mark in piece.words("per"))
+
+    def is_prep(self, mark: Mark) -> bool:
+        return "prep" in self.question.marks[mark.start]
+
+    def is_plural(self, piece: Piece) -> bool:
+        last = self.question.tokens[piece.end - 1].word
+        return piece.phrase.plural or (piece.kind == VALUE and bool(self.lexicon.language.bases(last, "plural")))
+
+    def is_spelt(self, piece: Piece) -> bool:
+        return is_spelt(piece.phrase)
+
+    def is_code(self, piece: Piece) -> bool:
+        return any(map(self.lexicon.columns.identifies, self.columns(piece)))
+
+    def is_key_like(self, piece: Piece) -> bool:
+        """Numbers that rows are grouped by, and not measured in: codes and years."""
+        return self.is_code(piece) or any(self.sorts.usually((name, True), "time") for name in self.columns(piece))
+
+    def adds(self, piece: Piece) -> bool:
+        columns = self.columns(piece)
+        return bool(columns) and all(self.lexicon.meanings[name].has("adds") for name in columns)
+
+    def measures(self, measure: Piece, things: Piece) -> bool:
+        """Its own column does. So does what it has through other rows, as the top-selling product has its sales."""
+        through = self.adds(measure) or measure.end - measure.start > 1
+        return things.is_unnamed or through or bool(self.owners(measure) & self.classes(things))
+
+    def way_of(self, piece: Piece) -> str:
+        """Whether a superlative is at the high end or the low, whatever it is then measured by."""
+        degree, ways = (
+            piece.word("superlative", "most"),
+            {mark.value.polarity for mark in piece.phrase.nouns if mark.tag == "adjective"},
+        )
+        ways = (
+            {entry.form.frame for mark in piece.phrase.nouns if mark.tag == "adjective" for entry in mark.value.entries}
+            if ways == {""}
+            else ways
+        )
+        if not degree or len(ways) > 1:
+            return ""
+        return "high" if (degree.value == "high") == (ways != {"less"}) else "low"
 
     def is_flag(self, piece: Piece) -> bool:
         return self.kind(piece) is Kind.BOOLEAN
@@ -69,26 +127,51 @@ class Meanings:
     def can_be_lacking(self, piece: Piece) -> bool:
         """Whether a verb alone says that there is a value: "shipped", "did not score". Everyone is born."""
         found = cells.wordings(piece.phrase, self.lexicon)
-        close = [self.view.relations[name] for name, cites in found.items() if cells.distance(cites, self.lexicon) <= Rank.SYNONYM]
-        return any(each.kind is Kind.NUMBER or each.joins or not all(part.whole for part in each.parts) for each in close)
+        close = [
+            self.view.relations[name]
+            for name, cites in found.items()
+            if cells.distance(cites, self.lexicon) <= Rank.SYNONYM
+        ]
+        return any(
+            each.kind is Kind.NUMBER or each.joins or not all(part.whole for part in each.parts) for each in close
+        )
+
+    def is_adjective(self, piece: Piece) -> bool:
+        return piece.kind == COLUMN and all(mark.tag == "adjective" for mark in piece.phrase.nouns)
 
     def is_verbal(self, mark: Mark) -> bool:
         return mark.tag == "verb" or (mark.tag == "column" and mark.value.form == "past")
 
     def is_noun(self, piece: Piece) -> bool:
-        return any(mark.tag != "adjective" and not self.is_verbal(mark) for mark in piece.phrase.nouns)
+        return piece.kind == COLUMN and any(
+            mark.tag == "column" and not self.is_verbal(mark) for mark in piece.phrase.nouns
+        )
 
     def are_alike(self, one: Piece, other: Piece) -> bool:
+        if one.kind == other.kind == COLUMN and not self.columns(one) & self.columns(other):
+            return False
+        if (
+            COLUMN in (one.kind, other.kind)
+            and LIMIT in (one.kind, other.kind)
+            and not self.fits(*sorted((one, other), key=lambda piece: piece.kind))
+        ):
+            return False
         if LIMIT in (one.kind, other.kind) or not (self.names(one) and self.names(other)):
             ours, theirs = self.quantities(one), self.quantities(other)
-            return bool(ours and theirs) and bool(ours[0].date or ours[0].month) == bool(theirs[0].date or theirs[0].month)
+            return bool(ours and theirs) and bool(ours[0].date or ours[0].month) == bool(
+                theirs[0].date or theirs[0].month
+            )
         return bool(self.holders(one) & self.holders(other) or self.classes(one) & self.classes(other))
 
     def fits(self, noun: Piece, value: Piece) -> bool:
         """Whether the noun could hold the value, or be counted to it."""
         if noun.kind == CLASS:
             counts = all(each.whole is not None and not each.date for each in self.quantities(value))
-            return bool(self.classes(noun) & self.classes(value)) if value.kind == VALUE else counts and bool(self.quantities(value))
+            return (
+                bool(self.classes(noun) & self.classes(value))
+                if value.kind == VALUE
+                else counts and bool(self.quantities(value))
+            )
         if value.kind == VALUE:
             return bool(self.columns(noun) & self.holders(value))
         if any(mark.tag == "spelling" for test in value.phrase.tests for mark in test.marks):
@@ -98,7 +181,8 @@ class Meanings:
         if not self.columns(noun):  # "the year 2020", where only dates are held
             return all(each.date or each.month for each in quantities)
         return any(
-            all(self.could_hold(name, each, value) for each in quantities) or (counted and self.view.relations[name].kind.is_term)
+            all(self.could_hold(name, each, value) for each in quantities)
+            or (counted and self.view.relations[name].kind.is_term)
             for name in self.columns(noun)
             if quantities or not self.view.relations[name].kind.is_term
         )
@@ -107,16 +191,15 @@ class Meanings:
         """A year after "in" is a time, and no amount."""
         role, kind = (name, True), self.view.relations[name].kind
         prep = value.word("prep")
-        timely = (prep and prep.value != "of") or any(m.tag == "compare_time" for t in value.phrase.tests for m in t.marks)
+        timely = (prep and prep.value != "of") or any(
+            m.tag == "compare_time" for t in value.phrase.tests for m in t.marks
+        )
         if not quantity.number or (quantity.date and timely):
             return self.bridges.could_measure(role, quantity)
         if kind is Kind.DATE:
             return bool(quantity.date) or self.lexicon.meanings[name].has("age")
         precedes = value.phrase.name and quantity.date and not value.lead[-1:] and not self.sorts.usually(role, "time")
-        return kind is Kind.NUMBER and not (precedes and not self.is_key_like(name))
-
-    def is_key_like(self, name: str) -> bool:
-        return not self.lexicon.meanings[name].concepts
+        return kind is Kind.NUMBER and not (precedes and self.lexicon.meanings[name].concepts)
 
     def takes(self, column: Piece, prep: Mark | None) -> bool:
         """A noun takes its value with "of", and a verb with whatever its wording has."""
@@ -124,5 +207,10 @@ class Meanings:
             return True
         if self.is_verb(column):
             slots = {entry.form.slots[1] for mark in column.phrase.nouns for entry in mark.value.entries}
-            return prep.value in slots or slots == {""} or not {"from", "to"} & {prep.value, *slots} or not slots & {"from", "to"}
+            return (
+                prep.value in slots
+                or slots == {""}
+                or not {"from", "to"} & {prep.value, *slots}
+                or not slots & {"from", "to"}
+            )
         return prep.value in ("of", "as") or (prep.value in ("in", "from") and not self.is_number(column))

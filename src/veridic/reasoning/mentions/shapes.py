@@ -1,59 +1,53 @@
-"""From joined mentions to phrases: rows, a column of them, or groups of them."""
+"""From a cast to phrases: rows with all that narrows them, a column of them, or groups of them."""
 
 from collections.abc import Iterator
-from itertools import product
 
 from msgspec.structs import replace
 
-from veridic.facts.values import Kind
-from veridic.language.marks import Mark, Question, Sense
+from veridic.language.marks import Mark, Sense
 from veridic.language.names import Closeness
-from veridic.reasoning.bridges import Bridges
-from veridic.reasoning.grammar.questions import Sketch
-from veridic.reasoning.mentions.joining import DEGREES, joined
+from veridic.reasoning.mentions.casts import Cast
 from veridic.reasoning.mentions.meanings import Meanings
-from veridic.reasoning.mentions.casting import Unreadable, Cast, casts
-from veridic.reasoning.mentions.pieces import CLASS, COLUMN, LIMIT, PASSING, VALUE, Piece, cuttings
+from veridic.reasoning.mentions.pieces import (
+    CLASS,
+    COLUMN,
+    DEGREES,
+    DENYING,
+    GROUPING,
+    LIMIT,
+    PASSING,
+    SIZES,
+    VALUE,
+    Piece,
+    Unreadable,
+    implied,
+)
 from veridic.reasoning.phrases import CELL, GROUP, HEAD, NOTHING, SAME, Link, Phrase, merged
 
-DENYING = ("not", "no", "without", "blank", "except")
+
+def shapers(cast: Cast, m: Meanings) -> Iterator["Shaper"]:
+    for table in sorted(centres(cast, m)):
+        yield Shaper(cast, table, m)
+        other = next((piece for piece in cast.filters if piece.kind == CLASS and table not in m.classes(piece)), None)
+        later = [piece for piece in cast.filters if other and piece.start > other.start]
+        if other and later and all(piece.kind == LIMIT or m.owners(piece) & m.classes(other) for piece in later):
+            yield Shaper(cast, table, m, nesting=True)
 
 
-def sketches(question: Question, bridges: Bridges) -> Iterator[Sketch]:
-    m = Meanings(question, bridges)
-    for strain, pieces in cuttings(question):
-        for cast in casts(joined(pieces, m), m):
-            for (table, more), nesting in product(centres(cast, m), (False, True)):
-                others = [at for at, each in enumerate(cast.filters) if each.kind == CLASS and table not in m.classes(each)]
-                if nesting and not (others and others[0] < len(cast.filters) - 1):
-                    continue
-                try:
-                    for root in Shaper(cast, table, m, nesting).roots():
-                        yield Sketch(root.saying(*cast.words).strained(strain + more + cast.strain), cast.whether)
-                except Unreadable:
-                    continue
-
-
-def owners(piece: Piece, m: Meanings) -> set[str]:
-    if piece.kind == COLUMN:
-        return {m.view.relations[name].owner for name in m.columns(piece)}
-    return m.classes(piece) | {m.view.relations[name].owner for name in m.holders(piece)} - {""}
-
-
-def centres(cast: Cast, m: Meanings) -> Iterator[tuple[str, int]]:
-    """The tables whose rows all could be said of, each with its strain. What is measured or counted decides."""
-    named = {table for piece in cast.filters if piece.kind == CLASS for table in m.classes(piece)}
-    subject = cast.measure or cast.target
-    own = owners(subject, m) if subject else set()
-    if not own:
-        own = named or {table for piece in (*cast.filters, *filter(None, [cast.key])) for table in owners(piece, m)}
-        own = own or {name for name, table in m.view.tables.items() if not table.implied}
-    elif subject and subject.kind == COLUMN and m.is_number(subject) and not own & named:
-        tables = m.view.tables
-        rows = {r.owner for r in m.view.relations.values() if r.target in own and tables[r.target].implied}
-        if subject.word("aggregate") and not any(own & m.classes(piece) for piece in cast.filters):
-            yield from ((table, 0) for table in sorted(rows))
-    yield from ((table, 0) for table in sorted(own))
+def centres(cast: Cast, m: Meanings) -> set[str]:
+    """The tables whose rows all could be said of. What is measured or counted decides."""
+    tables = m.view.tables
+    subject = cast.measure or cast.target or next(iter(cast.shown[-1:]), None)
+    if not (subject and (own := m.owners(subject))):
+        named = {table for piece in cast.filters if piece.kind == CLASS for table in m.classes(piece)}
+        holding = {table for piece in (*cast.filters, cast.key) if piece for table in m.owners(piece)}
+        return named or holding or {name for name, table in tables.items() if not table.implied}
+    spoken_of = any(own & m.classes(piece) for piece in cast.filters)
+    if m.is_number(subject) and subject.word("aggregate") and not spoken_of:  # once a thing, or once a row?
+        return own | {
+            link.owner for link in m.view.relations.values() if link.target in own and tables[link.target].implied
+        }
+    return own
 
 
 class Shaper:
@@ -63,7 +57,7 @@ class Shaper:
         self.unsaid = Mark("noun", 0, 0, Sense(form="plural", classes=(table,)))
 
     def is_rows(self, piece: Piece | None) -> bool:
-        return piece is None or (piece.kind == CLASS and (not piece.phrase.nouns or self.table in self.m.classes(piece)))
+        return piece is None or piece.is_unnamed or (piece.kind == CLASS and self.table in self.m.classes(piece))
 
     def said(self, piece: Piece, *leaving: str) -> Phrase:
         """With its small words, which the compiler must then account for."""
@@ -75,52 +69,17 @@ class Shaper:
     def link(self, piece: Piece, claimed: bool = False) -> Link:
         """How the rows have a mention that narrows them down."""
         denials, preps = piece.words(*DENYING), piece.words("prep")
-        if len([mark for mark in denials if mark.tag != "blank"]) > 1 or (piece.word("blank") and len(denials) > 1):
+        if len(denials) > 1:
             raise Unreadable
-        phrase = self.said(piece, *DENYING, "prep", "or")
-        if blank := piece.word("blank"):
-            phrase = phrase.saying(Mark("recorded", blank.start, blank.end))
-        marks = (*preps[::-1], *denials)
-        if piece.kind == COLUMN and self.m.columns(piece):
+        blank = (Mark("recorded", mark.start, mark.end) for mark in piece.words("blank"))
+        phrase, marks = self.said(piece, *DENYING, "prep", "or").saying(*blank), (*preps[::-1], *denials)
+        if self.m.columns(piece):
             return Link(phrase, HEAD, CELL, marks=marks, claimed=claimed, loose=True)
-        if piece.kind == VALUE and self.table in self.m.classes(piece) and (claimed or piece.word("except", "not")):
+        if piece.kind == VALUE and self.table in self.m.classes(piece) and (claimed or denials):
             return Link(phrase, HEAD, SAME, marks=marks, claimed=claimed)
-        slot = preps[-1].value if preps else "in" if piece.kind in (LIMIT, COLUMN) else "with"
+        slot = preps[-1].value if preps else "with"
         timed = piece.kind in (LIMIT, COLUMN) and slot in ("for", "of", "with")
         return Link(phrase, HEAD, "in" if timed else slot, marks=marks, claimed=claimed, loose=True)
-
-    def rows(self, noun: Piece | None = None) -> Phrase:
-        """`noun` is the mention that asks for them, if one does."""
-        cast, filters = self.cast, list(self.cast.filters)
-        phrase = self.said(noun) if noun else NOTHING
-        for piece in cast.filters:
-            plain = not piece.word(*DENYING, "or") and piece not in cast.claims
-            bare = self.is_rows(piece) and not piece.is_fixed
-            names_them = piece.kind == VALUE and self.table in self.m.classes(piece) and not phrase.name
-            names_them = names_them and all(mark.value in ("of", "for") for mark in piece.words("prep")[: bool(self.cast.target or self.cast.key)] if not piece.phrase.nouns and len(self.m.classes(piece)) > 1)
-            if plain and (bare or (names_them and (not noun or not noun.phrase.nouns or piece.word("called") or piece.phrase.nouns))):
-                phrase = merged(phrase, self.named(piece) if names_them else self.said(piece)) or unreadable()
-                filters.remove(piece)
-        if not any(self.table in mark.value.classes for mark in phrase.nouns):
-            phrase = replace(phrase, nouns=(*phrase.nouns, self.unsaid))
-        phrase = replace(phrase, head=-1)
-        other = next((piece for piece in filters if piece.kind == CLASS and not self.is_rows(piece)), None)
-        if other and (self.nesting or other.word(*DENYING)):  # "no late flights from Oslo", "planes built in 1990"
-            within = [piece for piece in filters if piece.start > other.start or piece.end == other.start]
-            inner = Shaper(replace(cast, filters=tuple(within), claims=()), min(self.m.classes(other)), self.m)
-            whole = replace(other, phrase=inner.rows(replace(other, lead=())))
-            filters = [whole if piece is other else piece for piece in filters if piece not in within]
-        for link in self.links(filters):
-            phrase = phrase.linked(link)
-        return phrase
-
-    def named(self, piece: Piece) -> Phrase:
-        """What is counted or averaged is all the rows of that name, unless they are people."""
-        kinds = self.m.lexicon.classes.table_kinds(self.table)
-        people = any(self.m.lexicon.vocabulary.is_a(kind, "person") for kind in kinds)
-        exact = all(min(name.value.things.values()) < Closeness.PART for name in self.m.names(piece))
-        every = self.cast.is_computed and exact and not people
-        return self.said(piece).saying(*[Mark("called", 0, 0)] * every)
 
     def links(self, filters: list[Piece]) -> Iterator[Link]:
         """Two with "or" between them make one."""
@@ -128,19 +87,62 @@ class Shaper:
         for piece in filters:
             if piece.word("or") and not runs:
                 raise Unreadable
-            runs += [[]] * (not piece.word("or"))
-            runs[-1] = [*runs[-1], piece]
+            runs[len(runs) - bool(piece.word("or")) :] = [[*(runs[-1] if piece.word("or") else ()), piece]]
         for run in runs:
             claimed = run[0] in self.cast.claims
-            if len(run) == 1:
-                yield self.link(run[0], claimed)
-                continue
             options = tuple(Phrase(nouns=(self.unsaid,)).linked(self.link(piece)) for piece in run)
             either = Phrase(words=tuple(mark for piece in run for mark in piece.words("or")), options=options)
-            yield Link(either, HEAD, SAME, claimed=claimed)
+            yield self.link(run[0], claimed) if len(run) == 1 else Link(either, HEAD, SAME, claimed=claimed)
+
+    def names_the_rows(self, piece: Piece, noun: Piece | None) -> bool:
+        """Not where they are asked for by their noun, nor where they lie "in" something of the same name."""
+        if piece.kind != VALUE or self.table not in self.m.classes(piece):
+            return False
+        if piece.word("called") or piece.phrase.nouns:
+            return True
+        placed = len(self.m.classes(piece)) > 1 and not piece.preps() <= {"of", "for"}
+        return not placed and (noun is None or noun.is_unnamed)
+
+    def named(self, piece: Piece) -> Phrase:
+        """What is counted or averaged is all the rows of that name, unless they are people."""
+        exact = all(min(name.value.things.values()) < Closeness.PART for name in self.m.names(piece))
+        every = self.cast.is_computed and exact and not self.m.lexicon.classes.is_of_kind(self.table, "person")
+        return self.said(piece).saying(*[implied("called")] * every)
+
+    def rows(self, noun: Piece | None = None) -> Phrase:
+        """`noun` is the mention that asks for them, if one does."""
+        phrase: Phrase | None = self.said(noun) if noun else NOTHING
+        filters = []
+        for piece in self.cast.filters:
+            plain = not piece.word(*DENYING, "or") and piece not in self.cast.claims
+            if phrase and plain and self.is_rows(piece) and not piece.is_fixed:
+                if noun and any(mark.value == "agent" for mark in noun.words("wh")):
+                    raise Unreadable  # who did something to them is not one of them
+                phrase = merged(phrase, self.said(piece))
+            elif phrase and plain and not phrase.name and self.names_the_rows(piece, noun):
+                phrase = merged(phrase, self.named(piece))
+            else:
+                filters.append(piece)
+        if phrase is None:
+            raise Unreadable
+        if not any(mark.value.classes == (self.table,) for mark in phrase.nouns):
+            phrase = replace(phrase, nouns=(*phrase.nouns, self.unsaid))
+        for link in self.links(self.nested(filters)):
+            phrase = phrase.linked(link)
+        return replace(phrase, head=-1)
+
+    def nested(self, filters: list[Piece]) -> list[Piece]:
+        """No late flights from Oslo; planes built in 1990."""
+        other = next((piece for piece in filters if piece.kind == CLASS and not self.is_rows(piece)), None)
+        if not other or not (self.nesting or other.word(*DENYING)):
+            return filters
+        within = [piece for piece in filters if piece.start > other.start or piece.touches(other)]
+        inner = Shaper(replace(self.cast, filters=tuple(within), claims=()), min(self.m.classes(other)), self.m)
+        whole = replace(other, phrase=inner.rows(replace(other, lead=())))
+        return [whole if piece is other else piece for piece in filters if piece not in within]
 
     def value_of(self, piece: Piece, rows: Phrase) -> Phrase:
-        slots = (CELL, HEAD) if piece.kind == COLUMN and self.m.columns(piece) else (HEAD, "of")
+        slots = (CELL, HEAD) if self.m.columns(piece) else (HEAD, "of")
         return self.said(piece).linked(Link(rows, *slots, loose=True))
 
     def roots(self) -> Iterator[Phrase]:
@@ -150,44 +152,38 @@ class Shaper:
             return
         rows = self.rows(cast.target if self.is_rows(cast.target) else None)
         if cast.measure:
-            rows = self.ranked(rows, cast.measure)
-        yield rows if cast.target is None or self.is_rows(cast.target) else self.value_of(cast.target, rows)
-
-    def ranked(self, rows: Phrase, measure: Piece) -> Phrase:
-        size = measure.words("quantity", "top", "bottom", "nth")
-        measure = measure.without("quantity", "top", "bottom", "nth")
-        if measure.word("in_order"):
-            return rows.saying(*size, *measure.words("in_order"))
-        return rows.saying(*size).linked(self.link(measure))
+            rows = rows.saying(*cast.measure.words(*SIZES, "in_order"))
+            rows = rows if cast.measure.word("in_order") else rows.linked(self.link(cast.measure.without(*SIZES)))
+        for piece in cast.shown:
+            shown = piece.passing("and", "prep", "which", "wh").led(implied("shown"))
+            rows = rows.saying(implied("shown")) if piece.is_unnamed else rows.linked(self.link(shown))
+        yield self.value_of(cast.target, rows) if cast.target and not self.is_rows(cast.target) else rows
 
     def grouped(self, key: Piece) -> Iterator[Phrase]:
-        measure = self.cast.measure
-        counted = self.is_rows(measure)
-        preps = key.words("per", "each", "prep")
-        link = Link(self.said(key, "per", "each", "prep"), HEAD, GROUP, marks=preps[::-1], loose=True)
-        rows = self.rows(measure if counted else None).linked(link)
-        if counted or not measure:
-            yield rows
+        measure, preps = self.cast.measure, key.words(*GROUPING, "prep")
+        link = Link(self.said(key, *GROUPING, "prep"), HEAD, GROUP, marks=preps[::-1], loose=True)
+        if measure is None or self.is_rows(measure):
+            yield self.rows(measure).linked(link)
             return
-        for way in self.ways_to_combine(measure):
-            yield self.value_of(measure.led(*way), rows)
+        rows = self.rows().linked(link)
+        yield from (self.value_of(measure.led(*way), rows) for way in self.ways_to_combine(measure))
 
     def ways_to_combine(self, measure: Piece) -> list[tuple[Mark, ...]]:
         """Where no word says how a group's values come to one, all likely ways must agree."""
-        said = {mark.value for mark in measure.words("aggregate")} - {"count"}
-        degree = measure.word(*DEGREES)
-        if said or not self.m.is_number(measure) or (degree and not self.cast.wants_keys):
+        m, degree = self.m, measure.word(*DEGREES)
+        said = any(mark.value != "count" for mark in measure.words("aggregate"))
+        if said or not m.is_number(measure) or m.is_code(measure) or (degree and not self.cast.wants_keys):
             return [()]
-        meanings = [self.m.lexicon.meanings[name] for name in self.m.columns(measure)]
-        adjective = any(mark.tag == "adjective" for mark in measure.phrase.nouns)
-        many = measure.word("how_many", "aggregate") or (measure.phrase.plural and degree and degree.tag != "superlative")
-        ways = ["sum", "average"]
-        if not adjective and (many or all(meaning.has("adds") for meaning in meanings)):
-            ways = ["sum"]
-        elif degree and (adjective or all(meaning.concepts for meaning in meanings)):
-            ways = ["average", "best"]
-        return [(Mark("aggregate", 0, 0, way),) for way in ways]
-
-
-def unreadable() -> Phrase:
-    raise Unreadable
+        adjective = m.is_adjective(measure)
+        many = measure.word("how_many", "aggregate") or (
+            m.is_plural(measure) and degree and degree.tag != "superlative"
+        )
+        known = all(m.lexicon.meanings[name].concepts for name in m.columns(measure))
+        ways = (
+            ["sum"]
+            if many or m.adds(measure)
+            else ["average", "best"]
+            if degree and (adjective or known)
+            else ["sum", "average"]
+        )
+        return [(implied("aggregate", way),) for way in ways]

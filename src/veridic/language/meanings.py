@@ -1,0 +1,107 @@
+"""Which of the vocabulary's concepts a relation's label means."""
+
+from itertools import product
+
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
+
+from veridic.facts.relations import Relation
+from veridic.facts.reserved import NAMING
+from veridic.facts.values import Kind
+from veridic.language.classes import Classes
+from veridic.language.labels import Label
+from veridic.language.vocabulary import Concept, Form, Rank
+
+Evoked = list[tuple[Concept, bool, Rank]]
+VALUE_KINDS = {"time": (Kind.DATE, Kind.NUMBER), "number": (Kind.NUMBER,), "boolean": (Kind.BOOLEAN,)}
+
+
+class Meaning(Struct, frozen=True):
+    """What is known of one relation."""
+
+    label: Label
+    concepts: Evoked
+    """Each concept that the label evokes, whether backwards, and how closely."""
+
+    def has(self, flag: str) -> bool:
+        return any(flag in concept.flags for concept, _, _ in self.concepts)
+
+    def is_single(self, relation: Relation) -> bool:
+        """Whether a thing has only one, as far as the words tell: a noun does unless the vocabulary says otherwise."""
+        if not relation.kind.is_term or not self.concepts:
+            return not relation.kind.is_term or (not self.label.verbal and relation.key not in NAMING)
+        nouns = any(
+            form.frame == "noun" and form.inverse == backwards for c, backwards, _ in self.concepts for form in c.forms
+        )
+        return nouns and not any(backwards or c.flags & {"many", "symmetric"} for c, backwards, _ in self.concepts)
+
+    def is_special_date(self, relation: Relation) -> bool:
+        """A hire date is not simply when its row is, as an order date is."""
+        forms = [form for concept, _, rank in self.concepts if rank is Rank.SYNONYM for form in concept.forms]
+        dated = any(concept.sides[1] == ("date",) for concept, _, _ in self.concepts) and not relation.kind.is_term
+        return dated and bool(forms) and not any(form.frame == "prep" for form in forms)
+
+    @property
+    def plurals(self) -> set[str]:
+        """The last words of its nouns, some of which are plural as they stand: "sales"."""
+        return {form.wording[-1] for concept, _, _ in self.concepts for form in concept.forms if form.frame == "noun"}
+
+    @property
+    def unit(self) -> str:
+        return next((concept.unit for concept, _, _ in self.concepts if concept.unit), "")
+
+
+def holds_years(relation: Relation) -> bool:
+    part = relation.parts[0]
+    at = np.arange(0, part.length, part.length // 256 + 1)
+    sample = part.objects(at if part.whole else at[part.live(at)])
+    return sample.denominator == 1 and not relation.unit and bool(((sample.data > 100) & (sample.data < 2500)).all())
+
+
+def meaning_of(labels: list[Label], relation: Relation, classes: Classes) -> Meaning:
+    """From all the forms of its label. Where those give no adjective, its unit may: `Milliseconds` are long."""
+    evoked = [concepts_for(label, relation, classes) for label in labels]
+    concepts = min(filter(None, evoked), key=lambda found: found[0][2], default=[])
+    if relation.unit and not any(form.frame == "more" for concept, _, _ in concepts for form in concept.forms):
+        concepts += [
+            (c, False, Rank.LOOSE) for c in classes.vocabulary.concepts.values() if relation.unit in c.measures
+        ]
+    return Meaning(replace(labels[0], kinds=next(filter(None, (label.kinds for label in labels)), [])), concepts)
+
+
+def concepts_for(label: Label, relation: Relation, classes: Classes) -> Evoked:
+    """The concepts that the whole label names; failing those, the ones that its parts do."""
+    vocabulary = classes.vocabulary
+    widened = [Form("noun", wording) for form in label.forms for wording in vocabulary.widened(form.wording)]
+    closely = (label.forms, widened, label.heads * label.verbal, label.derived)
+    qualified = (
+        relation.owner and relation.kind.is_term and label.words[1:2] == ("of",)
+    )  # a title of courtesy is no job
+    for forms, rank in (*((forms, Rank.SYNONYM) for forms in closely), (label.heads * (not qualified), Rank.LOOSE)):
+        found: dict[Concept, bool] = {}
+        for form, backwards in product(forms, (False, True)):
+            for concept in vocabulary.evoked.get(form.turned() if backwards else form, ()):
+                if could_hold(concept, relation, backwards, classes):
+                    found[concept] = backwards and found.get(concept, True)
+        if found:
+            return [(concept, backwards, rank) for concept, backwards in found.items()]
+    loosely = {concept for form in label.forms for concept in vocabulary.loosely_evoked.get(form, ())}
+    loosely = {concept for concept in loosely if relation.owner and could_hold(concept, relation, False, classes)}
+    return [(concept, False, Rank.LOOSE) for concept in loosely if len(loosely) == 1 and not relation.kind.is_term]
+
+
+def could_hold(concept: Concept, relation: Relation, backwards: bool, classes: Classes) -> bool:
+    """`born_in` is a birthplace if it holds things, and a birth date if it holds dates or years."""
+    holders, wanted = concept.sides
+    if backwards and not relation.kind.is_term:
+        return False
+    if "only" in concept.flags and not (
+        relation.owner and any(classes.is_of_kind(relation.owner, kind) for kind in holders if kind != "...")
+    ):
+        return False
+    for kind in wanted:
+        root = next((root for root in VALUE_KINDS if classes.vocabulary.is_a(kind, root)), None)
+        if kind == "..." or (relation.kind in VALUE_KINDS[root] and not backwards if root else relation.kind.is_term):
+            return root != "time" or relation.kind is Kind.DATE or holds_years(relation)
+    return not wanted

@@ -1,0 +1,124 @@
+"""Marking the names in a question: as they are stored, in the plural, under another name, or by a key."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from veridic.language.grammar_words import Wording
+from veridic.language.lexicon import Lexicon
+from veridic.language.marks import Mark, Name, Question, Sense
+from veridic.language.names import Closeness, Found, name_spans, things_called
+from veridic.language.table_marks import TableMarker, spans_up_to
+
+Spans = dict[tuple[int, int], Found]
+
+
+class NameMarker:
+    def __init__(self, lexicon: Lexicon, tables: TableMarker) -> None:
+        self.lexicon, self.view, self.tables = lexicon, lexicon.view, tables
+        self.language, self.vocabulary = lexicon.language, lexicon.vocabulary
+        self.other_names = lru_cache(1 << 15)(self.find_other_names)
+
+    def mark(self, question: Question, words: Wording) -> None:
+        spans = name_spans(question.text, question.tokens, self.view)
+        for start, end in spans_up_to(len(words), 3):
+            if others := self.other_names(words[start:end]):
+                spans[start, end] = dict.fromkeys(others, Closeness.SYNONYM) | spans.get((start, end), {})
+        for (start, end), things in (self.among_rows(question, spans) if self.view.tables else spans).items():
+            if classes := tuple(map(self.view.key, filter(self.view.is_class, things))):
+                self.mark_class(question, start, end, classes, Closeness.SYNONYM in things.values())
+            self.add_name(question, start, end, things)
+        if self.view.tables:
+            self.mark_parts_of_cells(question, words)
+
+    def among_rows(self, question: Question, spans: Spans) -> Spans:
+        for noun in question.all("noun"):  # where a cell says Red River, "the Red river" may still be the river Red
+            for start, things in [(start, things) for (start, end), things in spans.items() if end == noun.start]:
+                rows = {term: close for term, close in things.items() if self.view.table_of(term) in noun.value.classes}
+                spans.get((start, noun.end), {}).update(rows)
+        for start, end, row in self.numbered_rows(question):
+            spans.setdefault((start, end), {})[row] = Closeness.EXACT
+        return {span: things for span, things in spans.items() if not self.is_mere_likeness(question, *span, things)}
+
+    def is_mere_likeness(self, question: Question, start: int, end: int, things: Found) -> bool:
+        """ "In" is no symbol where it is typed "in", and "titles" is the column before it is a cell that says Title."""
+        words, closest = [token.word for token in question.tokens[start:end]], min(things.values())
+        if all(map(self.language.is_function_word, words)):
+            return closest > Closeness.EXACT or start not in question.stressed
+        column = any(mark.end == end and mark.value.header_words for mark in question.marks[start].get("column", ()))
+        inflected = closest is Closeness.SYNONYM and words[-1] not in self.vocabulary.synonyms
+        return column and inflected and not any(map(self.view.table_of, things))
+
+    def mark_parts_of_cells(self, question: Question, words: Wording) -> None:
+        for start, end, things, spelling in list(self.tables.parts_of_cells(question, words)):
+            if things:
+                self.add_name(question, start, end, things)
+            if spelling:  # a cell that has nothing else is only one of those that list it
+                question.add_known(Mark("spelling", start, end, spelling))
+                names, alone = (
+                    question.marks[start].get("name", []),
+                    {(spelling.column[0].value.entries[0].path[0][0], True)},
+                )
+                names[:] = [
+                    m for m in names if m.end != end or any(self.view.roles(t) != alone for t in m.value.things)
+                ]
+
+    def add_name(self, question: Question, start: int, end: int, things: Found) -> None:
+        names = question.marks[start].setdefault("name", [])
+        things = things | next((mark.value.things for mark in names if mark.end == end), {})
+        covered, counted = range(start, end), any(mark.end == end for mark in question.marks[start].get("quantity", ()))
+        ordinary = question.known if self.view.tables else question.meaningful
+        plain = ordinary.issuperset(covered) and question.stressed.isdisjoint(covered)
+        plain = plain or (counted and bool(self.view.tables) and not any(map(self.view.table_of, things)))
+        classifies = any(self.lexicon.classifies(role) for term in things for role in self.view.roles(term))
+        names[:] = [
+            *(mark for mark in names if mark.end != end),
+            Mark("name", start, end, Name(things, plain, classifies)),
+        ]
+
+    def numbered_rows(self, question: Question) -> Iterator[tuple[int, int, int]]:
+        """Invoice 250, order no. 7: where the number stands, and the row that has it as its key."""
+        for noun in question.all("noun") if self.view.tables else ():
+            numbering = any(
+                token.word in self.language.sets["numbering"] for token in question.tokens[noun.end : noun.end + 1]
+            )
+            for mark in question.marks[noun.end + numbering].get("quantity", ()):
+                keyed = (
+                    table
+                    for table in noun.value.classes
+                    if table in self.view.tables and self.view.tables[table].is_keyed
+                )
+                for row in (row for table in keyed for row in self.view.thing(f"{table}#{mark.value.whole}")):
+                    yield noun.end, mark.end, row
+
+    def mark_class(self, question: Question, start: int, end: int, classes: tuple[str, ...], plural: bool) -> None:
+        nouns = question.marks[start].setdefault("noun", [])
+        same = [mark for mark in nouns if mark.end == end] or [Mark("noun", start, end, Sense(form="plural" * plural))]
+        nouns[:] = [mark for mark in nouns if mark.end != end]
+        nouns += [Mark("noun", start, end, replace(mark.value, classes=classes)) for mark in same]
+
+    def find_other_names(self, words: Wording) -> tuple[int, ...]:
+        """Things that these words name in the plural, or under another name: "Danish", "UK", "movies" for Film."""
+        typed, synonyms = " ".join(words), self.vocabulary.synonyms
+        if words in self.language.phrases and typed not in synonyms:
+            return ()
+        singulars = [(*words[:-1], base) for base in self.language.bases(words[-1], "plural")]
+        inflected = [" ".join(wording) for wording in singulars]
+        if self.view.tables and words not in self.lexicon.entries and len(typed) > 3:
+            inflected.append(self.language.plural(typed))  # "a noble gas", where a cell says Noble gases
+        others = [name for each in (typed, *inflected) for name in synonyms.get(each, ())]
+        things = [term for term in things_called(inflected, self.view) if not self.is_code(term)]
+        things += things_called(others, self.view)
+        things = [term for term in things if len(name := self.view.name(term)) != 2 or name.isupper()]
+        return (*things, *self.classes_called([words, *singulars]))
+
+    def is_code(self, term: int) -> bool:
+        """ "Sits" is no plural of SIT."""
+        code = self.view.key(term).rpartition("#")[2]
+        return bool(self.view.tables) and len(code) <= 3 and code.isupper()
+
+    def classes_called(self, nouns: list[Wording]) -> Iterator[int]:
+        kinds = (kind for noun in nouns for kind, some in self.vocabulary.kind_nouns.get(noun, {}).items() if not some)
+        names = [" ".join(noun) for kind in kinds for noun in self.vocabulary.nouns_of[kind] if self.view.types]
+        return filter(self.view.is_class, things_called(names, self.view))

@@ -1,0 +1,116 @@
+"""The marks that only tables call for: words of headers, verbs that say nothing, and parts of what cells hold."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property, lru_cache
+from typing import Any
+
+from veridic.language.grammar_words import Wording
+from veridic.language.lexicon import Lexicon
+from veridic.language.marks import WORDINGS, Mark, Question, Sense, Spelling
+from veridic.language.names import Closeness, Found
+from veridic.language.short_names import ShortNames
+from veridic.language.vocabulary import Rank
+
+Tagged = tuple[str, Any]
+LONGEST = 4
+
+
+def spans_up_to(size: int, longest: int) -> Iterator[tuple[int, int]]:
+    return ((start, end) for start in range(size) for end in range(start + 1, min(size, start + longest) + 1))
+
+
+def covered(marks: list[Mark]) -> set[int]:
+    return {at for mark in marks for at in range(mark.start, mark.end)}
+
+
+class TableMarker:
+    def __init__(self, lexicon: Lexicon, senses: Callable[[Wording], list[Tagged]]) -> None:
+        """`senses` gives what some words mean as a noun, a verb or an adjective."""
+        self.lexicon, self.view, self.language, self.senses = lexicon, lexicon.view, lexicon.language, senses
+        self.meanings, self.short_names = lru_cache(1 << 15)(self.find_meanings), ShortNames(lexicon)
+
+    @cached_property
+    def neutral_verbs(self) -> dict[Wording, frozenset[str]]:
+        return self.lexicon.columns.neutral_verbs(
+            each for known in self.lexicon.entries.values() for each in known.values()
+        )
+
+    def mark_words(self, question: Question, words: Wording) -> None:
+        nouns = {(mark.start, mark.end) for mark in question.all("noun")}
+        for start, end in sorted({*spans_up_to(len(words), 3), *nouns}):
+            for tag, value in self.meanings(words[start:end]):
+                question.add_known(Mark(tag, start, end, value))
+        for mark in question.all("in_name"):
+            if found := question.literal(mark.start - 1):
+                question.add_known(Mark("spelling", found[0], mark.end, Spelling("contains", found[2])))
+        for mark in question.all("spelt"):
+            if found := question.literal(mark.end):
+                question.add_known(Mark("spelling", mark.start, found[1], Spelling(mark.value, found[2])))
+
+    def find_meanings(self, words: Wording) -> list[Tagged]:
+        senses = [(tag, sense) for tag, sense in self.senses(words) if tag in WORDINGS]
+        close = [entry for _, sense in senses for entry in sense.entries if entry.rank <= Rank.SYNONYM]
+        in_cells = any(self.lexicon.columns.words_a_cell(entry) or entry.form.frame == "carrier" for entry in close)
+        if close and not in_cells and not any(sense.classes for _, sense in senses):
+            return [("directed", "")]
+        verbs = (
+            (base, *words[1:]) for form in ("plural", "past", "ing") for base in self.language.bases(words[0], form)
+        )
+        beside = [self.neutral_verbs[verb] for verb in (words, *verbs) if verb in self.neutral_verbs]
+        columns = self.columns(words, [sense for tag, sense in senses if tag == "noun"])
+        return [*[("neutral", each) for each in sorted(beside, key=len)[:1]], *(("column", sense) for sense in columns)]
+
+    def columns(self, words: Wording, nouns: list[Sense]) -> Iterator[Sense]:
+        """All the columns that these words could be, or be part of. A table's own noun is not its names' column."""
+        lexicon = self.lexicon
+        said = {} if all(map(self.language.is_function_word, words)) else lexicon.columns.words.matches(words)
+        classes = tuple(table for sense in nouns for table in sense.classes)
+        naming = {name for table in classes for name in lexicon.columns.naming(table)}
+        entries = (*(entry for sense in nouns for entry in sense.entries), *(lexicon.columns[name] for name in said))
+        entries = tuple(
+            entry for entry in entries if lexicon.columns.words_a_cell(entry) and entry.path[0][0] not in naming
+        )
+        kinds = tuple(kind for sense in nouns for kind in sense.kinds)
+        form = next((form for form in ("plural", "past") if self.language.bases(words[-1], form)), "")
+        if entries or not {"year", "month"}.isdisjoint(kinds):
+            yield Sense(entries, form, kinds, classes=classes, header_words=said)
+        if opposites := tuple(filter(lexicon.columns.words_a_cell, lexicon.lookup(words, "opposite"))):
+            yield Sense(opposites, form, polarity="less")
+
+    def parts_of_cells(self, question: Question, words: Wording) -> Iterator[tuple[int, int, Found, Spelling | None]]:
+        """Only where the words mean nothing else, and take in all the capitals around them."""
+        whole = [mark for mark in question.all("name") if not self.is_part_of_name(mark)]
+        dates = covered([mark for mark in question.all("quantity") if mark.value.date or mark.value.month])
+        taken = covered(whole + question.all("column", "quantity", "neutral")) | question.meaningful
+        capitals = question.stressed - taken
+        for start, end in spans_up_to(len(words), LONGEST):
+            inside, typed = set(range(start, end)), words[start:end]
+            exact = any((mark.start, mark.end) == (start, end) for mark in whole)
+            torn = ({start - 1} <= capitals and start in question.stressed) or (
+                {end} <= capitals and end - 1 in question.stressed
+            )
+            within = any(mark.start <= start and end <= mark.end for mark in whole)
+            ordinary = inside <= taken and not inside <= question.stressed
+            if {start, end - 1} & question.function_words or (len(typed) == 1 and start in dates) or torn:
+                continue
+            if (exact or not (within or ordinary)) and (listing := self.short_names.listing(typed)):
+                yield start, end, {}, listing
+            elif not (within or ordinary) and " ".join(typed) not in self.lexicon.vocabulary.synonyms:
+                follows_name = any(mark.end == start for mark in whole)
+                things = self.short_names.things(typed, question.tokens[start].text[0].isupper(), follows_name)
+                family = self.family(question, start, end, things)
+                yield start, end, {} if family else dict.fromkeys(things, Closeness.PART), family
+
+    def family(self, question: Question, start: int, end: int, things: list[int]) -> Spelling | None:
+        """Fords, Ford cars and homes on Elm Street are all the rows with that in their name."""
+        typed = tuple(token.word for token in question.tokens[start:end])
+        found = self.short_names.family(things, typed)
+        before_class = any(mark.value.classes for mark in question.marks[end].get("noun", ()))
+        placed = any(mark.end == start and mark.value == "in" for mark in question.all("prep"))
+        plural = found and typed[-1] not in found.text.lower()
+        return found if found and (not self.view.table_of(things[0]) or before_class or placed or plural) else None
+
+    def is_part_of_name(self, mark: Mark) -> bool:
+        """A first name or a surname, in a column of its own."""
+        held = (self.view.relations[name] for term in mark.value.things for name, side in self.view.roles(term) if side)
+        return any(each.owner and each.name in self.view.tables[each.owner].named_by for each in held)

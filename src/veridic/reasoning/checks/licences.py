@@ -1,0 +1,132 @@
+"""Whether the words license the hops: each of them, its direction, and how they nest."""
+
+from veridic.language.entries import Entry, end_of, reverse
+from veridic.language.marks import Mark
+from veridic.language.vocabulary import AGENT, PATIENT
+from veridic.reasoning import cells, describing, fitting, frames
+from veridic.reasoning.checks.cases import Case, Objection
+from veridic.reasoning.phrases import CELL, GROUP, HEAD, MEASURE, OWNER, SAME, Link
+from veridic.reasoning.readings import Branch, Part, Step
+from veridic.vm.refusals import Reason
+
+
+def every_node_is_licensed(case: Case) -> Objection | None:
+    """A hop or a name needs a wording that the lexicon has for it, on the words that it cites."""
+    for part in case.parts:
+        name = part.phrase.name
+        if part.things and not (
+            name
+            and name in case.question.marks[name.start].get("name", ())
+            and set(part.things) <= name.value.things.keys()
+        ):
+            return Objection(Reason.UNKNOWN_ENTITY, "The reading names a thing that the question does not.")
+    for _, branch in case.branches():
+        for step in branch.steps:
+            for mark, entry in step.cites:
+                known = case.sorts.lexicon.entries.get(entry.form.wording, {}).get((entry.form, entry.path)) == entry
+                worded = entry.form.frame == "prep" or entry in mark.value.entries
+                if not (known and worded and step.path in (entry.path, reverse(entry.path))):
+                    return Objection(Reason.UNEXPLAINED_WORDS, f"I don't know what '{case.words(mark)}' means here.")
+    return None
+
+
+def unspoken_hops_are_the_one_way(case: Case) -> Objection | None:
+    """Without a word for it, a hop is a guess unless there is no other."""
+    for part, branch in case.branches():
+        if all(step.cites for step in branch.steps):
+            continue
+        rivals = case.bridges.rivals(part, branch)
+        own = next(step.path for step in branch.steps if not step.cites)
+        if own not in rivals or (len(rivals) > 1 and not branch.link.loose):  # those of a loose link all tie, and run
+            return Objection(Reason.AMBIGUOUS_READING, "The question does not say how those two are related.")
+    return None
+
+
+def direction_fits(case: Case) -> Objection | None:
+    """Each hop runs as its wording's frame says, and each phrase stands where its slot says."""
+    for part, branch in case.branches():
+        follows_frames = all(
+            runs_right(case, part, branch, step, *cite) for step in branch.steps for cite in step.cites
+        )
+        if not (follows_frames and stands_right(part, branch.link)):
+            return Objection(Reason.TYPE_MISMATCH, "The reading turns a relation the wrong way round.")
+    return None
+
+
+def runs_right(case: Case, near: Part, branch: Branch, step: Step, mark: Mark, entry: Entry) -> bool:
+    link, frame = branch.link, entry.form.frame
+    if link.loose and frame != "prep" and {link.near, link.far} & {CELL, GROUP}:
+        holder = near.phrase if link.near == CELL else link.phrase
+        wanted = cells.wordings(holder, case.sorts.lexicon).get(step.path[0][0])
+        fixed = bool(holder.name or holder.tests or holder.options or holder.extreme)
+        if step.cites == wanted:
+            return step.path[0][1] == (link.near == CELL) and cells.is_enough(wanted, case.sorts.lexicon, fixed)
+    if frame == "noun":
+        is_near = mark in near.phrase.nouns
+        slots, holder = ((link.near, link.far), near.phrase) if is_near else ((link.far, link.near), link.phrase)
+        beside_verb = any(cited is link.word for each in branch.steps for cited, _ in each.cites)
+        at_its_end = mark in holder.nouns and step is branch.steps[0 if is_near else -1]
+        fits = beside_verb or frames.noun_fits(entry, *slots, holder, case.sorts)
+        return at_its_end and fits and step.path == (reverse(entry.path) if is_near else entry.path)
+    if frame == "prep":
+        return step.path in frames.prep_paths(entry, link)
+    if link.word is None or (frame == "carrier" and len(step.cites) < 2):
+        return False
+    paths = (
+        frames.measure_paths(entry, link)
+        if MEASURE in (link.near, link.far)
+        else frames.verb_paths(entry, link, case.sorts)
+    )
+    return mark is link.word and step.path in paths
+
+
+def stands_right(near: Part, link: Link) -> bool:
+    """Word order. A phrase may have been fronted, so only what follows a word is sure to belong after it."""
+    heads = {link.near: near.phrase.head, link.far: link.phrase.head}
+    if link.loose or min(heads.values()) < 0 or any(test.op == SAME for test in link.phrase.tests):
+        return True
+    if OWNER in heads:
+        return heads[OWNER] < heads[HEAD]
+    if link.word and AGENT in heads and PATIENT in heads:
+        subject = heads[PATIENT if link.passive else AGENT]
+        return subject < link.word.start or (link.passive and heads[AGENT] < link.word.start)
+    prep = link.mark("prep")
+    return not (prep and HEAD in heads and prep.value in heads) or heads[HEAD] < prep.start
+
+
+def nesting_fits(case: Case) -> Objection | None:
+    """Phrases hold one another or stand apart, the fronted question phrase aside. And 's binds tighter than "of"."""
+    heads = [(part.phrase.head, branch.part.phrase.head, branch.link) for part, branch in case.branches()]
+    arcs = [(min(one, other), max(one, other), link) for one, other, link in heads if min(one, other) >= 0]
+    fixed = [(a, b) for a, b, link in arcs if link.word is None and case.reading.root.phrase.head not in (a, b)]
+    owning = [(a, b) for a, b, link in arcs if OWNER in (link.near, link.far) and link.mark("poss")]
+    placing = [(a, b) for a, b, link in arcs if link.mark("prep") and link.word is None]
+    crossing = any(a < c < b < d for a, b in fixed for c, d in fixed)
+    if crossing or any(a == c and d < b for a, b in owning for c, d in placing):
+        return Objection(Reason.AMBIGUOUS_READING, "The reading does not follow the question's phrases.")
+    return None
+
+
+def no_hop_is_undone(case: Case) -> Objection | None:
+    """A hop that goes straight back along another, with no word of its own, stands in for one that meant more."""
+    for _, branch in case.branches():
+        for onward in branch.part.branches if branch.steps and not branch.link.loose else ():
+            if onward.steps and branch.path[-1] == end_of(onward.path[:1]):
+                first, second = ({mark for mark, _ in step.cites} for step in (branch.steps[-1], onward.steps[0]))
+                one_word = first & second and case.sorts.view.relations[branch.path[-1][0]].owner
+                if one_word or not (first and second):
+                    return Objection(Reason.AMBIGUOUS_READING, "The question does not say how those two are related.")
+    return None
+
+
+def adjectives_fit(case: Case) -> Objection | None:
+    """The longest wing is the one with the greatest length, and never the greatest width."""
+    for part in (part for part in case.parts if {noun.tag for noun in part.phrase.nouns} == {"noun"}):
+        cites = (cite for step, _ in describing.steps_beside(part, case.parts) for cite in step.cites)
+        entries = [*(entry for mark, entry in cites if mark in part.phrase.nouns), *(use.role for use in part.uses)]
+        if any(entry and entry.measured for entry in entries):
+            word, roles = part.phrase.word("adjective"), fitting.all_roles(part.roles, part.uses)
+            if not (word and any(end_of(entry.path) in roles for entry in word.value.entries)):
+                text = f"The question does not say what about '{case.words(part.phrase.nouns[0])}'."
+                return Objection(Reason.UNKNOWN_RELATION, text)
+    return None

@@ -1,0 +1,77 @@
+"""Readings that the links between tables allow, and that no one means."""
+
+from veridic.reasoning.checks.cases import Case, Objection
+from veridic.reasoning.phrases import GROUP
+from veridic.vm.refusals import Reason
+
+
+def like_is_compared_with_like(case: Case) -> Objection | None:
+    """A plane is not "a Boeing" in the way that it is itself, so "no" would say nothing."""
+    for part, branch in case.branches():
+        if not branch.steps and len(set(map(case.sorts.view.table_of, part.things[:1] + branch.part.things[:1]))) > 1:
+            return Objection(Reason.TYPE_MISMATCH, "Those two are not things of one sort.")
+    return None
+
+
+def rows_are_the_named_things_own(case: Case) -> Objection | None:
+    """A customer's birth date is not their support rep's, though that is the only one that a link leads to."""
+    for part, branch in case.branches():
+        unsaid = part is not case.reading.root and all(noun.start == noun.end for noun in part.phrase.nouns)
+        bridged = branch.link.loose and branch.part.things and branch.steps and not branch.steps[0].cites
+        if unsaid and bridged and not case.bridges.lends(branch.path, several=True):
+            name = case.sorts.view.name(branch.part.things[0])
+            return Objection(Reason.NO_SUCH_FACT, f"The facts do not record that for {name}.")
+    return None
+
+
+def passed_verbs_are_neutral(case: Case) -> Objection | None:
+    """ "Won" says nothing more beside a count of medals. Beside anything else it would pick rows out."""
+    used = {name for _, branch in case.branches() for name, _ in branch.path}
+    for word in (word for part in case.parts for word in part.phrase.words if word.tag == "neutral"):
+        if word.value and used.isdisjoint(word.value):
+            return Objection(Reason.UNEXPLAINED_WORDS, f"I can't account for '{case.words(word)}' here.")
+    return None
+
+
+def having_says_something(case: Case) -> Objection | None:
+    """ "By species" groups, and "the highest point" picks one out. Neither only says that there is one."""
+    columns = case.sorts.lexicon.columns
+    for _, branch in case.branches():
+        far, link = branch.part.phrase, branch.link
+        if (
+            not (branch.steps and far.bare and far.nouns)
+            or link.far == GROUP
+            or link.negated
+            or far.word("a", "recorded", "shown")
+        ):
+            continue
+        name, inverse = branch.path[-1]
+        picks = far.word("the") or link.far == "by" or columns.summary_in(name) in ("max", "min")
+        if picks and not inverse and case.sorts.view.relations[name].owner:
+            return Objection(Reason.AMBIGUOUS_ENTITY, f"The question does not say which {case.words(far.nouns[0])}.")
+    return None
+
+
+def one_row_is_not_counted(case: Case) -> Objection | None:
+    """Where Jazz is a row, "how many jazz" is not how many rows are called so."""
+    root = case.reading.root
+    asks_for_rows = root.phrase.word("times") or any(word.tag == "called" and word.end for word in root.phrase.words)
+    one_row = len(root.things) == 1 and case.sorts.view.table_of(root.things[0])
+    if one_row and root.phrase.word("how_many", "aggregate") and not asks_for_rows:
+        return Objection(Reason.UNKNOWN_RELATION, "The question does not say what to count.")
+    return None
+
+
+def counts_could_be_several(case: Case) -> Objection | None:
+    """A track has one album, so "how many albums does it have" is about something else of that name."""
+    root, sorts = case.reading.root, case.sorts
+    if not root.phrase.word("how_many") or len(root.branches) != 1 or not root.branches[0].path:
+        return None
+    path, owner = root.branches[0].path, root.branches[0].part
+    one_row = owner.things and sorts.view.table_of(owner.things[0]) and not owner.phrase.word("called")
+    single = all(
+        inverse and sorts.view.relations[name].owner and sorts.fan_out((name, False)) <= 1 for name, inverse in path
+    )
+    if one_row and single and sorts.value_kind(path[0]).is_term:
+        return Objection(Reason.UNKNOWN_RELATION, "The facts give one of those for it, and not how many there are.")
+    return None

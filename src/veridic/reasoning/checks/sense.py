@@ -1,0 +1,58 @@
+"""Whether a reading makes sense of the things that it is about."""
+
+from veridic.reasoning import describing, fitting, frames
+from veridic.reasoning.checks.cases import Case, Objection
+from veridic.reasoning.phrases import GROUP, IS, MODIFIER
+from veridic.vm.refusals import Reason
+
+
+def types_agree(case: Case) -> Objection | None:
+    for part in case.parts:
+        if not fitting.hops_fit(part, case.sorts):
+            what = f"'{case.words(part.phrase.name)}' is" if part.phrase.name else "What the question describes is"
+            return Objection(Reason.TYPE_MISMATCH, f"{what} not the sort of thing that those facts are about.")
+        if use := fitting.contradicted(part, case.sorts):
+            if part.things and part.phrase.name:
+                text = f"The facts do not describe {case.words(part.phrase.name)} as '{case.words(use.noun)}'."
+                return Objection(Reason.FALSE_PREMISE, text)
+            return Objection(Reason.TYPE_MISMATCH, f"What those facts give is no '{case.words(use.noun)}'.")
+    return None
+
+
+def answer_type_fits(case: Case) -> Objection | None:
+    """ "When" is not answered with a place, nor any question with one of its own names."""
+    for part in case.parts:
+        if not fitting.answer_fits(part, case.sorts) and (word := part.phrase.word("wh", "someone")):
+            return Objection(Reason.TYPE_MISMATCH, f"Those facts do not answer '{case.words(word)}'.")
+    root = case.reading.root
+    if (word := root.phrase.word("wh")) and word.value != "thing" and root.phrase.word("aggregate"):
+        return Objection(Reason.TYPE_MISMATCH, f"A figure does not answer '{case.words(word)}'.")
+    echoes = root.phrase.name and not root.phrase.word("called")
+    empty = not (root.branches or root.uses or root.options)
+    if not case.reading.whether and (
+        echoes or empty or (root.options and not root.branches and root.options[0].things)
+    ):
+        return Objection(Reason.UNKNOWN_RELATION, "The question does not say what to find out.")
+    return None
+
+
+def descriptions_only_describe(case: Case) -> Objection | None:
+    """A word that could select must become part of the program."""
+    for part in case.parts:
+        if noun := describing.selecting_word(part, case.parts, case.sorts):
+            reason = Reason.UNEXPLAINED_WORDS if noun.tag == "stranger" else Reason.UNKNOWN_RELATION
+            return Objection(reason, f"The facts say nothing of '{case.words(noun)}' here.")
+    return None
+
+
+def the_one_meant_is_known(case: Case) -> Objection | None:
+    """A director, with nothing to say of what, is anyone. But "the director" is someone, and no one says who."""
+    for _, branch in case.branches():
+        phrase, link = branch.part.phrase, branch.link
+        had = {link.near, link.far} & {"with", GROUP, IS, MODIFIER} or (link.word and frames.is_light(link))
+        if not branch.steps or not phrase.nouns or phrase.plural or link.loose or (had and not phrase.word("the")):
+            continue
+        anchored = any(each.name or each.extreme or each.tests for each in phrase.walk())
+        if not anchored and all(word.tag in ("the", "prep") for word in phrase.words) and not link.negated:
+            return Objection(Reason.AMBIGUOUS_ENTITY, f"The question does not say which {case.words(phrase.nouns[0])}.")
+    return None

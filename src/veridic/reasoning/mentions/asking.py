@@ -1,0 +1,99 @@
+"""Mentions that no noun makes: the rows in "how many", and whatever "who", "when" or "how much" stands for."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from veridic.language.marks import Mark, Sense
+from veridic.reasoning.mentions.meanings import Meanings
+from veridic.reasoning.mentions.pieces import CLASS, COLUMN, DEGREES, END, GROUPING, SIZES, VALUE, Piece
+from veridic.reasoning.phrases import NOTHING, Phrase
+
+STANDING_IN = ("wh", "how_much", "whose", "someone")
+
+
+def with_rows(pieces: list[Piece], m: Meanings) -> list[Piece]:
+    """In "how many are female" and "the most in Oslo", what is counted is the rows."""
+    found = []
+    for piece in pieces:
+        if piece.kind == END:  # "what do they average"
+            figures = [mark for mark in piece.words("aggregate") if mark.value != "count"]
+            piece = piece.dropping(*figures).led(*(replace(mark, tag="afterthought") for mark in figures))
+        own = piece.words("how_many", "aggregate", "which", *DEGREES, *SIZES)
+        bounded = piece.phrase.tests and piece.kind in (CLASS, COLUMN) and not piece.word("how_many", "which")
+        if own and not m.is_free(piece) and not (bounded or (piece.kind == CLASS and piece.is_fixed)):
+            found.append(Piece(CLASS, own[0].start, own[-1].end, members_of(piece, own[-1].end, m), own))
+            piece = piece.dropping(*own)
+        found.append(piece)
+    return found
+
+
+def members_of(value: Piece, at: int, m: Meanings) -> Phrase:
+    """Right after "which" or "how many", a category stands for the rows that are in it: "which metal"."""
+    tables = tuple(sorted({m.view.relations[name].owner for name in m.holders(value)} - {""}))
+    if value.kind != VALUE or at != value.start or not (tables and m.classes(value)):
+        return NOTHING
+    return Phrase(at, nouns=(Mark("noun", 0, 0, Sense(form="plural", classes=tables)),))
+
+
+def with_what_is_asked(pieces: list[Piece], m: Meanings) -> Iterator[list[Piece]]:
+    """The mention that a question word stands for may come later in the question, or be left to the schema."""
+    at, word = next(
+        ((at, piece.word(*STANDING_IN)) for at, piece in enumerate(pieces) if piece.word(*STANDING_IN)), (0, None)
+    )
+    if word is None:
+        yield pieces
+        return
+    if only_joins(word, at > 0 and pieces[at].kind != END, pieces[0]):
+        yield from with_what_is_asked([*pieces[:at], pieces[at].passing(word.tag), *pieces[at + 1 :]], m)
+        return
+    rest = [piece.dropping(word) for piece in pieces]
+    kind = "number" if word.tag == "how_much" else word.value or "thing"
+    asking = replace(word, tag="which") if word.tag == "whose" else word
+    for place, piece in enumerate(rest):
+        if m.is_free(piece) and not piece.word(*GROUPING) and answers(piece, kind, m):
+            yield [*rest[:place], piece.led(asking), *rest[place + 1 :]]
+            return
+    if kind in ("thing", "agent"):
+        yield [Piece(CLASS, word.start, word.end, NOTHING, (asking,)), *rest]
+    if kind not in ("thing", "number") and not any(piece.phrase.word("or") and m.pause(piece.start) for piece in rest):
+        yield from ([piece.led(asking), *rest] for piece in unsaid(kind, word, m))
+
+
+def only_joins(word: Mark, is_inside: bool, first: Piece) -> bool:
+    """staff whose pay is low; sales where the price is high; did she buy anything."""
+    if word.tag == "someone":
+        return is_inside or bool(first.word("be", "do", "have", "aggregate", *DEGREES))
+    return is_inside and (word.tag == "whose" or word.value in ("place", "time"))
+
+
+def answers(piece: Piece, kind: str, m: Meanings) -> bool:
+    if kind == "thing":
+        return m.is_noun(piece) or (piece.kind == CLASS and not piece.is_unnamed) or not piece.word(*DEGREES)
+    if kind == "number":
+        return m.is_number(piece)
+    if piece.kind == CLASS:
+        return kind == "agent" and bool(piece.word("be", "quantity", "top"))
+    ranks = kind == "agent" and piece.word(*DEGREES)
+    return not ranks and any(m.sorts.usually((name, True), kind) for name in m.columns(piece))
+
+
+def unsaid(kind: str, word: Mark, m: Meanings) -> Iterator[Piece]:
+    """Each table or column of the kind that is asked for. Where several give answers, they must agree."""
+    lexicon, nested = m.lexicon, m.lexicon.language.lists["nested_places"]
+
+    def piece(sort: str, tag: str, sense: Sense, strain: int) -> Piece:
+        noun = Mark(tag, word.start, word.start, sense)
+        return Piece(sort, word.start, word.end, Phrase(word.start, nouns=(noun,), strain=strain))
+
+    for table in m.view.tables if kind == "agent" else ():
+        if lexicon.classes.is_of_kind(table, kind):
+            yield piece(CLASS, "noun", Sense(classes=(table,)), 1)
+    placing = {entry.path[0][0] for entry in lexicon.lookup(("in",), "prep")}
+    for name, entry in lexicon.columns.items():
+        role = name, True
+        if m.sorts.usually(role, kind) and not m.bridges.is_unspeakable(role) and (kind != "place" or name in placing):
+            wider = next((at for at, each in enumerate(nested) if m.sorts.usually(role, each)), 0)
+            yield piece(
+                COLUMN, "column", Sense((entry,)), 2 + wider + (kind == "agent" and not m.sorts.usually(role, "person"))
+            )

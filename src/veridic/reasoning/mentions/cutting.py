@@ -1,0 +1,205 @@
+"""Cutting a marked question into mentions. The cuttings with the fewest pieces come first."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from veridic.language.marks import Mark, Question
+from veridic.language.names import Closeness
+from veridic.language.quantities import Quantity
+from veridic.language.vocabulary import Rank
+from veridic.reasoning.grammar.chart import Chart
+from veridic.reasoning.grammar.nominals import limits, quantity
+from veridic.reasoning.mentions import pieces as tags
+from veridic.reasoning.mentions.pieces import CLASS, COLUMN, END, LIMIT, PASSING, VALUE, Piece
+from veridic.reasoning.phrases import NOTHING, Phrase, Test
+
+BEAM = 64
+SLACK = 4
+"""How much dearer than the best a cutting may be."""
+LARGEST_TOP = 100
+
+DEARER = ("neutral", "in_order", "empty", "unit", "compare_time", "only")
+"""Read so only where nothing else will do."""
+SMALL: tuple[str, ...] = (
+    *PASSING,
+    *DEARER,
+    *tags.DEGREES,
+    *tags.ASKING,
+    *tags.GROUPING,
+    *tags.DENYING,
+    *tags.JOINERS,
+    *tags.SIZES[1:],
+)
+SMALL += ("name_of", "whose", "both", "either", "also", "distinct", "called", "than", "between", "one", "recorded")
+SMALL += ("prep", "difference", "proportion", "aggregate", "afterthought", "times")
+"""The tags of the words that only lead up to a mention."""
+
+Item = tuple[int, Piece | Mark]
+Marks = dict[str, list[Mark]]
+
+
+def cuttings(question: Question) -> Iterator[tuple[int, list[Piece]]]:
+    """Each with how much dearer it is than the best."""
+    if needs_word_order(question):
+        return
+    chart = Chart(question, 0)
+    best: list[list[tuple[int, tuple[Piece | Mark, ...]]]] = [[] for _ in range(chart.size)] + [[(0, ())]]
+    for at in reversed(range(chart.size)):
+        found = [(price + more, (item, *rest)) for price, item in items(chart, at) for more, rest in best[item.end]]
+        best[at] = sorted(found, key=lambda cutting: cutting[0])[:BEAM]
+    for price, cutting in best[0]:
+        if price <= best[0][0][0] + SLACK:
+            yield price - best[0][0][0], folded(cutting, chart.size)
+
+
+def needs_word_order(question: Question) -> bool:
+    """Who manages Ada, and whom Ada manages, mention the same."""
+    others = [
+        mark
+        for mark in question.all("name", "column", "opener", "filler")
+        if mark.tag != "name" or not mark.value.plain
+    ]
+    words = question.all("directed")
+    return any(not any(each.start <= word.start and word.end <= each.end for each in others) for word in words)
+
+
+def folded(cutting: tuple[Piece | Mark, ...], size: int) -> list[Piece]:
+    pieces, lead = [], list[Mark]()
+    for item in (*cutting, Piece(END, size, size)):
+        if isinstance(item, Mark):
+            lead.append(item)
+        else:
+            pieces.append(replace(item, lead=(*lead, *item.lead)))
+            lead = []
+    return pieces
+
+
+def items(chart: Chart, at: int) -> Iterator[Item]:
+    marks = chart.question.marks[at]
+    yield from small_words(chart.question, at)
+    yield from values(marks)
+    yield from ((1, piece) for piece in bounds(chart, at))
+    yield from nouns(marks)
+    yield from verbs_and_adjectives(marks)
+    yield from ((1, mark) for mark in marks.get("quantity", ()) if 0 < (mark.value.whole or 0) <= LARGEST_TOP)
+
+
+def over(marks: Marks, mark: Mark, *wanted: str) -> list[Mark]:
+    """The other marks on the same words."""
+    return [other for tag in wanted for other in marks.get(tag, ()) if other.end == mark.end]
+
+
+def small_words(question: Question, at: int) -> Iterator[Item]:
+    """Of the function words that end at one place, one will do, since they are only passed over."""
+    marks, seen = question.marks[at], set()
+    for mark in (mark for tag in SMALL for mark in marks.get(tag, ()) if may_stand(mark, question)):
+        if mark.tag in PASSING and mark.end in seen:
+            continue
+        seen.update([mark.end] * (mark.tag in PASSING))
+        could_total = mark.tag in ("filler", "opener") and over(marks, mark, "aggregate", "afterthought")
+        yield 1 + (mark.tag in DEARER or bool(could_total)), mark
+
+
+def may_stand(mark: Mark, question: Question) -> bool:
+    here, following = question.marks[mark.start], question.marks[mark.end]
+    opens = question.function_words.issuperset(range(mark.start))
+    match mark.tag:
+        case "opener" | "whether":
+            begun = any("wh" in marks for marks in question.marks[: mark.start])
+            return (opens and not begun) or "," in question.tokens[mark.start].gap
+        case "that":
+            return not (opens and "wh" in here)
+        case "wh":  # before a name, "which" is no pronoun
+            return mark.value != "thing" or all(name.value.plain for name in following.get("name", ()))
+        case "comes":
+            return "in_order" in following
+        case "only":  # "the only one", "in Oslo only"; never "who only bought tea"
+            ends = mark.end == len(question.tokens) or "," in question.tokens[mark.end].gap
+            return ends or any(each.tag == "the" for each in question.ending(mark.start))
+        case "neutral" | "empty":
+            return may_be_passed_over(mark, question)
+        case "prep":  # "under 5" is a limit
+            before_name = mark.value in ("to", "by", "as") or "name" in following or "the" in following
+            return mark.value in ("of", "in", "for", "from", "with") or (before_name and "quantity" not in following)
+    return True
+
+
+def may_be_passed_over(mark: Mark, question: Question) -> bool:
+    """A table, a column or a cell with that word for its name comes first. After "in" or "the", a verb is no verb.
+
+    An empty noun goes with a column: "income bracket", "type of heating".
+    """
+    here, before = question.marks[mark.start], {each.tag for each in question.ending(mark.start)}
+    if any(min(name.value.things.values()) < Closeness.SYNONYM for name in over(here, mark, "name")):
+        return False
+    if any(map(names_something, over(here, mark, "noun", "column"))):
+        return mark.tag == "empty" and "column" in before
+    if mark.tag == "neutral":
+        governed = "prep" in before and question.tokens[mark.start - 1].word not in question.language.sets["infinitive"]
+        return not (governed or before & {"a", "the"}) or "verb" in before
+    after = [question.marks[prep.end] for prep in question.marks[mark.end].get("prep", ()) if prep.value == "of"]
+    of_column = any(not noun.value.classes for marks in after for noun in marks.get("column", ()))
+    return of_column or bool(before & {"column", "noun", "name", "spelling"})
+
+
+def names_something(mark: Mark) -> bool:
+    return bool(mark.value.classes) or any(entry.rank is Rank.LABEL for entry in mark.value.entries)
+
+
+def values(marks: Marks) -> Iterator[Item]:
+    for mark in marks.get("name", ()):
+        yield 1 + mark.value.plain, Piece(VALUE, mark.start, mark.end, Phrase(mark.start, mark))
+    for mark in marks.get("spelling", ()):
+        phrase = Phrase(mark.start, nouns=mark.value.column, tests=(Test(mark.value.test, NOTHING, (mark,)),))
+        yield 1, Piece(COLUMN if mark.value.column else LIMIT, mark.start, mark.end, phrase)
+
+
+def nouns(marks: Marks) -> Iterator[Item]:
+    for mark in marks.get("noun", ()):
+        if mark.value.classes:
+            yield 1, Piece(CLASS, mark.start, mark.end, Phrase(mark.start, nouns=(mark,)))
+    for mark in marks.get("column", ()):
+        piece = column(mark)
+        if mark.value.polarity:  # "stayed", where a column says who left
+            piece = piece.led(Mark("not", mark.start, mark.start))
+        yield 1 + 3 * bool(mark.value.classes), piece
+        for degree in marks.get("superlative", ()):  # "the highest temperature", where a column is `max_temp`
+            yield 2, piece.led(degree)
+
+
+def column(mark: Mark) -> Piece:
+    return Piece(COLUMN, mark.start, mark.end, Phrase(mark.start, nouns=(mark,)))
+
+
+def verbs_and_adjectives(marks: Marks) -> Iterator[Item]:
+    for mark in marks.get("verb", ()):
+        as_noun = mark.value.form in ("", "plural") and any(map(names_something, over(marks, mark, "column")))
+        if mark.value.entries and not as_noun:
+            yield 1, column(mark)
+    for mark in marks.get("adjective", ()):
+        degree = {"superlative": "most", "comparative": "comparative"}.get(mark.value.form)
+        if mark.value.entries:
+            yield 1, column(mark).led(*[Mark(degree, mark.start, mark.start, "high")] if degree else ())
+        if degree and mark.value.polarity:
+            way = "high" if mark.value.polarity == "more" else "low"
+            yield 2, Mark("superlative" if degree == "most" else degree, mark.start, mark.end, way)
+
+
+def bounds(chart: Chart, at: int) -> Iterator[Piece]:
+    """over 5; 1999; before May; above average; negative."""
+    marks = chart.question.marks[at]
+
+    def bound(mark: Mark, end: int, other: Phrase) -> Piece:
+        return Piece(LIMIT, at, end, Phrase(at, tests=(Test(mark.value, other, (mark,)),)))
+
+    if not marks.keys().isdisjoint(("compare", "quantity", "between", "prep")):
+        yield from (Piece(LIMIT, at, end, phrase) for end, phrase in limits(chart, at))
+    yield from (Piece(LIMIT, at, mark.end, Phrase(at, mark)) for mark in marks.get("quantity", ()))
+    for mark in marks.get("compare_time", ()):
+        yield from (bound(mark, end, other) for end, other in quantity(chart, mark.end))
+    for mark in marks.get("compare", ()):
+        means = (each for start in chart.past(mark.end, "the") for each in chart.at(start, "aggregate"))
+        yield from (bound(mark, k.end, Phrase(k.start, words=(k,))) for k in means if k.value in ("average", "median"))
+    for mark in marks.get("sign", ()):
+        yield bound(mark, mark.end, Phrase(at, Mark("quantity", at, mark.end, Quantity("0"))))

@@ -1,0 +1,101 @@
+"""Questions that ask for rows, a column of them, a figure, a table of figures, or a share."""
+
+from veridic.facts.values import Kind
+from veridic.reasoning.mentions.asking import members_of
+from veridic.reasoning.mentions.casts import Cast, Stage, as_key
+from veridic.reasoning.mentions.pieces import CLASS, COLUMN, DEGREES, GROUPING, VALUE, Piece, Unreadable
+
+
+def plain(stage: Stage) -> Cast:
+    m, target = stage.m, stage.take(stage.focus())
+    if target is None and all(
+        piece.kind == VALUE and m.classes(piece) and not m.is_plural(piece) for piece in stage.pieces
+    ):
+        raise Unreadable
+    if target is None and (members := members_of(stage.pieces[0], stage.pieces[0].start, m)).nouns:
+        target = Piece(CLASS, 0, 0, members)
+    if target and (bound := bound_on_groups(stage, target)):
+        return Cast(key=as_key(target), measure=stage.worked(stage.take(bound)))
+    if target and (beside := columns_beside(stage, target)):
+        stage.worked(None)
+        named = target.kind == CLASS or stage.found("name_word")
+        return Cast(
+            target if target.kind == CLASS else None,
+            shown=(*[ROWS] * bool(named), *[target] * (target.kind != CLASS), *beside),
+        )
+    return Cast(stage.worked(target))
+
+
+ROWS = Piece(CLASS, 0, 0)
+"""Among the columns to show: the rows' own names."""
+
+
+def bound_on_groups(stage: Stage, target: Piece) -> Piece | None:
+    """Cities with more than 3 customers; with an average rent over 900; with over 5,000 in sales."""
+    m = stage.m
+    for piece in stage.pieces:
+        if not piece.phrase.tests or m.is_spelt(piece) or (m.is_number(target) and not m.is_key_like(target)):
+            continue
+        counted = (piece.kind == CLASS or m.kind(piece) in (Kind.TEXT, Kind.THING)) and m.quantities(piece)
+        averaged = any(mark.value != "sum" for mark in stage.found("afterthought")) and piece.kind == COLUMN
+        rows_named = any(m.classes(each) & m.owners(piece) for each in (target, *stage.pieces) if each.kind == CLASS)
+        added_up = m.adds(piece) and not rows_named and not target.is_unnamed and not m.is_unique(target)
+        if counted or piece.word("aggregate") or averaged or added_up:
+            return piece
+    return None
+
+
+def columns_beside(stage: Stage, target: Piece) -> list[Piece]:
+    """the city and the country of X; staff and their salaries."""
+    m, beside = stage.m, list[Piece]()
+    if target.word("aggregate", "how_many", "how_much", *DEGREES):
+        return []
+    for piece in stage.free():
+        listed = target.kind == COLUMN and (piece.word("and") or (m.pause(piece.start) and not piece.lead))
+        if (
+            piece.kind == COLUMN
+            and m.is_noun(piece)
+            and not piece.word("aggregate", "a")
+            and (listed or piece.word("its") or (beside and piece.word("and")))
+        ):
+            beside.append(piece)
+    for piece in beside:
+        stage.take(piece)
+    return beside
+
+
+def table(stage: Stage, key: Piece) -> Cast:
+    """Average price per category. For the rows themselves it is just the average, or each one's own price."""
+    m, measure = stage.m, stage.take(stage.only(*DEGREES) or stage.focus())
+    if stage.whether or not measure or (key.is_fixed and not key.phrase.options):
+        raise Unreadable
+    own_rows = key.kind == CLASS and bool(m.classes(key) & m.owners(measure))
+    if own_rows and (measure.word("aggregate") or stage.found("afterthought")):
+        stage.pieces.append(key.passing(*GROUPING))
+        return Cast(stage.worked(measure))
+    if own_rows and not measure.word(*DEGREES):
+        return Cast(
+            key.passing(*GROUPING),
+            shown=(ROWS, *filter(None, [stage.worked(measure.passing("how_many", "how_much", "how", "which", "wh"))])),
+        )
+    return Cast(key=key, measure=stage.worked(measure))
+
+
+def share(stage: Stage) -> Cast:
+    """What percentage of the first are the second? With no verb between them, the first is the part."""
+    m = stage.m
+    stage.words += stage.found("proportion")
+    for piece in [piece for piece in stage.pieces if piece.is_unnamed]:
+        stage.dismiss(piece)
+    if not stage.pieces or stage.rival or stage.only(*GROUPING, *DEGREES):
+        raise Unreadable
+    verbs = [mark.start for mark in stage.found("neutral", "be", "do", "have", "that")]
+    verbs += [piece.start for piece in stage.pieces if any(map(m.is_verbal, piece.phrase.nouns))]
+    split = min((at for at in verbs if at > stage.pieces[0].start), default=None)
+    amount = stage.take(next((piece for piece in stage.pieces[:2] if m.is_free(piece) and m.is_number(piece)), None))
+    fixed = [piece for piece in stage.pieces if piece.kind != CLASS]
+    claims = tuple(fixed[:1] if split is None else (piece for piece in stage.pieces if piece.end > split))
+    if not claims:
+        raise Unreadable
+    stage.worked(None)
+    return Cast(amount, claims=claims, whether=True)

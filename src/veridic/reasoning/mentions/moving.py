@@ -1,0 +1,86 @@
+"""Small words that stand apart from the mention that they belong to, and wordings that are split in two."""
+
+from itertools import permutations
+
+from msgspec.structs import replace
+
+from veridic.facts.values import Kind
+from veridic.language.marks import Mark
+from veridic.reasoning.mentions.joining import fused, picks_a_row
+from veridic.reasoning.mentions.meanings import Meanings
+from veridic.reasoning.mentions.pieces import ASKING, CLASS, COLUMN, DEGREES, END, GROUPING, LIMIT, SIZES, VALUE, Piece
+
+FORWARD = (*DEGREES, *SIZES, *GROUPING, "aggregate", "distinct", "which", "how_many")
+WORKING = ("aggregate", *DEGREES)
+
+
+def moved(pieces: list[Piece], m: Meanings) -> list[Piece]:
+    return handed_back(rejoined(handed_on(pieces, m), m), m)
+
+
+def handed_on(pieces: list[Piece], m: Meanings) -> list[Piece]:
+    """In "the average Oslo rent" and "how many female staff", the first word belongs to the last."""
+    pieces = list(pieces)
+    for at in range(len(pieces) - 1):
+        piece, following = pieces[at : at + 2]
+        limited = piece.kind == COLUMN and piece.phrase.tests and not piece.touches(following)
+        goes_on = following.kind != END and not m.pause(following.start) and not m.is_verb(following)
+        one_phrase = following.has_only(*DEGREES) and not following.word("be", "do", "have", "that", "a", "the")
+        if not m.is_free(piece) and not limited and goes_on and one_phrase:
+            tags = (*FORWARD, "no", "without") if following.kind == CLASS and piece.touches(following) else FORWARD
+            pieces[at : at + 2] = piece.without(*tags), replace(following, lead=piece.words(*tags) + following.lead)
+    return pieces
+
+
+def handed_back(pieces: list[Piece], m: Meanings) -> list[Piece]:
+    """Spent the most; a bonus recorded; order count."""
+    pieces = list(pieces)
+    for at in range(1, len(pieces)):
+        before, piece = pieces[at - 1 : at + 1]
+        if not before.is_fixed and (later := [mark for mark in piece.lead if follows(mark, before, piece, m)]):
+            pieces[at - 1 : at + 1] = before.led(*later), piece.dropping(*later)
+    return pieces
+
+
+def follows(mark: Mark, before: Piece, piece: Piece, m: Meanings) -> bool:
+    rest = {other.tag for other in piece.lead[piece.lead.index(mark) + 1 :]}
+    if not (piece.kind == END or m.pause(mark.end) or rest & {"prep", "than", "be", "do", *GROUPING}):
+        return False
+    if mark.tag in ("recorded", "blank") or (mark.tag == "not" and rest & {"recorded", "blank"}):
+        return before.kind == COLUMN
+    if mark.tag in DEGREES:
+        on_an_amount = "prep" in rest and m.is_free(piece) and m.is_number(piece)
+        return not before.word(*DEGREES) and m.is_ordered(before) and not on_an_amount
+    return mark.tag == "aggregate" and mark.start == before.end
+
+
+def rejoined(pieces: list[Piece], m: Meanings) -> list[Piece]:
+    """Which *port* was it *built* in; *hired* in Sales *in 2020*; the *dearest* ones *per kg*."""
+    for one, other in permutations(pieces, 2):
+        if one.kind == COLUMN and not one.is_fixed and not other.word("than") and (both := rejoining(one, other, m)):
+            both = replace(both, start=other.start, end=other.end)
+            return rejoined([both if each is other else each for each in pieces if each is not one], m)
+    return pieces
+
+
+def rejoining(one: Piece, other: Piece, m: Meanings) -> Piece | None:
+    shared = m.columns(one) & m.columns(other)
+    if shared and all("per" in m.lexicon.columns.header(name) for name in shared):
+        one = one.passing("per")
+    if one.word("than", *GROUPING):
+        return None
+    if shared:
+        return fused(other, one) if may_share(one, other, m) else None
+    takes = other.kind in (VALUE, LIMIT) and m.is_verb(one) and one.start < other.start and not one.word(*WORKING)
+    return fused(other, one, COLUMN) if takes and m.fits(one, other) and m.takes(one, other.word("prep")) else None
+
+
+def may_share(one: Piece, other: Piece, m: Meanings) -> bool:
+    """Not where one of them is asked for and the other narrows the rows down, or both are worked out."""
+    if picks_a_row(one, other, m) or picks_a_row(other, one, m):
+        return False
+    if other.is_fixed:
+        trails = other.end <= one.start and one.preps() == {"in"}
+        return (trails or not m.is_noun(one)) and not one.word(*WORKING, *ASKING)
+    two_texts = m.is_noun(one) and m.is_noun(other) and m.kind(one) is Kind.TEXT
+    return not (one.word(*WORKING) and other.word(*WORKING)) and not two_texts

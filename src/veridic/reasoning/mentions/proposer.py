@@ -1,0 +1,49 @@
+"""From a marked question to the sketches that its mentions make."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from veridic.language.marks import Question
+from veridic.reasoning.bridges import Bridges
+from veridic.reasoning.grammar.questions import Sketch
+from veridic.reasoning.mentions import checking, figures, rankings
+from veridic.reasoning.mentions.asking import with_rows, with_what_is_asked
+from veridic.reasoning.mentions.casts import Cast, Stage
+from veridic.reasoning.mentions.cutting import cuttings
+from veridic.reasoning.mentions.joining import joined
+from veridic.reasoning.mentions.meanings import Meanings
+from veridic.reasoning.mentions.moving import moved
+from veridic.reasoning.mentions.pieces import DEGREES, GROUPING, Unreadable
+from veridic.reasoning.mentions.shapes import shapers
+
+
+def sketches(question: Question, bridges: Bridges) -> Iterator[Sketch]:
+    m = Meanings(question, bridges)
+    for strain, cast in casts(question, m):
+        for shaper in shapers(cast, m):
+            with suppress(Unreadable):
+                yield from (Sketch(root.saying(*cast.words).strained(strain), cast.whether) for root in shaper.roots())
+
+
+def casts(question: Question, m: Meanings) -> Iterator[tuple[int, Cast]]:
+    for strain, pieces in cuttings(question):
+        for mentions in with_what_is_asked(with_rows(moved(joined(pieces, m), m), m), m):
+            with suppress(Unreadable):
+                stage = Stage(mentions, m)
+                yield strain, stage.finish(cast_for(stage))
+
+
+def cast_for(stage: Stage) -> Cast:
+    if stage.found("proportion"):
+        return figures.share(stage)
+    if stage.rival:
+        return checking.comparison(stage, stage.rival)
+    if stage.found("difference"):
+        return checking.difference(stage)
+    rankings.with_stated_measure(stage)
+    sides = stage.choice() if stage.found("versus") and not stage.only(*DEGREES) else None
+    if key := stage.take(stage.only(*GROUPING) or sides):
+        return figures.table(stage, key)
+    if stage.only(*DEGREES):
+        return rankings.ranking(stage)
+    return checking.claim(stage) if stage.whether else figures.plain(stage)
