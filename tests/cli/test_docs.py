@@ -9,6 +9,7 @@ import click
 import pytest
 
 from veridic.cli import veridic
+from veridic.vm.refusals import Reason
 from veridic.vm.syntax import METHODS, SOURCES
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -43,9 +44,9 @@ def test_the_spec_has_every_operation():
     assert [op for op in (*METHODS, *SOURCES) if not re.search(rf"[`.]{op}\(", spec)] == []
 
 
-@pytest.mark.parametrize("page", ["programs.md", "store.md", "certificates.md"])
+@pytest.mark.parametrize("page", ["programs.md", "store.md", "certificates.md", "tables.md", "questions.md"])
 def test_the_commands_print_what_the_page_shows(cli, examples, page):
-    cli("add", *(f"data/{name}" for name in ("firms.csv", "people.tsv")))
+    cli("add", *(["data"] if page == "questions.md" else ["data/firms.csv", "data/people.tsv"]))
     for example in re.split(r"^\$ veridic ", blocks(page, "console"), flags=re.MULTILINE)[1:]:
         line, _, shown = example.partition("\n")
         line, _, file = line.partition(" > ")
@@ -56,6 +57,25 @@ def test_the_commands_print_what_the_page_shows(cli, examples, page):
             assert re.fullmatch(".*".join(map(re.escape, shown.split("...\n"))), result.stdout, re.DOTALL), (
                 result.stdout
             )
+
+
+def test_the_questions_get_the_replies_that_the_page_shows(cli, cli_json, examples):
+    cli("add", "data")
+    page = (DOCS / "questions.md").read_text("utf-8")
+    rows = [re.split(r" ?(?<!\\)\| ?", line)[1:4] for line in page.splitlines() if line.startswith("| ")]
+    for first, question, answers in rows:
+        if first.startswith("`") and question:
+            assert cli_json("ask", question, status=None).get("reason") == first.strip("`"), question
+        elif question not in ("", "Ask", "Example"):
+            shown = answers.replace("\\", "").split(", ")
+            assert sorted(cli_json("ask", question)["answers"]) == sorted(shown), question
+    assert {f"`{reason}`" for reason in Reason if reason is not Reason.INVALID_PROGRAM} <= {row[0] for row in rows}
+
+
+def test_the_correction_does_what_the_page_says(cli, cli_json, examples):
+    Path("data/veridic.toml").write_text(blocks("tables.md", "toml"), "utf-8")
+    cli("add", "data")
+    assert cli_json("ask", "How many articles are in the Lighting range?")["answers"] == ["2"]
 
 
 def test_the_python_examples_hold(examples):
