@@ -50,7 +50,9 @@ class Classes:
     def general_nouns(self, table: str) -> list[Wording]:
         kinds = (*self.table_kinds(table), *self.likely_kinds(table))
         people = ["person"] * any(self.vocabulary.is_a(kind, "person") for kind in kinds)
-        return self.nouns_for([*people, *["thing"] * (not self.view.tables[table].implied)])
+        wider = {ancestor for kind in kinds for ancestor in self.vocabulary.ancestors(kind)}
+        others = [noun for kind in sorted(wider) for noun in self.vocabulary.row_nouns[kind]]
+        return others + self.nouns_for([*people, *["thing"] * (not self.view.tables[table].implied)])
 
     def find_likely_kinds(self, table: str) -> tuple[str, ...]:
         """Those that its columns show count only where its name gives no kind, or a wider one."""
@@ -68,6 +70,9 @@ class Classes:
 
     def is_of_kind(self, table: str, wider: str) -> bool:
         return any(self.vocabulary.is_a(kind, wider) for kind in self.table_kinds(table) or self.likely_kinds(table))
+
+    def may_be_of_kind(self, table: str, wider: str) -> bool:
+        return any(self.vocabulary.is_a(kind, wider) for kind in self.table_kinds(table) + self.likely_kinds(table))
 
     def table_of(self, role: Role) -> str:
         relation = self.view.relations[role[0]]

@@ -12,7 +12,7 @@ from veridic.language.classes import Classes
 from veridic.language.entries import Entry
 from veridic.language.grammar_words import Wording
 from veridic.language.header_words import HeaderWords
-from veridic.language.meanings import Meaning
+from veridic.language.meanings import Meaning, holds_days, largest
 from veridic.language.vocabulary import Form, Rank
 
 
@@ -26,19 +26,36 @@ class Columns(dict[str, Entry]):
 
     def add(self, relation: Relation, label: str) -> Entry:
         own = self.words.add(relation.name, label)
+        if relation.unit in self.language.sets["seldom_units"]:
+            self.words.allow(relation.name, relation.unit)
         if relation.kind is Kind.BOOLEAN:
             self.words.flags.add(relation.name)
-        if self.identifies(relation.name) and own[:-1] in self.classes.nouns:
+        if self.identifies(relation.name) and own[:-1] and own[:-1] in self.classes.nouns:
             self.words.whole_only.add(relation.name)  # a product is the row, and not its number
         return self.setdefault(relation.name, Entry(Form("header", ()), ((relation.name, False),), Rank.LOOSE))
+
+    def dates(self, relation: Relation) -> list[Relation]:
+        """Those of its table."""
+        return [
+            each for each in self.view.relations.values() if each.owner == relation.owner and each.kind is Kind.DATE
+        ]
+
+    def unmistakable(self, relation: Relation, label: str) -> str:
+        """Beside a date, a number under `day` is only its day of the month."""
+        day, other = self.language.lists["day_of_month"]
+        numbered = label.lower() == day and relation.owner and relation.kind is Kind.NUMBER
+        return other if numbered and self.dates(relation) and largest(relation) <= 31 else label
 
     def header(self, name: str) -> Wording:
         return self.words.headers.get(name, ())
 
     def other_nouns(self, relation: Relation) -> list[Wording]:
-        """A key is the "id", and a distance in miles is "miles"."""
+        """A key is the "id", a date is a "day", and a distance in miles is "miles"."""
         keys = self.language.lists["key_nouns"] * (relation.name == self.view.tables[relation.owner].key)
         units = (words for words, tags in self.language.phrases.items() if ("unit", relation.unit) in tags)
+        keys = keys + self.language.lists["day_of_month"][:1] * (
+            holds_days(relation) and self.dates(relation) == [relation]
+        )
         return [*((word,) for word in keys), *(words for words in units if len(words[0]) > 3)]
 
     def words_a_cell(self, entry: Entry) -> bool:
@@ -60,22 +77,41 @@ class Columns(dict[str, Entry]):
 
     def summary_in(self, name: str) -> str:
         """How a header says that its values sum up others: `max_temp` is a `max`, and so is what several come to."""
-        for word in self.header(name)[:1] + self.header(name)[-1:]:
-            if way := self.language.meaning((word,), "superlative"):
-                return "max" if way == "high" else "min"
-            if self.language.meaning((word,), "aggregate") == "average":
-                return "average"
-        return ""
+        return next(filter(None, map(self.summary_by, self.header(name)[:1] + self.header(name)[-1:])), "")
+
+    def summary_by(self, word: str) -> str:
+        if way := self.language.meaning((self.vocabulary.same_words.get(word, word),), "superlative"):
+            return "max" if way == "high" else "min"
+        return "average" * (self.language.meaning((word,), "aggregate") == "average")
 
     def identifies(self, name: str) -> bool:
-        return not self.language.sets["identifying"].isdisjoint(self.header(name)[-1:]) and not self.meanings[name].has(
-            "adds"
+        ending = not self.language.sets["identifying"].isdisjoint(self.header(name)[-1:])
+        return (ending or self.is_ordinal(name)) and not self.meanings[name].has("adds")
+
+    def is_ordinal(self, name: str) -> bool:
+        """`episode` says which, where `episodes` would say how many."""
+        return (
+            " ".join(self.header(name)) in self.language.sets["ordinal_nouns"]
+            and self.view.relations[name].kind is Kind.NUMBER
         )
 
+    def scale_of(self, name: str) -> int:
+        """`Revenue (millions)`; but not `deaths_per_thousand`."""
+        words = self.header(name)
+        last = self.language.bases(words[-1], "plural") or words[-1:] if len(words) > 1 and "per" not in words else ()
+        return next((self.language.multipliers[word] for word in last if word in self.language.multipliers), 1)
+
+    def says_unit(self, name: str, unit: str) -> bool:
+        words = self.header(name)
+        plain = "per" not in words and not any(map(str.isdigit, words))
+        return plain and any(self.language.meaning((word,), "unit") == unit for word in words)
+
     def unit_of(self, relation: Relation, asked: str) -> str:
-        """Its stated unit, or the one asked for if its header has a word for that: `years_of_service`."""
-        words = self.header(relation.name)
-        said = "per" not in words and any(self.language.meaning((word,), "unit") == asked for word in words)
+        """Its stated unit, or the one asked for if its header has a word for that: `years_of_service`, `tax_rate`."""
+        rate = asked == "%" and not self.language.sets["percent_words"].isdisjoint(self.header(relation.name))
+        said = self.says_unit(relation.name, asked) or (
+            rate and relation.kind is Kind.NUMBER and largest(relation) <= 100
+        )
         return relation.unit or self.meanings[relation.name].unit or (asked if said else "")
 
     def neutral_verbs(self, entries: Iterable[Entry]) -> dict[Wording, frozenset[str]]:

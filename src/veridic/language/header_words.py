@@ -39,6 +39,11 @@ class HeaderWords:
                 self.short.setdefault(word, set()).add((relation, word))
         return self.headers[relation]
 
+    def allow(self, relation: str, word: str) -> None:
+        """A word that may be said with the header, and need not: its unit."""
+        for stem in self.stems(word):
+            self.by_stem.setdefault(stem, set()).add((relation, word))
+
     def is_idle(self, word: str) -> bool:
         return len(word) > 1 and self.language.is_function_word(word)
 
@@ -57,7 +62,8 @@ class HeaderWords:
                 *self.short.get(initials, ()),
                 *(p for s in self.stems("".join(words)) for p in self.by_stem.get(s, ())),
             }
-            return gathered([pairs])
+            numbered = any(map(str.isdigit, words)) and not all(map(str.isdigit, words))
+            return gathered([pairs]) or gathered([self.matching(word) for word in words if numbered])
         pieces = self.vocabulary.written_out(PIECES.findall(words[0]))
         return gathered([self.matching(piece) for piece in pieces if len(pieces) == 1 or not self.is_idle(piece)])
 
@@ -79,7 +85,7 @@ class HeaderWords:
             or not any(word.isalpha() and len(word) > 2 for word in said)
         ):
             return False
-        if said <= sets["empty_nouns"] | sets["identifying"] | sets["selecting"]:
+        if said <= sets["empty_nouns"] | sets["identifying"] | sets["selecting"] | sets["periodic"]:
             return False
         known = all(
             self.vocabulary.is_noun_for_relation((word,)) or (word,) in self.vocabulary.kind_nouns for word in said

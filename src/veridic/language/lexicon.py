@@ -1,5 +1,6 @@
 """The lexicon: what each wording means in one view. It is made from the schema, its aliases and the vocabulary."""
 
+import re
 from itertools import product
 
 from veridic.facts.relations import Relation
@@ -37,7 +38,10 @@ class Lexicon:
         if form.frame != "prep" and all(map(self.language.is_function_word, form.wording)):
             return
         known = self.entries.setdefault(form.wording, {})
-        if (form, path) not in known or rank < known[form, path].rank:
+        if (form, path) not in known or (rank, "measured" in details) < (
+            known[form, path].rank,
+            known[form, path].measured,
+        ):
             known[form, path] = Entry(form, path, rank, **details)  # type: ignore[arg-type]
 
     def lookup(self, wording: Wording, *frames: str) -> list[Entry]:
@@ -80,6 +84,8 @@ class Lexicon:
         texts, nouns = [name] + [" ".join(words)] * (words != label_words(name)), self.classes.nouns
         if words == ["year", "id"] and relation.kind is Kind.NUMBER and holds_years(relation):
             return [words[0], *texts]
+        if spanless := next((words[:at] for at in range(1, len(words)) if self.is_a_span(words[at:])), None):
+            texts.append(" ".join(spanless))
         if relation.target in nouns.get(tuple(words[1:]), ()):
             texts.append(words[0])  # `lead_staff_id` is the lead
         if relation.joins and relation.owner != relation.target:
@@ -87,9 +93,15 @@ class Lexicon:
         cuts = (cut for cut in range(1, len(words)) if relation.owner in nouns.get(tuple(words[:cut]), ()))
         return texts + [" ".join(words[cut:]) for cut in cuts]
 
+    def is_a_span(self, words: list[str]) -> bool:
+        """The end of `viewers_7day`."""
+        found = re.fullmatch(r"\d+ ?([a-z]+)", " ".join(words))
+        return bool(found and self.language.meaning((found[1],), "unit"))
+
     def learn(self, relation: Relation) -> None:
         path, things = ((relation.name, False),), relation.kind.is_term
         name, *aliases = self.view.relation_names(relation)
+        name = self.columns.unmistakable(relation, name)
         labels = [self.labels.read(text, things, bool(relation.owner)) for text in self.labels_of(relation, name)]
         self.meanings[relation.name] = meaning_of(labels, relation, self.classes)
         concepts = self.meanings[relation.name].concepts

@@ -33,7 +33,22 @@ INFLECTIONS = {
 }
 
 
-SELDOM = ("unit", "empty", "times", "spelt", "in_name", "only", "versus", "sign", "blank", "nth", "quarter")
+SELDOM = (
+    "unit",
+    "empty",
+    "times",
+    "spelt",
+    "in_name",
+    "only",
+    "versus",
+    "sign",
+    "blank",
+    "nth",
+    "quarter",
+    "truth",
+    "single",
+    "proportion",
+)
 """Grammar words that are as often a name."""
 
 
@@ -66,6 +81,8 @@ class Marker:
         if self.view.tables:
             self.tables.mark_words(question, words)
         self.names.mark(question, words)
+        if self.view.tables:
+            self.tables.unmark_values(question)
         for at, word in enumerate(words):
             if word.isalpha() and not (
                 at in question.known or at in question.stressed or word in self.language.sets["selecting"]

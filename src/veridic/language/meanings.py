@@ -6,9 +6,10 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
+from veridic.facts.dates import Precision
 from veridic.facts.relations import Relation
 from veridic.facts.reserved import NAMING
-from veridic.facts.values import Kind
+from veridic.facts.values import Kind, Values
 from veridic.language.classes import Classes
 from veridic.language.labels import Label
 from veridic.language.vocabulary import Concept, Form, Rank
@@ -52,10 +53,23 @@ class Meaning(Struct, frozen=True):
         return next((concept.unit for concept, _, _ in self.concepts if concept.unit), "")
 
 
-def holds_years(relation: Relation) -> bool:
+def some_values(relation: Relation) -> Values:
     part = relation.parts[0]
     at = np.arange(0, part.length, part.length // 256 + 1)
-    sample = part.objects(at if part.whole else at[part.live(at)])
+    return part.objects(at if part.whole else at[part.live(at)])
+
+
+def holds_days(relation: Relation) -> bool:
+    return relation.kind is Kind.DATE and bool((some_values(relation).data & 7 == Precision.DAY).all())
+
+
+def largest(relation: Relation) -> float:
+    sample = some_values(relation)
+    return float(abs(sample.data).max(initial=0) / sample.denominator)
+
+
+def holds_years(relation: Relation) -> bool:
+    sample = some_values(relation)
     return sample.denominator == 1 and not relation.unit and bool(((sample.data > 100) & (sample.data < 2500)).all())
 
 
@@ -97,7 +111,7 @@ def could_hold(concept: Concept, relation: Relation, backwards: bool, classes: C
     if backwards and not relation.kind.is_term:
         return False
     if "only" in concept.flags and not (
-        relation.owner and any(classes.is_of_kind(relation.owner, kind) for kind in holders if kind != "...")
+        relation.owner and any(classes.may_be_of_kind(relation.owner, kind) for kind in holders if kind != "...")
     ):
         return False
     for kind in wanted:

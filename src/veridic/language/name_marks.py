@@ -5,12 +5,14 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
+from veridic.language.classes import SAMPLE
 from veridic.language.grammar_words import Wording
 from veridic.language.lexicon import Lexicon
 from veridic.language.marks import Mark, Name, Question, Sense
 from veridic.language.names import Closeness, Found, name_spans, things_called
 from veridic.language.table_marks import TableMarker, spans_up_to
 
+FEW_LETTERS = 4
 Spans = dict[tuple[int, int], Found]
 
 
@@ -46,7 +48,8 @@ class NameMarker:
         words, closest = [token.word for token in question.tokens[start:end]], min(things.values())
         if all(map(self.language.is_function_word, words)):
             return closest > Closeness.EXACT or start not in question.stressed
-        column = any(mark.end == end and mark.value.header_words for mark in question.marks[start].get("column", ()))
+        said = (mark.value.header_words for mark in question.marks[start].get("column", ()) if mark.end == end)
+        column = any(self.lexicon.columns.words.may_leave_out(*pair) for each in said for pair in each.items())
         inflected = closest is Closeness.SYNONYM and words[-1] not in self.vocabulary.synonyms
         return column and inflected and not any(map(self.view.table_of, things))
 
@@ -109,9 +112,17 @@ class NameMarker:
             inflected.append(self.language.plural(typed))  # "a noble gas", where a cell says Noble gases
         others = [name for each in (typed, *inflected) for name in synonyms.get(each, ())]
         things = [term for term in things_called(inflected, self.view) if not self.is_code(term)]
-        things += things_called(others, self.view)
+        things += filter(self.may_stand_for_word, things_called(others, self.view))
+        if self.view.tables and not things and len(words) == 1 and not self.tables.means_something(words):
+            things += things_called([word for (word,) in self.tables.short_names.akin(typed)], self.view)
         things = [term for term in things if len(name := self.view.name(term)) != 2 or name.isupper()]
         return (*things, *self.classes_called([words, *singulars]))
+
+    def may_stand_for_word(self, term: int) -> bool:
+        """F is female beside M, and not among the grades A to G."""
+        columns = [self.view.relations[name] for name, side in self.view.roles(term) if side]
+        few = (len(set(each.sample(True, SAMPLE).tolist())) <= FEW_LETTERS for each in columns)
+        return len(self.view.name(term)) > 1 or any(few)
 
     def is_code(self, term: int) -> bool:
         """ "Sits" is no plural of SIT."""

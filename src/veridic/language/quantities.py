@@ -25,6 +25,8 @@ class Quantity(Struct, frozen=True):
     month: int = 0
     day: int = 0
     """With `month`, of no year in particular."""
+    scale: int = 1
+    """What a word such as "million" has multiplied it by."""
 
     @property
     def is_money(self) -> bool:
@@ -73,17 +75,23 @@ def numbers(words: list[str], language: Language, unit: str) -> Iterator[tuple[i
     if not digits:
         return
     value, after, length = Decimal(digits.replace(",", "")), [rest] * bool(rest) + words[1:], 1 - bool(rest)
+    scale = 1
     while after and after[0] in language.multipliers:
-        value, after, length = value * language.multipliers[after[0]], after[1:], length + 1
-    number = f"{value:f}"
+        scale, after, length = scale * language.multipliers[after[0]], after[1:], length + 1
+    number = f"{value * scale:f}"
     if length and (length > 1 or words[0] not in language.sets["one"]):
         yield (
             length,
-            Quantity(number, number if YEAR.fullmatch(words[0]) and words[0] == number and not unit else "", unit),
+            Quantity(
+                number,
+                number if YEAR.fullmatch(words[0]) and words[0] == number and not unit else "",
+                unit,
+                scale=scale,
+            ),
         )
     for size in range(1, min(3, len(after)) + 1):
         if named := language.meaning(tuple(after[:size]), "unit"):
-            yield length + size, Quantity(number, unit=named)
+            yield length + size, Quantity(number, unit=named, scale=scale)
 
 
 def written_dates(words: list[str], language: Language) -> Iterator[tuple[int, Quantity]]:

@@ -21,7 +21,7 @@ MOST_VALUES = 30_000
 """In one column. Among more, a part of a name is too often another's too."""
 FEW_VALUES = 60
 LONGEST = 10
-SEPARATORS = re.compile(r", |\s*[|;]\s*")
+SEPARATORS = re.compile(r"\s*(?:, |[|;])\s*")
 
 
 def words_of(text: str) -> Wording:
@@ -89,13 +89,29 @@ class ShortNames:
                     items.setdefault(words_of(part), {})[column] = part
         return items
 
+    @cached_property
+    def by_base(self) -> dict[str, list[Wording]]:
+        """Categories of one word, by the verb or noun that they are a form of."""
+        texts = (text for column in self.columns if column.are_familiar for text in column.texts.values())
+        found: dict[str, list[Wording]] = {}
+        for words in {*map(words_of, texts), *self.items}:
+            for base in (*words, *self.language.bases(words[0], "past")) if len(words) == 1 else ():
+                found.setdefault(base, []).append(words)
+        return found
+
+    def akin(self, word: str) -> list[Wording]:
+        """Renters RENT, a foggy day has Fog, and cancellations are Cancelled."""
+        stems = self.lexicon.columns.words.stems(word)
+        stems |= {stem[:-1] for stem in stems if stem[-1:] == stem[-2:-1]}
+        return sorted({words for stem in stems if len(stem) > 2 for words in self.by_base.get(stem, ())})
+
     def forms(self, words: Wording) -> list[Wording]:
         plurals = self.language.bases(words[-1], "plural")
         return [words, *((*words[:-1], last) for last in plurals if len(last) > 2)]
 
     def listing(self, words: Wording) -> Spelling | None:
         """The test for cells that list these words among their items, if only one column's do."""
-        found = next(filter(None, map(self.items.get, self.forms(words))), {})
+        found = next(filter(None, map(self.items.get, self.forms(words) + self.akin(" ".join(words)))), {})
         if len(found) != 1:
             return None
         ((column, item),) = found.items()
@@ -122,6 +138,8 @@ class ShortNames:
                     or not (singled_out or column.are_familiar or (len(typed) > 1 and not at))
                 ):
                     continue
+                if column.are_people and typed != words and not singled_out:
+                    continue  # "homers" are no Homer
                 inside = 0 < at < len(whole) - len(typed)
                 if (not inside or len(typed) > 1 or column.are_people) and not self.is_denied(
                     [" ".join(whole)], " ".join(typed)

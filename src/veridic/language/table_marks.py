@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache
 from typing import Any
 
+from veridic.facts.spelling import label_words
 from veridic.language.grammar_words import Wording
 from veridic.language.lexicon import Lexicon
 from veridic.language.marks import WORDINGS, Mark, Question, Sense, Spelling
@@ -47,6 +48,24 @@ class TableMarker:
             if found := question.literal(mark.end):
                 question.add_known(Mark("spelling", mark.start, found[1], Spelling(mark.value, found[2])))
 
+    def unmark_values(self, question: Question) -> None:
+        """Where a cell says Single, that word is never just passed over."""
+        for name in question.all("name"):
+            here = question.marks[name.start]
+            if name.value.classifies and min(name.value.things.values()) < Closeness.SYNONYM:
+                for tag in {"filler", "single"} & here.keys():
+                    here[tag] = [mark for mark in here[tag] if mark.end != name.end]
+
+    def means_something(self, words: Wording) -> bool:
+        named = any(sense.classes for tag, sense in self.senses(words) if tag == "noun")
+        return named or any(tag == "column" for tag, _ in self.meanings(words))
+
+    @cached_property
+    def topic(self) -> set[str]:
+        """The words of the only table's name, which go without saying."""
+        tables = [name for name, table in self.view.tables.items() if not table.implied]
+        return set(filter(str.isalpha, label_words(tables[0]))) if len(tables) == 1 else set()
+
     def find_meanings(self, words: Wording) -> list[Tagged]:
         senses = [(tag, sense) for tag, sense in self.senses(words) if tag in WORDINGS]
         close = [entry for _, sense in senses for entry in sense.entries if entry.rank <= Rank.SYNONYM]
@@ -57,7 +76,9 @@ class TableMarker:
             (base, *words[1:]) for form in ("plural", "past", "ing") for base in self.language.bases(words[0], form)
         )
         beside = [self.neutral_verbs[verb] for verb in (words, *verbs) if verb in self.neutral_verbs]
-        columns = self.columns(words, [sense for tag, sense in senses if tag == "noun"])
+        columns = list(self.columns(words, [sense for tag, sense in senses if tag == "noun"]))
+        if not (columns or any(sense.classes for _, sense in senses)) and self.topic.issuperset(words):
+            return [("filler", "")]
         return [*[("neutral", each) for each in sorted(beside, key=len)[:1]], *(("column", sense) for sense in columns)]
 
     def columns(self, words: Wording, nouns: list[Sense]) -> Iterator[Sense]:
@@ -72,7 +93,13 @@ class TableMarker:
         )
         kinds = tuple(kind for sense in nouns for kind in sense.kinds)
         form = next((form for form in ("plural", "past") if self.language.bases(words[-1], form)), "")
-        if entries or not {"year", "month"}.isdisjoint(kinds):
+        period = not {"year", "month"}.isdisjoint(kinds)
+        entries = tuple(
+            entry
+            for entry in entries
+            if not period or len(words) > 1 or entry.path[0][0] in said or entry.rank <= Rank.SYNONYM
+        )
+        if entries or period:
             yield Sense(entries, form, kinds, classes=classes, header_words=said)
         if opposites := tuple(filter(lexicon.columns.words_a_cell, lexicon.lookup(words, "opposite"))):
             yield Sense(opposites, form, polarity="less")

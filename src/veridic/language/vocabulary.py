@@ -13,6 +13,7 @@ from msgspec import Struct
 from veridic.language.grammar_words import Language, Wording, listed
 
 AGENT, PATIENT, SUBJECT = "agent", "patient", "subject"
+SHORTEST_COMPOUND = 6
 
 
 class Rank(IntEnum):
@@ -91,6 +92,8 @@ class Vocabulary:
         """Concepts that show a table's rows to be of a kind, where its name does not."""
         self.kind_verbs: dict[str, list[str]] = {}
         """What is done to any thing of a kind, so that saying it picks out none: flights are flown."""
+        self.row_nouns: dict[str, list[Wording]] = {}
+        """What else the rows of a table of a kind are called: each loan is a borrower."""
         self.kind_nouns: dict[Wording, dict[str, bool]] = {}
         """Each noun's kinds, and whether it names only some things of that kind."""
         self.stand_ins: dict[str, dict[str, str]] = {}
@@ -115,7 +118,7 @@ class Vocabulary:
         """For each name or adjective, the names that data may hold for the same thing."""
         for _, fields in sections(language.folder / "names.txt"):
             for names, adjectives in fields.items():
-                for word in listed(f"{names},{adjectives}"):
+                for word in listed(adjectives if len(names) == 2 else f"{names},{adjectives}"):  # "in" is no Indiana
                     self.synonyms.setdefault(word, []).extend(listed(names))
         self.abbreviations = {
             short: tuple(words.split())
@@ -133,6 +136,7 @@ class Vocabulary:
     def add_kind(self, name: str, fields: dict[str, str]) -> None:
         self.parents[name], self.kind_flags[name] = fields.get("is", ""), set(listed(fields.get("flags", "")))
         self.nouns_of[name] = [tuple(noun.split()) for noun in listed(fields.get("nouns", ""))]
+        self.row_nouns[name] = [tuple(noun.split()) for noun in listed(fields.get("rows", ""))]
         self.kind_signs[name] = set(listed(fields.get("shown by", "")))
         self.kind_verbs[name] = listed(fields.get("verbs", ""))
         if general := fields.get("stands in for"):
@@ -174,7 +178,21 @@ class Vocabulary:
         return Form("noun", wording) in self.evoked
 
     def written_out(self, words: list[str]) -> list[str]:
-        return [full for word in words for full in self.abbreviations.get(word, (word,))]
+        return [full for word in words for part in self.parted(word) for full in self.abbreviations.get(part, (part,))]
+
+    def parted(self, word: str) -> Wording:
+        """`airdate` and `areakm2` are two words each."""
+        if len(word) < SHORTEST_COMPOUND or self.is_word(word):
+            return (word,)
+        for head, tail in ((word[:cut], word[cut:]) for cut in range(3, len(word) - 1)):
+            usual = tail in self.language.sets["header_endings"] or self.language.meaning((tail,), "unit")
+            if self.is_word(head) and (usual or (len(tail) > 3 and self.is_noun_for_relation((tail,)))):
+                return head, tail
+        return (word,)
+
+    def is_word(self, word: str) -> bool:
+        bases = (base for form in ("plural", "past", "ing") for base in self.language.bases(word, form))
+        return word in self.abbreviations or not self.words.isdisjoint((word, *bases))
 
     def narrowed(self, wording: Wording) -> Iterator[tuple[Wording, str]]:
         """From "birth place", "birth city" and its like, each with the kind that it asks for."""

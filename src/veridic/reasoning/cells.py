@@ -13,11 +13,22 @@ def wordings(phrase: Phrase, lexicon: Lexicon) -> dict[str, tuple[Cite, ...]]:
     """The columns that all of a phrase's words could mean, each with the closest entry for each word."""
     each = [closest(mark, lexicon) for mark in phrase.nouns]
     tables = {table for noun in phrase.about for table in noun.value.classes}
-    return {
+    found = {
         name: tuple((mark, entries[name]) for mark, entries in zip(phrase.nouns, each, strict=True))
         for name in (each[0] if each else ())
         if all(name in entries for entries in each) and (not tables or lexicon.view.relations[name].owner in tables)
     }
+    agreeing = {name: cites for name, cites in found.items() if sums_up_as_asked(phrase, cites, lexicon)}
+    return agreeing if agreeing and all(map(lexicon.columns.summary_in, found)) else found
+
+
+def sums_up_as_asked(phrase: Phrase, cites: tuple[Cite, ...], lexicon: Lexicon) -> bool:
+    """Of `high_temp`, `avg_temp` and `low_temp`, the coldest is the last, and "on average" is the second."""
+    summary = lexicon.columns.summary_in(cites[0][1].path[0][0])
+    if any(word.value == "average" for word in phrase.words):
+        return summary == "average"
+    falling = any(entry.form.frame == "less" for _, entry in cites)
+    return bool(phrase.extreme) and summary == ("max" if (phrase.extreme == "high") != falling else "min")
 
 
 def closest(mark: Mark, lexicon: Lexicon) -> dict[str, Entry]:
@@ -34,14 +45,21 @@ def said_words(cites: tuple[Cite, ...]) -> set[str]:
     return {word for mark, entry in cites for word in mark.value.header_words.get(entry.path[0][0], ())}
 
 
-def is_enough(cites: tuple[Cite, ...], lexicon: Lexicon, filtered: bool) -> bool:
+def is_enough(phrase: Phrase, cites: tuple[Cite, ...], lexicon: Lexicon) -> bool:
     """One word must name the column by itself, or all together must say enough of its header."""
+    filtered = phrase.name or phrase.tests or phrase.options or phrase.extreme
+    worked = filtered or phrase.word("aggregate") or lexicon.view.relations[cites[0][1].path[0][0]].kind.is_term
+    if not worked and all(mark.value.classes and entry.rank is Rank.LOOSE for mark, entry in cites):
+        return lexicon.columns.identifies(cites[0][1].path[0][0])  # a household is not its size
     whole = [entry for _, entry in cites if entry.form.frame != "header" and not entry.measured]
     if any(entry.form.frame != "carrier" or filtered or len(cites) > 1 for entry in whole):
         return True
     name = cites[0][1].path[0][0]
     unsaid = all(mark.start == mark.end for mark, _ in cites)
-    return unsaid or (bool(said_words(cites)) and lexicon.columns.words.may_leave_out(name, said_words(cites)))
+    said = said_words(cites)
+    if said and sums_up_as_asked(phrase, cites, lexicon):
+        said |= {word for word in lexicon.columns.header(name) if lexicon.columns.summary_by(word)}
+    return unsaid or (bool(said) and lexicon.columns.words.may_leave_out(name, said))
 
 
 def distance(cites: tuple[Cite, ...], lexicon: Lexicon) -> Rank:

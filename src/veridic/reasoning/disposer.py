@@ -15,6 +15,7 @@ from veridic.vm.refusals import Reason, Refused
 CHECKS = (
     licences.every_node_is_licensed,
     licences.direction_fits,
+    licences.columns_are_named,
     licences.nesting_fits,
     sense.types_agree,
     sense.answer_type_fits,

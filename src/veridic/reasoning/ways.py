@@ -30,6 +30,8 @@ class Ways:
             return list(self.measured(link, near))
         if CELL in (link.near, link.far):
             return []
+        if is_spelt(link.phrase) and not link.phrase.nouns:
+            return [(Step(path),) for path in self.bridges.across(link, near, arrival)]
         ways = list(self.by_verb(link, near)) if link.word else []
         if frames.is_light(link) or (link.aside and not ways):
             ways += self.by_nouns(link, near, arrival)
@@ -118,5 +120,5 @@ class Ways:
 
     def by_preposition(self, link: Link, near: Phrase, arrival: Role | None) -> Iterator[Way]:
         """albums by X; a midfielder; and where no word names the relation, the shortest bridges."""
-        yield from ((Step(path, (cite,)),) for cite, path in self.prepositions(link) if not is_spelt(link.phrase))
+        yield from ((Step(path, (cite,)),) for cite, path in self.prepositions(link))
         yield from ((Step(path),) for path in self.bridges.across(link, near, arrival))

@@ -55,6 +55,10 @@ class Headers:
     def is_of_kind(self, words: Wording, *wider: str) -> bool:
         return any(self.vocabulary.is_a(kind, each) for kind in self.kinds(words) for each in wider)
 
+    def is_doer(self, words: Wording) -> bool:
+        """A rider, or a skipper: a word that the vocabulary lacks, and that is formed like one for a person."""
+        return len(words) == 1 and not self.labels.is_noun(words) and bool(self.language.bases(words[0], "doer"))
+
     def is_plainly(self, words: Wording, *wider: str) -> bool:
         """By a noun for any thing of its kind: a customer is someone, but a model may not be."""
         kinds = self.vocabulary.kind_nouns.get(words, {})
@@ -72,7 +76,7 @@ class Headers:
         """`Area (km²)`, `commute_miles`, `Milliseconds`. A rate, such as `price_per_kg`, is in no unit of these."""
         if found := BRACKETED.fullmatch(header):
             return (found[1], self.unit(found[2])) if self.unit(found[2]) else (header, "")
-        words = label_words(header)
+        words = [part for word in label_words(header) for part in self.vocabulary.parted(word)]
         for cut in range(max(0, len(words) - 3), len(words)):
             unit, label = self.unit(" ".join(words[cut:])), words[:cut]
             doubtful = words[-1] in self.sets["seldom_units"] or (not label and len(words[0]) < 3)

@@ -41,13 +41,15 @@ def name_merit(column: Column, table: Wording) -> int:
     if not column.is_text or not column.count or known.is_identifier(column.header):
         return 0
     own = stem in ((), ("full",)) or is_for(stem, table)
+    if words[-1:] == ("full",) and is_for(words[:-1], table):
+        return OWN_NAME
     if known.is_name(column.header):
         return OWN_NAME if own else SOME_NAME * known.sets["selecting"].isdisjoint(words)
     if column.mean_length > LONGEST_NAME and words[-1:] != ("title",):
         return 0
     if words and own:
         return KIND_NOUN if words == ("description",) else CLASS_NOUN
-    if known.is_of_kind(words, "thing") and not known.is_of_kind(words, "category"):
+    if known.is_doer(words) or (known.is_of_kind(words, "thing") and not known.is_of_kind(words, "category")):
         return KIND_NOUN
     if " ".join(words) in known.sets["names_at_need"]:
         return ANY_TEXT
@@ -73,7 +75,7 @@ def name_among(columns: Sequence[Column], table: Wording, keyed: bool) -> Column
 
     def merit(column: Column) -> tuple[int, bool, bool, int, str]:
         stem = known.stem(column.header)
-        kinds = known.is_of_kind(stem, "person"), not known.is_of_kind(stem, "place")
+        kinds = known.is_of_kind(stem, "person") or known.is_doer(stem), not known.is_of_kind(stem, "place")
         return name_merit(column, table), *kinds, column.distinct, column.header.casefold()
 
     tags = (

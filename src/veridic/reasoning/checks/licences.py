@@ -58,9 +58,8 @@ def runs_right(case: Case, near: Part, branch: Branch, step: Step, mark: Mark, e
     if link.loose and frame != "prep" and {link.near, link.far} & {CELL, GROUP}:
         holder = near.phrase if link.near == CELL else link.phrase
         wanted = cells.wordings(holder, case.sorts.lexicon).get(step.path[0][0])
-        fixed = bool(holder.name or holder.tests or holder.options or holder.extreme)
         if step.cites == wanted:
-            return step.path[0][1] == (link.near == CELL) and cells.is_enough(wanted, case.sorts.lexicon, fixed)
+            return step.path[0][1] == (link.near == CELL)
     if frame == "noun":
         is_near = mark in near.phrase.nouns
         slots, holder = ((link.near, link.far), near.phrase) if is_near else ((link.far, link.near), link.phrase)
@@ -78,6 +77,18 @@ def runs_right(case: Case, near: Part, branch: Branch, step: Step, mark: Mark, e
         else frames.verb_paths(entry, link, case.sorts)
     )
     return mark is link.word and step.path in paths
+
+
+def columns_are_named(case: Case) -> Objection | None:
+    """A part of a header must be enough to stand for all of it."""
+    for part, branch in case.branches():
+        holder = part.phrase if branch.link.near == CELL else branch.link.phrase
+        for step in branch.steps if branch.link.loose else ():
+            own = step.cites and all(mark in holder.nouns for mark, _ in step.cites)
+            if own and not cells.is_enough(holder, step.cites, case.sorts.lexicon):
+                words, label = case.words(step.cites[0][0]), case.sorts.view.relations[step.path[0][0]].label
+                return Objection(Reason.UNKNOWN_RELATION, f"No column is called '{words}'. The nearest is {label}.")
+    return None
 
 
 def stands_right(near: Part, link: Link) -> bool:

@@ -1,7 +1,7 @@
 """Readings that the links between tables allow, and that no one means."""
 
 from veridic.reasoning.checks.cases import Case, Objection
-from veridic.reasoning.phrases import GROUP
+from veridic.reasoning.phrases import GROUP, MODIFIER
 from veridic.vm.refusals import Reason
 
 
@@ -46,7 +46,7 @@ def having_says_something(case: Case) -> Objection | None:
         ):
             continue
         name, inverse = branch.path[-1]
-        picks = far.word("the") or link.far == "by" or columns.summary_in(name) in ("max", "min")
+        picks = far.word("the") or link.far in ("by", MODIFIER) or columns.summary_in(name) in ("max", "min")
         if picks and not inverse and case.sorts.view.relations[name].owner:
             return Objection(Reason.AMBIGUOUS_ENTITY, f"The question does not say which {case.words(far.nouns[0])}.")
     return None

@@ -1,13 +1,15 @@
 """The last steps of a program: what the question wants to know about the set that it describes."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from veridic.facts.values import Kind
 from veridic.language.marks import Mark, Question
 from veridic.language.sorts import Sorts
-from veridic.reasoning.compiling import finishing, measures, sets
+from veridic.reasoning.compiling import finishing, measures, sets, shares
 from veridic.reasoning.compiling.groups import Groups, holder_of_groups, most_common
 from veridic.reasoning.compiling.state import Compilation, chain, unfit
+from veridic.reasoning.phrases import CELL
 from veridic.reasoning.readings import Branch, Part, Reading
 from veridic.vm.refusals import Reason, Refused
 from veridic.vm.syntax import IT, TEXT_TESTS, Node
@@ -34,8 +36,8 @@ def truth(c: Compilation, root: Part) -> Node:
         comparison = Groups(c, root, holder).comparison()
         wanted = c.take(root, "difference")
         return difference(c, comparison, wanted.value) if wanted else comparison
-    if wanted := c.take(root, "proportion"):
-        return proportion(c, root, wanted.value)
+    if root.phrase.word("proportion"):
+        return proportion(c, root)
     claims = [branch for branch in root.branches if branch.link.claimed]
     subject = sets.denote(c, root)
     if wanted := c.take(root, "difference"):
@@ -50,28 +52,25 @@ def truth(c: Compilation, root: Part) -> Node:
         )
     if root.phrase.word("aggregate"):
         subject = measures.summed(c, root, subject)
+    elif claims[0].link.loose and claims[0].part.bounds and not (root.things or root.options or sets.is_ranked(root)):
+        c.presumed += [(subject, Reason.NO_SUCH_FACT), (at_most_one(subject), Reason.AMBIGUOUS_READING)]
     elif not root.options and ((root.phrase.plural and root.phrase.nouns[0].end) or not sets.is_closed(root)):
         raise Refused(Reason.AMBIGUOUS_READING, "That could ask whether it holds for all of them, or for any one.")
     subjects = [c.sets[option] for option in root.options if option in c.sets] if root.phrase.word("and") else []
     return chain("and", (holds(c, each, claim) for each in subjects or [subject] for claim in claims))
 
 
-def proportion(c: Compilation, root: Part, scale: str) -> Node:
+def proportion(c: Compilation, root: Part) -> Node:
     """Of the things themselves, or of an amount that they have."""
     things = root if c.kind(root).is_term else root.branches[0].part
     whole = sets.denote(c, things)
-    claims = [branch for branch in things.branches if branch.link.claimed]
-    if not claims:
-        raise unfit("The question does not say which part of them is meant.")
-    part = whole.then("where", chain("and", (holds(c, IT, claim) for claim in claims)))
+    part = shares.those_claimed(c, things, whole)
     if things is root:
-        part, whole = part.then("count"), whole.then("count")
-    else:
-        c.visit(root)
-        c.cross(root.branches[0])
-        c.spend(*(word for word in root.phrase.words if word.value == "sum"))
-        part, whole = (sets.values_of(c, root, each).then("sum") for each in (part, whole))
-    return (part.then("*", Node("number", word="100")) if scale == "percent" else part).then("/", whole)
+        return shares.share(c, root, part.then("count"), whole.then("count"))
+    c.visit(root)
+    c.cross(root.branches[0])
+    c.spend(*(word for word in root.phrase.words if word.value == "sum"))
+    return shares.share(c, root, *(sets.values_of(c, root, each).then("sum") for each in (part, whole)))
 
 
 def difference(c: Compilation, comparison: Node, sign: str) -> Node:
@@ -104,7 +103,7 @@ def answer(c: Compilation, root: Part) -> Node:
         return Groups(c, root, holder).answer()
     if root.phrase.word("most_common"):
         return most_common(c, root)
-    node = sets.denote(c, root)
+    node = denied(c, root) or sets.denote(c, root)
     if root.bounds and c.kind(root).is_term and not any(bound.test.op in TEXT_TESTS for bound in root.bounds):
         raise unfit("The question does not say what is to be compared with that.")
     if root.bounds:
@@ -117,22 +116,54 @@ def answer(c: Compilation, root: Part) -> Node:
         or not root.branches
     )
     found = finishing.finished(c, root, node, several)
-    if found == node and any(is_said_to_be_one(branch) for branch in root.branches):
+    if found == node and any(is_said_to_be_one(c, root, branch) for branch in root.branches):
         c.presumed.append((at_most_one(node), Reason.AMBIGUOUS_READING))
     if found == node and several and c.kind(root) is Kind.TEXT and not root.phrase.plural:
         return the_one(c, root, node)
     return one_amount(c, root, found) if found == node and several and c.kind(root) is Kind.NUMBER else found
 
 
+def denied(c: Compilation, root: Part) -> Node | None:
+    """The cities that never had frost are not those with some day that had none."""
+    cell = root.branches[0] if len(root.branches) == 1 and root.branches[0].link.near == CELL else None
+    if not ((cell and c.kind(root).is_term) or (cell and c.is_code(root))) or not root.phrase.word("which", "how_many"):
+        return None
+    rows, noun = cell.part, root.phrase.nouns[0]
+    denial = next((branch for branch in rows.branches if branch.link.negated and branch.steps), None)
+    word = denial and denial.link.mark("not", "no", "without")
+    if not (denial and word) or any(noun.end <= each.start < word.start for each in rows.phrase.nouns):
+        return None
+
+    def having(*branches: Branch) -> Node:
+        return sets.denote(c, replace(root, branches=(replace(cell, part=replace(rows, branches=branches)),)))
+
+    c.spend(word)
+    others = [branch for branch in rows.branches if branch is not denial]
+    granted = replace(denial, link=replace(denial.link, marks=tuple(m for m in denial.link.marks if m is not word)))
+    none = having().then("except", having(*others, granted))
+    if word.value == "ever" or (word.tag != "not" and not denial.part.phrase.bare):
+        return none
+    some = sets.denote(c, root)
+    c.presumed.append(
+        (some.then("except", none).then("count").then("where", IT.then("<", finishing.ONE)), Reason.AMBIGUOUS_READING)
+    )
+    return some
+
+
 def at_most_one(node: Node) -> Node:
     return node.then("count").then("where", IT.then("<=", finishing.ONE))
 
 
-def is_said_to_be_one(branch: Branch) -> bool:
-    """The house on Elm Street, where there are several."""
+def is_said_to_be_one(c: Compilation, root: Part, branch: Branch) -> bool:
+    """The house on Elm Street, or Tom's town, where there are several."""
     rows = branch.part.phrase
-    spoken = branch.link.loose and rows.nouns and rows.nouns[0].end and not rows.plural
-    return bool(spoken and not (rows.name or rows.options or sets.is_ranked(branch.part)))
+    owned = any(
+        "poss" in c.question.marks[each.phrase.name.end]
+        for each in branch.part.walk()
+        if each.things and each.phrase.name
+    )
+    spoken = rows.nouns and ((rows.nouns[0].end and not rows.plural) or owned) and not root.phrase.plural
+    return bool(branch.link.near == CELL and spoken and not (rows.name or rows.options or sets.is_ranked(branch.part)))
 
 
 def side_by_side(c: Compilation, root: Part, rows: Node, shown: list[Branch]) -> Node:

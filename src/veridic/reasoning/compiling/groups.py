@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from veridic.facts.values import Kind
-from veridic.reasoning.compiling import finishing, measures, sets
+from veridic.reasoning.compiling import finishing, measures, sets, shares
 from veridic.reasoning.compiling.state import Compilation, chain, everything_in, unfit
 from veridic.reasoning.phrases import GROUP
 from veridic.reasoning.readings import Part
@@ -69,6 +69,9 @@ class Groups:
     def figure(self) -> Node:
         """What each group comes to, where a superlative is about the groups and not about their members."""
         root = replace(self.root, phrase=replace(self.root.phrase, extreme=""))
+        if root.phrase.word("proportion"):
+            part = shares.those_claimed(self.c, root, MEMBERS)
+            return shares.share(self.c, self.root, part.then("count"), MEMBERS.then("count"))
         highest = self.is_highest()
         if any(word.value == "best" for word in root.phrase.words) or self.c.kind(root) is Kind.DATE:
             return self.values.then("max" if highest else "min")
@@ -76,6 +79,9 @@ class Groups:
         return figure if figure != self.values else measures.summed(self.c, root, figure, several=True)
 
     def is_highest(self) -> bool:
+        if self.root.phrase.word("proportion"):
+            self.c.take(self.root, *measures.EXTREME_WORDS)
+            return self.root.phrase.extreme == "high"
         return measures.direction(self.c, self.root) != any(map(measures.runs_backwards, sets.narrowing(self.root)))
 
     def has_empty_groups(self) -> bool:
@@ -83,7 +89,7 @@ class Groups:
         return (
             self.c.kind(self.root).is_term
             and any(use.class_ for use in self.key.part.uses)
-            and not self.key.part.options
+            and not (self.key.part.options or self.root.phrase.word("proportion"))
         )
 
     def each_of_class(self, value: Node) -> tuple[Node, Node]:
@@ -107,6 +113,8 @@ class Groups:
 
     def table(self) -> Node:
         c, root = self.c, self.root
+        if root.phrase.word("proportion"):
+            return self.groups().then("rows", IT, self.figure())
         if (not root.phrase.word("aggregate", "how_many", "how_much") and not root.phrase.extreme) or root.bounds:
             raise Refused(Reason.AMBIGUOUS_READING, "Say what to work out for each: a total, an average, or how many.")
         words = [word for word in root.phrase.words if word.tag == "aggregate" and word.value in ("average", "median")]

@@ -1,9 +1,11 @@
 """Conditions, totals and rankings: what is worked out for each thing from the values that its hops reach."""
 
 from datetime import date
+from decimal import Decimal
 
 from veridic.facts.values import Kind
 from veridic.language.marks import Mark
+from veridic.language.meanings import largest
 from veridic.language.quantities import Quantity
 from veridic.language.vocabulary import Rank
 from veridic.reasoning.compiling import sets
@@ -11,9 +13,10 @@ from veridic.reasoning.compiling.state import Compilation, chain, unfit
 from veridic.reasoning.phrases import SAME
 from veridic.reasoning.readings import Bound, Branch, Part
 from veridic.vm.refusals import Reason, Refused
-from veridic.vm.syntax import IT, TEXT_TESTS, Node
+from veridic.vm.syntax import IT, MEMBERS, TEXT_TESTS, Node
 
 FLIPPED = {">": "<", ">=": "<=", "<": ">", "<=": ">=", "=": "="}
+FAR_BEYOND = 100
 EXTREME_WORDS = ("superlative", "most", "in_time", "sooner", "comparative", "adjective")
 
 
@@ -65,6 +68,7 @@ def summed(c: Compilation, part: Part, node: Node, several: bool = False) -> Nod
     if c.is_code(part) and (op or several):
         if op not in ("", "count", "sum"):
             raise unfit("Those numbers only tell things apart, so they have no total or average.")
+        presume_no_repeats(c, part, node)
         return node.then("count")
     if kind is not Kind.NUMBER and op not in ("", "count"):
         raise unfit(f"Only numbers have a {op}.")
@@ -75,12 +79,26 @@ def summed(c: Compilation, part: Part, node: Node, several: bool = False) -> Nod
     return node.then(op)
 
 
+def presume_no_repeats(c: Compilation, part: Part, node: Node) -> None:
+    """Episode 1 of one series is not episode 1 of the next, so their numbers count them only if none comes twice."""
+    columns, own = c.lexicon.columns, c.view.relations[c.roles(part)[0][0]]
+    beside = (name for name in columns if name != own.name and c.view.relations[name].owner == own.owner)
+    recurs = " ".join(columns.header(own.name)) in c.lexicon.language.sets["recurring_nouns"]
+    enclosed = any(columns.is_ordinal(name) or c.sorts.usually((name, True), "time") for name in beside)
+    if recurs and enclosed and node.op == "hop" and not part.phrase.word("distinct"):
+        if node.args[0] in (IT, MEMBERS):
+            raise unfit("Those numbers may start again, so they cannot be counted for each.")
+        same = node.then("count").then("where", IT.then("=", node.args[0].then("count")))
+        c.presumed.append((same, Reason.AMBIGUOUS_READING))
+
+
 def is_plain_total(c: Compilation, part: Part, word: Mark) -> bool:
     """ "Total customers" is how many there are. "The total of the invoices" is not, nor where they have a `Total`."""
     tables = {c.lexicon.classes.table_of(role) for role in c.roles(part)} | {use.class_ for use in part.uses}
     own = (entry for mark in c.question.marks[word.start].get("column", ()) for entry in mark.value.entries)
     held = any(entry.rank is Rank.LABEL and c.view.relations[entry.path[0][0]].owner in tables for entry in own)
-    return word.value != "sum" or not (held or "prep" in c.question.marks[word.end - 1])
+    singular = c.kind(part) is Kind.TEXT and not part.phrase.plural  # amounts, perhaps, that were kept as text
+    return word.value != "sum" or not (held or singular or "prep" in c.question.marks[word.end - 1])
 
 
 def reached(c: Compilation, subject: Node, branch: Branch) -> Node:
@@ -156,7 +174,9 @@ def compared(c: Compilation, value: Node, part: Part, branch: Branch | None, bou
         return value.then(op, Node("text", word=bound.test.marks[0].value.text))
     if any(mark.tag == "compare_time" for mark in bound.test.marks) and not is_time(c, part):
         raise unfit(f"'{c.words(bound.test.marks[0])}' needs a date.")
-    if quantity(other):
+    if given := quantity(other):
+        if given.month and op in "<>" and bound.test.marks[0].tag == "compare":
+            raise unfit("A month is no amount.")
         return against(c, value, op, part, branch, other)
     c.take(other, "poss")
     if bound.twin and branch:
@@ -191,6 +211,8 @@ def against(c: Compilation, value: Node, op: str, part: Part, branch: Branch | N
     assert given and mark
     c.spend(mark)
     c.visit(limit)
+    if c.kind(part) is Kind.BOOLEAN:
+        raise unfit(f"'{c.words(mark)}' cannot be compared with a yes or a no.")
     backwards = branch is not None and runs_backwards(branch)
     if branch and gives_age(c, part, branch) and not given.date and given.unit in ("", "year"):
         return age(c, value).then(op if backwards else FLIPPED[op], Node("number", word=given.number))
@@ -204,13 +226,36 @@ def against(c: Compilation, value: Node, op: str, part: Part, branch: Branch | N
         first, last = (Node("date" if dated else "number", word=year) for year in (given.date, given.until))
         ends = {"=": [(">=", first), ("<=", last)], ">": [(op, last)], "<=": [(op, last)]}.get(op, [(op, first)])
         return chain("and", (value.then(*end) for end in ends))
+    unnamed = (
+        branch
+        and branch.link.loose
+        and all(entry.form.frame == "prep" for step in branch.steps for _, entry in step.cites)
+    )
+    if unnamed and not (given.date or given.unit) and (is_time(c, part) or not branch.link.mark("prep")):
+        raise unfit(f"The question does not say what '{c.words(mark)}' is the number of.")
     if not (given.date if dated else given.number):
         raise unfit(f"'{c.words(mark)}' cannot be compared with {'a date' if dated else 'a number'}.")
     return (
         value.then(op, Node("date", word=given.date))
         if dated
-        else in_unit(c, value, part, given.unit).then(op, Node("number", word=given.number))
+        else in_unit(c, value, part, given.unit).then(op, Node("number", word=to_scale(c, part, given)))
     )
+
+
+def to_scale(c: Compilation, part: Part, given: Quantity) -> str:
+    """A column may count in fractions, thousands or millions, and need not say so."""
+    relation = c.view.relations[c.roles(part)[0][0]] if c.kind(part) is Kind.NUMBER else None
+    if not (relation and relation.owner) or given.date:
+        return given.number
+    scale, number = c.lexicon.columns.scale_of(relation.name), Decimal(given.number)
+    most = largest(relation)
+    if given.unit == "%" and most <= 1 and not relation.unit and not c.lexicon.columns.says_unit(relation.name, "%"):
+        return f"{number / 100:f}"
+    if scale > 1 and (given.scale > 1 or number > FAR_BEYOND * most):
+        return f"{number / scale:f}"
+    if given.scale > 1 and number > FAR_BEYOND * most and not part.phrase.word("aggregate"):
+        raise unfit(f"No {relation.label} comes near that. If it is kept in thousands or millions, give the figure so.")
+    return given.number
 
 
 def in_month(value: Node, op: str, given: Quantity, dated: bool) -> Node:
@@ -226,6 +271,8 @@ def in_unit(c: Compilation, value: Node, part: Part, unit: str) -> Node:
         return value
     relation = c.view.relations[c.roles(part)[0][0]] if c.kind(part) is Kind.NUMBER else None
     stated = relation and c.lexicon.columns.unit_of(relation, unit)
+    if relation and unit == "%" and part.phrase.word("unit") and not relation.unit and largest(relation) <= 1:
+        raise unfit("The facts do not say whether those are fractions or percentages.")
     if relation and (stated == unit or (not stated and Quantity(unit=unit).is_money and not part.phrase.word("unit"))):
         return value  # a currency that the data does not name is taken on trust, and never converted
     if not (relation and relation.unit):

@@ -32,7 +32,7 @@ class Chart:
         self.marks = list(question.marks)
         self.ends = {self.size}
         for at in reversed(range(self.size)):
-            for filler in question.marks[at].get("filler", ()):
+            for filler in (mark for tag in ("filler", "ever", "single") for mark in question.marks[at].get(tag, ())):
                 after = self.marks[filler.end]
                 self.marks[at] = after | {tag: marks + after.get(tag, []) for tag, marks in self.marks[at].items()}
                 self.ends.update([at] * (filler.end in self.ends))

@@ -1,6 +1,7 @@
 """The front of a noun phrase: determiners, modifiers, the head, and possessives."""
 
 from collections.abc import Iterator
+from decimal import Decimal
 
 from msgspec.structs import replace
 
@@ -202,12 +203,14 @@ def limits(chart: Chart, at: int) -> Parses:
 
 
 def in_unit_of(low: Phrase, high: Phrase) -> Phrase:
-    """In "between 3 and 4 kg", the unit is that of both."""
+    """In "between 3 and 4 kg" the unit is that of both, and so is the million in "between 3 and 4 million"."""
     assert low.name and high.name
-    unit = high.name.value.unit
-    if not unit or low.name.value.unit:
-        return low
-    return replace(low, name=replace(low.name, value=replace(low.name.value, unit=unit, date="")))
+    first, last = low.name.value, high.name.value
+    if last.unit and not first.unit:
+        first = replace(first, unit=last.unit, date="")
+    if first.number and first.scale == 1 and 0 < Decimal(first.number) * last.scale < Decimal(last.number or 0):
+        first = replace(first, number=f"{Decimal(first.number) * last.scale:f}")
+    return replace(low, name=replace(low.name, value=first))
 
 
 @rule

@@ -9,6 +9,7 @@ from veridic.reasoning.mentions.meanings import Meanings
 from veridic.reasoning.mentions.pieces import CLASS, COLUMN, DEGREES, END, GROUPING, SIZES, VALUE, Piece
 from veridic.reasoning.phrases import NOTHING, Phrase
 
+WHEN = ("in_time", "in_order", "sooner")
 STANDING_IN = ("wh", "how_much", "whose", "someone")
 
 
@@ -20,7 +21,7 @@ def with_rows(pieces: list[Piece], m: Meanings) -> list[Piece]:
             figures = [mark for mark in piece.words("aggregate") if mark.value != "count"]
             piece = piece.dropping(*figures).led(*(replace(mark, tag="afterthought") for mark in figures))
         own = piece.words("how_many", "aggregate", "which", *DEGREES, *SIZES)
-        bounded = piece.phrase.tests and piece.kind in (CLASS, COLUMN) and not piece.word("how_many", "which")
+        bounded = piece.phrase.tests and piece.kind in (CLASS, COLUMN) and not piece.word("how_many", "which", *WHEN)
         if own and not m.is_free(piece) and not (bounded or (piece.kind == CLASS and piece.is_fixed)):
             found.append(Piece(CLASS, own[0].start, own[-1].end, members_of(piece, own[-1].end, m), own))
             piece = piece.dropping(*own)
@@ -57,7 +58,7 @@ def with_what_is_asked(pieces: list[Piece], m: Meanings) -> Iterator[list[Piece]
     if kind in ("thing", "agent"):
         yield [Piece(CLASS, word.start, word.end, NOTHING, (asking,)), *rest]
     if kind not in ("thing", "number") and not any(piece.phrase.word("or") and m.pause(piece.start) for piece in rest):
-        yield from ([piece.led(asking), *rest] for piece in unsaid(kind, word, m))
+        yield from ([piece.led(asking), *rest] for piece in unsaid(kind, word, rest[-1].preps(), m))
 
 
 def only_joins(word: Mark, is_inside: bool, first: Piece) -> bool:
@@ -78,7 +79,7 @@ def answers(piece: Piece, kind: str, m: Meanings) -> bool:
     return not ranks and any(m.sorts.usually((name, True), kind) for name in m.columns(piece))
 
 
-def unsaid(kind: str, word: Mark, m: Meanings) -> Iterator[Piece]:
+def unsaid(kind: str, word: Mark, preps: set[str], m: Meanings) -> Iterator[Piece]:
     """Each table or column of the kind that is asked for. Where several give answers, they must agree."""
     lexicon, nested = m.lexicon, m.lexicon.language.lists["nested_places"]
 
@@ -89,10 +90,10 @@ def unsaid(kind: str, word: Mark, m: Meanings) -> Iterator[Piece]:
     for table in m.view.tables if kind == "agent" else ():
         if lexicon.classes.is_of_kind(table, kind):
             yield piece(CLASS, "noun", Sense(classes=(table,)), 1)
-    placing = {entry.path[0][0] for entry in lexicon.lookup(("in",), "prep")}
+    placing = {entry.path[0][0] for prep in preps or {"in"} for entry in lexicon.lookup((prep,), "prep")}
     for name, entry in lexicon.columns.items():
         role = name, True
-        if m.sorts.usually(role, kind) and not m.bridges.is_unspeakable(role) and (kind != "place" or name in placing):
+        if m.sorts.usually(role, kind) and (name in placing if kind == "place" else not m.bridges.is_unspeakable(role)):
             wider = next((at for at, each in enumerate(nested) if m.sorts.usually(role, each)), 0)
             yield piece(
                 COLUMN, "column", Sense((entry,)), 2 + wider + (kind == "agent" and not m.sorts.usually(role, "person"))

@@ -26,8 +26,11 @@ def claim(stage: Stage, measure: Piece | None = None) -> Cast:
     claims = tuple(piece for piece in stage.pieces if subject and piece.start > subject.start)
     if claims and not stage.found("there"):
         return Cast(measure=measure, claims=claims, whether=True)
-    some = stage.found("there", "a") or any(mark.tag == "neutral" for mark in stage.words)
-    plain = len(stage.pieces) > 1 and not any(piece.phrase.tests for piece in stage.pieces)
+    some = stage.found("there", "a", "ever") or any(mark.tag == "neutral" for mark in stage.words)
+    plain = len(stage.pieces) > 1 and all(m.is_spelt(piece) or not piece.phrase.tests for piece in stage.pieces)
+    limited = tuple(piece for piece in stage.pieces[-1:] if piece.phrase.tests and len(stage.pieces) > 1)
+    if limited and not (some or plain or measure or stage.found("all")):
+        return Cast(claims=limited, whether=True)
     if stage.found("all") or measure or not (some or plain):
         raise Unreadable
     return Cast(whether=True)

@@ -19,7 +19,7 @@ SLACK = 4
 """How much dearer than the best a cutting may be."""
 LARGEST_TOP = 100
 
-DEARER = ("neutral", "in_order", "empty", "unit", "compare_time", "only")
+DEARER = ("neutral", "in_order", "empty", "unit", "compare_time", "only", "truth")
 """Read so only where nothing else will do."""
 SMALL: tuple[str, ...] = (
     *PASSING,
@@ -80,7 +80,7 @@ def items(chart: Chart, at: int) -> Iterator[Item]:
     yield from small_words(chart.question, at)
     yield from values(marks)
     yield from ((1, piece) for piece in bounds(chart, at))
-    yield from nouns(marks)
+    yield from nouns(marks, chart.question)
     yield from verbs_and_adjectives(marks)
     yield from ((1, mark) for mark in marks.get("quantity", ()) if 0 < (mark.value.whole or 0) <= LARGEST_TOP)
 
@@ -112,6 +112,16 @@ def may_stand(mark: Mark, question: Question) -> bool:
             return not (opens and "wh" in here)
         case "wh":  # before a name, "which" is no pronoun
             return mark.value != "thing" or all(name.value.plain for name in following.get("name", ()))
+        case "most":  # "at least 5" is a limit
+            return all(each.end != mark.end or each.start == mark.start for each in question.all("compare"))
+        case "name_of":  # "the name of the currency", where a column is `currency_name`
+            names = {name for each in here.get("column", ()) for name in each.value.header_words}
+            later = (each for each in question.all("column") if mark.end <= each.start <= mark.end + 1)
+            return not any(names & each.value.header_words.keys() and not each.value.classes for each in later)
+        case "proportion":  # "the churn rate", where a column says who churned
+            beside = (*question.ending(mark.start), *following.get("column", ()), *following.get("name", ()))
+            claimed = any(each.tag in ("name", "column") for each in beside)
+            return claimed if mark.value == "rate" else not any(map(names_something, over(here, mark, "column")))
         case "comes":
             return "in_order" in following
         case "only":  # "the only one", "in Oslo only"; never "who only bought tea"
@@ -121,7 +131,12 @@ def may_stand(mark: Mark, question: Question) -> bool:
             return may_be_passed_over(mark, question)
         case "prep":  # "under 5" is a limit
             before_name = mark.value in ("to", "by", "as") or "name" in following or "the" in following
-            return mark.value in ("of", "in", "for", "from", "with") or (before_name and "quantity" not in following)
+            dated = mark.value == "over" and any(each.value.month for each in following.get("quantity", ()))
+            return (
+                mark.value in ("of", "in", "for", "from", "with")
+                or dated
+                or (before_name and "quantity" not in following)
+            )
     return True
 
 
@@ -155,17 +170,29 @@ def values(marks: Marks) -> Iterator[Item]:
         yield 1, Piece(COLUMN if mark.value.column else LIMIT, mark.start, mark.end, phrase)
 
 
-def nouns(marks: Marks) -> Iterator[Item]:
+def nouns(marks: Marks, question: Question) -> Iterator[Item]:
     for mark in marks.get("noun", ()):
-        if mark.value.classes:
+        if mark.value.classes and not any(is_plural_of(other, mark) for other in over(marks, mark, "noun")):
             yield 1, Piece(CLASS, mark.start, mark.end, Phrase(mark.start, nouns=(mark,)))
     for mark in marks.get("column", ()):
         piece = column(mark)
         if mark.value.polarity:  # "stayed", where a column says who left
             piece = piece.led(Mark("not", mark.start, mark.start))
-        yield 1 + 3 * bool(mark.value.classes), piece
+        numbered = "quantity" in question.marks[mark.end] and mark.value.form != "plural"  # "episode 4"
+        flag = any(noun.value.flag for noun in over(marks, mark, "noun"))
+        if not is_rate_of_flag(mark, question):
+            yield 1 + (1 if numbered or flag else 3) * bool(mark.value.classes), piece
         for degree in marks.get("superlative", ()):  # "the highest temperature", where a column is `max_temp`
             yield 2, piece.led(degree)
+
+
+def is_rate_of_flag(mark: Mark, question: Question) -> bool:
+    rate = any(each.value == "rate" for each in over(question.marks[mark.start], mark, "proportion"))
+    return rate and any(each.tag == "noun" and each.value.flag for each in question.ending(mark.start))
+
+
+def is_plural_of(plural: Mark, noun: Mark) -> bool:
+    return plural.value.form == "plural" != noun.value.form and set(plural.value.classes) >= set(noun.value.classes)
 
 
 def column(mark: Mark) -> Piece:
@@ -201,5 +228,9 @@ def bounds(chart: Chart, at: int) -> Iterator[Piece]:
     for mark in marks.get("compare", ()):
         means = (each for start in chart.past(mark.end, "the") for each in chart.at(start, "aggregate"))
         yield from (bound(mark, k.end, Phrase(k.start, words=(k,))) for k in means if k.value in ("average", "median"))
+    for mark in marks.get("age_band", ()):
+        ends = ((op, Quantity(str(int(mark.value) + more), unit="year")) for op, more in ((">=", 0), ("<", 10)))
+        tests = (Test(op, Phrase(at, Mark("quantity", at, mark.end, years)), (mark,)) for op, years in ends)
+        yield Piece(LIMIT, at, mark.end, Phrase(at, tests=tuple(tests)))
     for mark in marks.get("sign", ()):
         yield bound(mark, mark.end, Phrase(at, Mark("quantity", at, mark.end, Quantity("0"))))

@@ -1,6 +1,7 @@
 """Questions that ask for rows, a column of them, a figure, a table of figures, or a share."""
 
 from veridic.facts.values import Kind
+from veridic.language.marks import Mark
 from veridic.reasoning.mentions.asking import members_of
 from veridic.reasoning.mentions.casts import Cast, Stage, as_key
 from veridic.reasoning.mentions.pieces import CLASS, COLUMN, DEGREES, GROUPING, VALUE, Piece, Unreadable
@@ -64,15 +65,23 @@ def columns_beside(stage: Stage, target: Piece) -> list[Piece]:
     return beside
 
 
+def with_average_per_row(stage: Stage) -> None:
+    """The average price per sale, where each row is one, is just the average."""
+    m = stage.m
+    worked = [
+        each for each in stage.free() if m.is_number(each) and (each.word("aggregate") or stage.found("afterthought"))
+    ]
+    for key in [piece for piece in stage.pieces if piece.kind == CLASS and piece.word(*GROUPING)]:
+        if any(m.classes(key) & m.owners(each) for each in worked):
+            stage.change(key, key.passing(*GROUPING))
+
+
 def table(stage: Stage, key: Piece) -> Cast:
-    """Average price per category. For the rows themselves it is just the average, or each one's own price."""
+    """Average price per category. For the rows themselves it is each one's own price."""
     m, measure = stage.m, stage.take(stage.only(*DEGREES) or stage.focus())
     if stage.whether or not measure or (key.is_fixed and not key.phrase.options):
         raise Unreadable
     own_rows = key.kind == CLASS and bool(m.classes(key) & m.owners(measure))
-    if own_rows and (measure.word("aggregate") or stage.found("afterthought")):
-        stage.pieces.append(key.passing(*GROUPING))
-        return Cast(stage.worked(measure))
     if own_rows and not measure.word(*DEGREES):
         return Cast(
             key.passing(*GROUPING),
@@ -83,19 +92,35 @@ def table(stage: Stage, key: Piece) -> Cast:
 
 def share(stage: Stage) -> Cast:
     """What percentage of the first are the second? With no verb between them, the first is the part."""
-    m = stage.m
-    stage.words += stage.found("proportion")
+    m, words = stage.m, stage.found("proportion")
+    ranked = stage.only(*DEGREES)
+    key = stage.take(stage.only(*GROUPING) or (ranked and stage.focus(ranked)))
+    degree = ranked.words(*DEGREES) if ranked else ()
+    stage.pieces = [piece.without(*DEGREES) for piece in stage.pieces]
     for piece in [piece for piece in stage.pieces if piece.is_unnamed]:
         stage.dismiss(piece)
-    if not stage.pieces or stage.rival or stage.only(*GROUPING, *DEGREES):
+    if not stage.pieces or stage.rival or (ranked and (not key or key.is_unnamed)):
         raise Unreadable
-    verbs = [mark.start for mark in stage.found("neutral", "be", "do", "have", "that")]
-    verbs += [piece.start for piece in stage.pieces if any(map(m.is_verbal, piece.phrase.nouns))]
-    split = min((at for at in verbs if at > stage.pieces[0].start), default=None)
-    amount = stage.take(next((piece for piece in stage.pieces[:2] if m.is_free(piece) and m.is_number(piece)), None))
-    fixed = [piece for piece in stage.pieces if piece.kind != CLASS]
-    claims = tuple(fixed[:1] if split is None else (piece for piece in stage.pieces if piece.end > split))
-    if not claims:
-        raise Unreadable
+    stage.words += words
     stage.worked(None)
+    amount = stage.take(next((piece for piece in stage.pieces[:2] if m.is_free(piece) and m.is_number(piece)), None))
+    claims = part_of_whole(stage, words[0])
+    if key and not amount:
+        return Cast(key=key, measure=ROWS.led(*degree), claims=claims)
+    if key:
+        raise Unreadable
     return Cast(amount, claims=claims, whether=True)
+
+
+def part_of_whole(stage: Stage, word: Mark) -> tuple[Piece, ...]:
+    m, later = stage.m, [piece for piece in stage.pieces if piece.start > word.start] or stage.pieces
+    verbs = [mark.start for mark in stage.found("neutral", "be", "do", "have", "that")]
+    verbs += [piece.start for piece in later if any(map(m.is_verbal, piece.phrase.nouns))]
+    split = min((at for at in verbs if later and at > later[0].start), default=None)
+    fixed = [piece for piece in later if piece.kind != CLASS]
+    claims = fixed[:1] if split is None else [piece for piece in later if piece.end > split]
+    if word.value == "rate":
+        claims = [piece for piece in stage.pieces if piece.end == word.start or piece.start == word.end][:1]
+    if not claims or any(m.is_free(piece) and word.value == "rate" for piece in claims):
+        raise Unreadable
+    return tuple(claims)

@@ -17,9 +17,11 @@ from veridic.reasoning.mentions.pieces import (
     VALUE,
     Piece,
     done,
+    implied,
 )
 from veridic.reasoning.phrases import Phrase, Test, merged
 
+OLDEST = 110
 Rule = Callable[[Piece, Piece, Meanings], Piece | None]
 
 
@@ -27,6 +29,14 @@ def fused(first: Piece, second: Piece, kind: str = "", phrase: Phrase | None = N
     phrase = phrase or merged(first.phrase, second.phrase)
     start, end = min(first.start, second.start), max(first.end, second.end)
     return Piece(kind or first.kind, start, end, phrase, first.lead + second.lead) if phrase else None
+
+
+def numbered(first: Piece, second: Piece, m: Meanings) -> Piece | None:
+    """In "series 3 episode 4", the 3 counts no episodes."""
+    number = second.kind == LIMIT and second.phrase.name and m.quantities(second)[0].whole is not None
+    if number and first.touches(second) and m.is_free(first) and m.is_code(first) and m.is_number(first):
+        return None if first.word(*ASKING) or m.is_plural(first) else fused(first, second, COLUMN)
+    return None
 
 
 def words_for_one_column(first: Piece, second: Piece, m: Meanings) -> Piece | None:
@@ -91,7 +101,8 @@ def alternatives(first: Piece, second: Piece, m: Meanings) -> Piece | None:
     joiners = second.words(*JOINERS)
     listed = joiners or (m.pause(second.start) and not second.lead)
     named = all(each.phrase.name or each.phrase.options for each in (first, second)) and not second.phrase.options
-    same_way = second.has_only("prep", *JOINERS) and second.preps() <= first.preps() | {"in"}
+    second = second.passing(*(mark.tag for mark in first.words("comparative") if joiners))
+    same_way = second.has_only("prep", "neutral", *JOINERS) and second.preps() <= first.preps() | {"in"}
     if not (listed and named and same_way and m.are_alike(first, second)):
         return None
     one, other = (replace(each.phrase, nouns=(), about=()) for each in (first, second))
@@ -117,9 +128,15 @@ def range_of_limits(first: Piece, second: Piece, m: Meanings) -> Piece | None:
 
 def value_before_noun(first: Piece, second: Piece, m: Meanings) -> Piece | None:
     """Sales department; over 150 seats; 8 cylinder; the Grunge playlist; more than 3 orders."""
-    linked = first.kind == LIMIT and len(second.lead) == 1 and bool(second.preps() & {"of", "in"})
+    between = second.preps() & {"of", "in"} or second.word("aggregate")
+    linked = first.kind == LIMIT and len(second.lead) == 1 and bool(between)
     if first.kind not in (VALUE, LIMIT) or not (first.touches(second) or linked) or second.is_fixed:
         return None
+    if second.word(*DEGREES):
+        return None
+    if second.kind == CLASS and first.kind == LIMIT and first.phrase.name and m.fits(second, first):
+        exactly = Test("=", first.phrase, (implied("compare"),))
+        first = replace(first, phrase=Phrase(first.start, tests=(exactly,)))
     if second.kind == COLUMN and not m.is_verb(second) and m.fits(second, first):
         return fused(first, second, COLUMN)
     if (
@@ -198,6 +215,7 @@ def step_of_a_series(piece: Piece, m: Meanings) -> Piece:
 
 
 RULES: tuple[Rule, ...] = (
+    numbered,
     words_for_one_column,
     link_before_its_class,
     two_nouns_for_a_class,
@@ -214,11 +232,38 @@ RULES: tuple[Rule, ...] = (
 )
 
 
+def said_once(pieces: list[Piece], m: Meanings) -> list[Piece]:
+    """In "car loans or home loans", the second noun will do for both."""
+    for at in range(1, len(pieces) - 2):
+        value, noun, other, again = pieces[at - 1 : at + 3]
+        twice = noun.kind == again.kind == CLASS and m.classes(noun) == m.classes(again)
+        if (
+            twice
+            and value.touches(noun)
+            and other.touches(again)
+            and other.word(*JOINERS)
+            and m.are_alike(value, other)
+        ):
+            return [*pieces[: at - 1], value.led(*map(done, noun.phrase.nouns)), *pieces[at + 1 :]]
+    return pieces
+
+
+def with_age(piece: Piece, before: Piece, m: Meanings) -> Piece:
+    """Said of people, "under 30" is their age."""
+    years = m.quantities(piece) if piece.kind == LIMIT and piece.phrase.tests else []
+    bare = years and all((each.whole or 0) in range(1, OLDEST) for each in years)
+    of_someone = (not m.is_number(before) and not before.word("aggregate")) or before.kind == CLASS
+    if bare and of_someone and m.age and not piece.preps() - {"in"}:
+        return replace(piece, kind=COLUMN, phrase=replace(piece.phrase, nouns=(m.age,)))
+    return piece
+
+
 def joined(pieces: list[Piece], m: Meanings) -> list[Piece]:
+    pieces = said_once(pieces, m)
     for rule in RULES:
         found = pieces[:1]
         for piece in pieces[1:]:
             both = rule(found[-1], piece, m)
             found[-1:] = [both] if both else [found[-1], piece]
         pieces = found
-    return [step_of_a_series(piece, m) for piece in pieces]
+    return [step_of_a_series(with_age(piece, pieces[max(0, at - 1)], m), m) for at, piece in enumerate(pieces)]

@@ -1,7 +1,9 @@
 """What a mention could stand for, as far as joining it with its neighbours needs."""
 
+from functools import cached_property
+
 from veridic.facts.values import Kind
-from veridic.language.marks import Mark, Question
+from veridic.language.marks import Mark, Question, Sense
 from veridic.language.quantities import Quantity
 from veridic.language.vocabulary import Rank
 from veridic.reasoning import cells
@@ -14,6 +16,12 @@ class Meanings:
     def __init__(self, question: Question, bridges: Bridges) -> None:
         self.question, self.bridges, self.sorts = question, bridges, bridges.sorts
         self.lexicon, self.view = bridges.lexicon, bridges.view
+
+    @cached_property
+    def age(self) -> Mark | None:
+        """The column of ages, if there is just one."""
+        ages = [path[0][0] for path in self.lexicon.paths_for("age") if path[0][0] in self.lexicon.columns]
+        return Mark("column", 0, 0, Sense((self.lexicon.columns[ages[0]],))) if len(ages) == 1 else None
 
     def pause(self, at: int) -> bool:
         return at < len(self.question.tokens) and not PAUSES.isdisjoint(self.question.tokens[at].gap)
@@ -135,6 +143,9 @@ class Meanings:
         return any(
             each.kind is Kind.NUMBER or each.joins or not all(part.whole for part in each.parts) for each in close
         )
+
+    def has_blanks(self, piece: Piece) -> bool:
+        return not all(part.whole for name in self.columns(piece) for part in self.view.relations[name].parts)
 
     def is_adjective(self, piece: Piece) -> bool:
         return piece.kind == COLUMN and all(mark.tag == "adjective" for mark in piece.phrase.nouns)

@@ -15,7 +15,18 @@ WORKING = ("aggregate", *DEGREES)
 
 
 def moved(pieces: list[Piece], m: Meanings) -> list[Piece]:
-    return handed_back(rejoined(handed_on(pieces, m), m), m)
+    return handed_back(rejoined(handed_on(answered(pieces, m), m), m), m)
+
+
+def answered(pieces: list[Piece], m: Meanings) -> list[Piece]:
+    """Whose overtime is No; with smoker = yes."""
+    pieces = list(pieces)
+    for at in range(1, len(pieces)):
+        flag, word = pieces[at - 1], pieces[at].word("truth")
+        if word and m.is_flag(flag) and (word.start == flag.end or pieces[at].lead[0].tag == "be"):
+            said = replace(word, tag="not" if word.value == "no" else "neutral", value="")
+            pieces[at - 1 : at + 1] = flag.led(said), pieces[at].dropping(word)
+    return pieces
 
 
 def handed_on(pieces: list[Piece], m: Meanings) -> list[Piece]:

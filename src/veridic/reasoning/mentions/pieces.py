@@ -9,7 +9,7 @@ from veridic.reasoning.phrases import NOTHING, Phrase
 CLASS, COLUMN, VALUE, LIMIT, END = "class", "column", "value", "limit", "end"
 
 PASSING: tuple[str, ...] = ("the", "a", "all", "be", "do", "have", "that", "there", "we", "it", "its", "poss")
-PASSING += ("filler", "opener", "whether", "comes", "name_word")
+PASSING += ("filler", "ever", "single", "the_data", "opener", "whether", "comes", "name_word")
 """Tags of words that no program need account for."""
 DEGREES = ("superlative", "most", "most_common", "in_time", "in_order", "comparative", "sooner")
 SIZES = ("quantity", "top", "bottom", "nth")

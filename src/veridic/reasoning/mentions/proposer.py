@@ -41,6 +41,7 @@ def cast_for(stage: Stage) -> Cast:
     if stage.found("difference"):
         return checking.difference(stage)
     rankings.with_stated_measure(stage)
+    figures.with_average_per_row(stage)
     sides = stage.choice() if stage.found("versus") and not stage.only(*DEGREES) else None
     if key := stage.take(stage.only(*GROUPING) or sides):
         return figures.table(stage, key)

@@ -76,7 +76,8 @@ def best(stage: Stage, measure: Piece, focus: Piece | None, choice: Piece | None
     as_large_as_its_row = m.is_unique(focus) and (
         m.is_adjective(measure) or any(m.sorts.usually((name, True), "place") for name in m.columns(focus))
     )
-    if as_large_as_its_row or (measure.word("comparative") and focus.kind == CLASS):
+    far_fetched = focus.kind == CLASS and m.is_adjective(measure) and not m.measures(measure, focus)
+    if as_large_as_its_row or far_fetched or (measure.word("comparative") and focus.kind == CLASS):
         raise Unreadable
     return Cast(key=as_key(focus.led(*sizes)), measure=stage.worked(measure))
 
@@ -108,7 +109,9 @@ def ranks_rows(stage: Stage, measure: Piece, focus: Piece | None) -> bool:
     m, averaged = stage.m, bool(stage.found("afterthought"))
     if measure.kind == CLASS or any(mark.value != "count" for mark in measure.words("aggregate")):
         return False
-    if measure.kind == COLUMN and (not m.is_ordered(measure) or (averaged and not m.is_number(focus or measure))):
+    if measure.kind == COLUMN and (
+        not m.is_ordered(measure) or (averaged and focus and (focus.word("which") or not m.is_number(focus)))
+    ):
         return False
     if focus is None or not m.is_number(measure) or focus.word("aggregate", *AMOUNTS) or m.is_verb(focus):
         return True
@@ -116,7 +119,7 @@ def ranks_rows(stage: Stage, measure: Piece, focus: Piece | None) -> bool:
     if focus.kind == CLASS and (focus.is_unnamed or m.classes(focus) & own):
         return True
     one_row = any(each.kind == CLASS and m.classes(each) & own and not each.phrase.plural for each in stage.pieces)
-    return one_row or (any(map(measure.touches, stage.pieces)) and not averaged)
+    return one_row or bool(stage.found("single")) or (any(map(measure.touches, stage.pieces)) and not averaged)
 
 
 def chosen(stage: Stage, focus: Piece | None, choice: Piece) -> Piece:

@@ -42,6 +42,8 @@ def centres(cast: Cast, m: Meanings) -> set[str]:
         named = {table for piece in cast.filters if piece.kind == CLASS for table in m.classes(piece)}
         holding = {table for piece in (*cast.filters, cast.key) if piece for table in m.owners(piece)}
         return named or holding or {name for name, table in tables.items() if not table.implied}
+    nouns = (m.classes(piece) for piece in (cast.target, cast.key, *cast.filters) if piece and piece.kind == CLASS)
+    own = next(filter(None, (own & each for each in nouns)), own)
     spoken_of = any(own & m.classes(piece) for piece in cast.filters)
     if m.is_number(subject) and subject.word("aggregate") and not spoken_of:  # once a thing, or once a row?
         return own | {
@@ -179,6 +181,10 @@ class Shaper:
             m.is_plural(measure) and degree and degree.tag != "superlative"
         )
         known = all(m.lexicon.meanings[name].concepts for name in m.columns(measure))
+        if {m.lexicon.columns.summary_in(name) for name in m.columns(replace(measure, phrase=self.said(measure)))} == {
+            "average"
+        }:
+            return [(implied("aggregate", "average"),)]
         ways = (
             ["sum"]
             if many or m.adds(measure)

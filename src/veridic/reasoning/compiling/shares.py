@@ -1,0 +1,24 @@
+"""What part of some things a claim holds of."""
+
+from veridic.reasoning.compiling import measures
+from veridic.reasoning.compiling.state import Compilation, chain, unfit
+from veridic.reasoning.readings import Part
+from veridic.vm.refusals import Reason, Refused
+from veridic.vm.syntax import IT, Node
+
+
+def those_claimed(c: Compilation, things: Part, whole: Node) -> Node:
+    claims = [branch for branch in things.branches if branch.link.claimed and branch.steps]
+    if not claims or len(claims) < sum(branch.link.claimed for branch in things.branches):
+        raise unfit("The question does not say which part of them is meant.")
+    return whole.then("where", chain("and", (measures.condition(c, IT, claim) for claim in claims)))
+
+
+def share(c: Compilation, root: Part, part: Node, whole: Node) -> Node:
+    """A rate may be a fraction or a percentage, which matters unless it only ranks."""
+    words = [word for word in root.phrase.words if word.tag == "proportion"]
+    c.spend(*words)
+    scales = {word.value for word in words} - {"rate"}
+    if len(scales) != 1 and not root.phrase.extreme:
+        raise Refused(Reason.AMBIGUOUS_READING, "Say whether you want that as a percentage or as a fraction.")
+    return (part.then("*", Node("number", word="100")) if "percent" in scales else part).then("/", whole)
