@@ -4,15 +4,17 @@ A link from a table to itself is no column in this sense: like a triple, it need
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 
+from veridic.facts.cells import Cells
 from veridic.facts.relations import Relation
 from veridic.facts.values import Kind
 from veridic.language.classes import Classes
 from veridic.language.entries import Entry
 from veridic.language.grammar_words import Wording
 from veridic.language.header_words import HeaderWords
-from veridic.language.meanings import Meaning, holds_days, largest
+from veridic.language.meanings import Meaning, holds_days, holds_years, largest
 from veridic.language.vocabulary import Form, Rank
 
 
@@ -33,6 +35,11 @@ class Columns(dict[str, Entry]):
         if self.identifies(relation.name) and own[:-1] and own[:-1] in self.classes.nouns:
             self.words.whole_only.add(relation.name)  # a product is the row, and not its number
         return self.setdefault(relation.name, Entry(Form("header", ()), ((relation.name, False),), Rank.LOOSE))
+
+    def written(self, relation: Relation) -> set[str]:
+        """Its headers as the files have them, where its label has lost their front."""
+        headers = (part.field.heading.header for part in relation.parts if isinstance(part, Cells))
+        return {header for header in headers if header != relation.label and header.endswith(relation.label)}
 
     def dates(self, relation: Relation) -> list[Relation]:
         """Those of its table."""
@@ -100,6 +107,33 @@ class Columns(dict[str, Entry]):
         words = self.header(name)
         last = self.language.bases(words[-1], "plural") or words[-1:] if len(words) > 1 and "per" not in words else ()
         return next((self.language.multipliers[word] for word in last if word in self.language.multipliers), 1)
+
+    def sole_amounts(self) -> Iterator[str]:
+        """Where rows have one number and it counts something, that is how big they are."""
+        amounts = defaultdict(list)
+        for relation in map(self.view.relations.__getitem__, self):
+            if relation.kind is Kind.NUMBER and not (self.identifies(relation.name) or holds_years(relation)):
+                amounts[relation.owner].append(relation.name)
+        for name, *others in amounts.values():
+            counted = any(self.language.bases(word, "plural") for word in self.header(name))
+            if not others and (self.meanings[name].has("adds") or counted):
+                yield name
+
+    @cached_property
+    def measured(self) -> dict[str, set[str]]:
+        """Each column of bare values, with the columns or tables that may say what they are values of."""
+        found, sets = {}, self.language.sets
+        for value in map(self.view.relations.__getitem__, self):
+            *stem, last = self.header(value.name) or ("",)
+            if value.kind is Kind.NUMBER and last in sets["value_nouns"]:
+                beside = (
+                    each
+                    for each in map(self.view.relations.__getitem__, self)
+                    if each.owner == value.owner and each.kind.is_term
+                )
+                named = (each for each in beside if {*self.header(each.name)[:1]} & {*(stem or sets["variable_nouns"])})
+                found[value.name] = {each.target or each.name for each in named}
+        return {name: what for name, what in found.items() if what}
 
     def says_unit(self, name: str, unit: str) -> bool:
         words = self.header(name)

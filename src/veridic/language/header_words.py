@@ -8,7 +8,7 @@ from veridic.language.grammar_words import Wording
 from veridic.language.vocabulary import Vocabulary
 
 PIECES = re.compile(r"\d+|\D+")
-SHORTEST_STEM = 3
+SHORTEST_STEM, LONGEST_SHORT = 3, 4
 
 
 class HeaderWords:
@@ -92,6 +92,8 @@ class HeaderWords:
         )
         if relation in self.flags:  # a `wildcard_win` is not just any win
             return words[0] in said or missing <= sets["empty_nouns"]
+        if any(word in self.short and len(word) <= LONGEST_SHORT for word in said) and words[-1] not in said:
+            return False  # `pro` may be short for protein, but that does not make `pro_factor` the protein
         return words[-1] in said or missing <= sets["empty_nouns"] | sets["identifying"] or not known
 
 

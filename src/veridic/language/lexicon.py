@@ -27,6 +27,8 @@ class Lexicon:
         for relation in view.relations.values():
             self.learn(relation)
         self.compose()
+        for name in self.columns.sole_amounts():
+            self.add_concept(self.vocabulary.concepts["sole amount"], ((name, False),), Rank.LOOSE)
         self.classes.lend_nouns(lambda noun: self.columns.claim(noun, self.lookup(noun, "noun")))
         self.prefixes = {
             wording[:cut] for wording in (*self.entries, *self.classes.nouns) for cut in range(1, len(wording))
@@ -94,9 +96,12 @@ class Lexicon:
         return texts + [" ".join(words[cut:]) for cut in cuts]
 
     def is_a_span(self, words: list[str]) -> bool:
-        """The end of `viewers_7day`."""
+        """The end of `viewers_7day`, or of `latitude_deg`."""
         found = re.fullmatch(r"\d+ ?([a-z]+)", " ".join(words))
-        return bool(found and self.language.meaning((found[1],), "unit"))
+        return (
+            bool(found and self.language.meaning((found[1],), "unit"))
+            or " ".join(words) in self.language.sets["idle_units"]
+        )
 
     def learn(self, relation: Relation) -> None:
         path, things = ((relation.name, False),), relation.kind.is_term
@@ -108,6 +113,8 @@ class Lexicon:
         if relation.owner not in ("", relation.target):
             entry = self.columns.add(relation, name)
             self.entries.setdefault((), {})[entry.form, entry.path] = entry
+            for header in self.columns.written(relation):
+                self.add(Form("noun", tuple(label_words(header))), path, Rank.SYNONYM)
             for noun in self.columns.other_nouns(relation):
                 self.add(Form("noun", noun), path, Rank.LOOSE)
         for label in labels:

@@ -33,22 +33,8 @@ INFLECTIONS = {
 }
 
 
-SELDOM = (
-    "unit",
-    "empty",
-    "times",
-    "spelt",
-    "in_name",
-    "only",
-    "versus",
-    "sign",
-    "blank",
-    "nth",
-    "quarter",
-    "truth",
-    "single",
-    "proportion",
-)
+SELDOM = {"unit", "empty", "times", "spelt", "in_name", "only", "versus", "sign", "blank", "nth", "quarter", "truth"}
+SELDOM |= {"single", "proportion", "ratio"}
 """Grammar words that are as often a name."""
 
 

@@ -161,6 +161,9 @@ class Question:
     def ending(self, at: int) -> list[Mark]:
         return [mark for here in self.marks[:at] for marks in here.values() for mark in marks if mark.end == at]
 
+    def is_quoted(self, at: int) -> bool:
+        return at >= 0 and any(each.start() < self.tokens[at].start < each.end() for each in QUOTED.finditer(self.text))
+
     def literal(self, at: int) -> tuple[int, int, str] | None:
         """The text that has this token in it, with its start and end: what is in quotation marks, or else one word."""
         if not 0 <= at < len(self.tokens):

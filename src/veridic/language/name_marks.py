@@ -25,7 +25,14 @@ class NameMarker:
     def mark(self, question: Question, words: Wording) -> None:
         spans = name_spans(question.text, question.tokens, self.view)
         for start, end in spans_up_to(len(words), 3):
-            if others := self.other_names(words[start:end]):
+            others = self.other_names(words[start:end])
+            if (
+                end - start > 1
+                and end - 1 in question.stressed
+                and " ".join(words[start:end]) not in self.vocabulary.synonyms
+            ):
+                others = tuple(filter(self.may_be_several, others))
+            if others:
                 spans[start, end] = dict.fromkeys(others, Closeness.SYNONYM) | spans.get((start, end), {})
         for (start, end), things in (self.among_rows(question, spans) if self.view.tables else spans).items():
             if classes := tuple(map(self.view.key, filter(self.view.is_class, things))):
@@ -117,6 +124,13 @@ class NameMarker:
             things += things_called([word for (word,) in self.tables.short_names.akin(typed)], self.view)
         things = [term for term in things if len(name := self.view.name(term)) != 2 or name.isupper()]
         return (*things, *self.classes_called([words, *singulars]))
+
+    def may_be_several(self, term: int) -> bool:
+        """There can be Senior Editors, but Ada Parks is not more than one Ada Park."""
+        table = self.view.table_of(term)
+        if table:
+            return not self.lexicon.classes.is_of_kind(table, "agent")
+        return self.view.is_class(term) or any(map(self.lexicon.classifies, self.view.roles(term)))
 
     def may_stand_for_word(self, term: int) -> bool:
         """F is female beside M, and not among the grades A to G."""

@@ -162,6 +162,8 @@ class ShortNames:
         names = {self.view.name(term) for term in things}
         for column in self.columns if len(names) > 1 else ():
             texts = set(column.texts.values())
+            if column.are_lists and names <= texts and not self.is_denied(list(names), " ".join(words)):
+                return self.spelling("contains", " ".join(words), column)
             if column.column and not column.are_people and names <= texts:
                 for text in (" ".join(typed) for typed in self.forms(words)):
                     for test, holding in (("contains", str.__contains__), ("starts_with", str.startswith)):

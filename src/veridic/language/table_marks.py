@@ -44,14 +44,25 @@ class TableMarker:
         for mark in question.all("in_name"):
             if found := question.literal(mark.start - 1):
                 question.add_known(Mark("spelling", found[0], mark.end, Spelling("contains", found[2])))
+        for column in question.all("column"):  # "tea" in the description
+            before = next((at for at in (column.start - 3, column.start - 2) if question.is_quoted(at)), None)
+            if (
+                before is not None
+                and self.language.meaning(words[before + 1 : before + 2], "prep") == "in"
+                and (found := question.literal(before))
+            ):
+                question.add_known(Mark("spelling", found[0], column.end, Spelling("contains", found[2], (column,))))
         for mark in question.all("spelt"):
             if found := question.literal(mark.end):
                 question.add_known(Mark("spelling", mark.start, found[1], Spelling(mark.value, found[2])))
 
     def unmark_values(self, question: Question) -> None:
-        """Where a cell says Single, that word is never just passed over."""
+        """Where a cell says Single, that word is never just passed over. What a name is to contain is no name."""
+        spelt = [mark for mark in question.all("spelling") if not mark.value.column or mark.value.column[0].end]
         for name in question.all("name"):
             here = question.marks[name.start]
+            if any(mark.start <= name.start and name.end <= mark.end for mark in spelt):
+                here["name"].remove(name)
             if name.value.classifies and min(name.value.things.values()) < Closeness.SYNONYM:
                 for tag in {"filler", "single"} & here.keys():
                     here[tag] = [mark for mark in here[tag] if mark.end != name.end]
@@ -91,6 +102,8 @@ class TableMarker:
         entries = tuple(
             entry for entry in entries if lexicon.columns.words_a_cell(entry) and entry.path[0][0] not in naming
         )
+        if words[-1] in self.language.sets["identifying"]:  # a link leads to a name, and not to the id
+            entries = tuple(entry for entry in entries if not self.leads_to_names(entry.path[0][0]))
         kinds = tuple(kind for sense in nouns for kind in sense.kinds)
         form = next((form for form in ("plural", "past") if self.language.bases(words[-1], form)), "")
         period = not {"year", "month"}.isdisjoint(kinds)
@@ -103,6 +116,10 @@ class TableMarker:
             yield Sense(entries, form, kinds, classes=classes, header_words=said)
         if opposites := tuple(filter(lexicon.columns.words_a_cell, lexicon.lookup(words, "opposite"))):
             yield Sense(opposites, form, polarity="less")
+
+    def leads_to_names(self, column: str) -> bool:
+        target = self.view.tables.get(self.view.relations[column].target)
+        return bool(target and target.named_by and target.key)
 
     def parts_of_cells(self, question: Question, words: Wording) -> Iterator[tuple[int, int, Found, Spelling | None]]:
         """Only where the words mean nothing else, and take in all the capitals around them."""
@@ -119,6 +136,8 @@ class TableMarker:
             within = any(mark.start <= start and end <= mark.end for mark in whole)
             ordinary = inside <= taken and not inside <= question.stressed
             if {start, end - 1} & question.function_words or (len(typed) == 1 and start in dates) or torn:
+                continue
+            if exact and not self.language.sets["exact"].isdisjoint(words[max(0, start - 1) : end + 1]):
                 continue
             if (exact or not (within or ordinary)) and (listing := self.short_names.listing(typed)):
                 yield start, end, {}, listing

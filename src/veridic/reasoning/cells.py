@@ -1,5 +1,6 @@
 """Words for a table's column. Whatever their frame, they lead from the row to its cell: no other way is typed."""
 
+from veridic.facts.values import Kind
 from veridic.language.entries import Entry
 from veridic.language.lexicon import Lexicon
 from veridic.language.marks import Mark
@@ -48,7 +49,9 @@ def said_words(cites: tuple[Cite, ...]) -> set[str]:
 def is_enough(phrase: Phrase, cites: tuple[Cite, ...], lexicon: Lexicon) -> bool:
     """One word must name the column by itself, or all together must say enough of its header."""
     filtered = phrase.name or phrase.tests or phrase.options or phrase.extreme
-    worked = filtered or phrase.word("aggregate") or lexicon.view.relations[cites[0][1].path[0][0]].kind.is_term
+    kind = lexicon.view.relations[cites[0][1].path[0][0]].kind
+    ranks = phrase.extreme and (kind is Kind.DATE or phrase.word("most"))
+    worked = kind.is_term or ((filtered or phrase.word("aggregate")) and not ranks)
     if not worked and all(mark.value.classes and entry.rank is Rank.LOOSE for mark, entry in cites):
         return lexicon.columns.identifies(cites[0][1].path[0][0])  # a household is not its size
     whole = [entry for _, entry in cites if entry.form.frame != "header" and not entry.measured]

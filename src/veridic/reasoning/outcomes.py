@@ -5,7 +5,9 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from veridic.facts.values import Kind
+from veridic.language.classes import SAMPLE
 from veridic.language.marks import Question
+from veridic.language.names import Closeness
 from veridic.language.sorts import Fit, Sorts
 from veridic.reasoning import describing, fitting
 from veridic.reasoning.compiling.answers import Compiled, compile_reading
@@ -94,8 +96,18 @@ class Trial:
 
     def could_have_been_otherwise(self) -> None:
         """ "No" and "none" are said only of a reading that could have come out otherwise."""
-        if not all(fitting.is_sure(part, self.sorts) for part in self.parts):
+        root = self.reading.root
+        unsaid = root.phrase.word("how_many") and root.phrase.nouns and not any(noun.end for noun in root.phrase.nouns)
+        guessed = unsaid and any(self.is_rare_likeness(branch.part) for branch in root.branches)
+        if guessed or not all(fitting.is_sure(part, self.sorts) for part in self.parts):
             raise Refused(Reason.NO_SUCH_FACT, "The facts say nothing of that sort about such things.")
+
+    def is_rare_likeness(self, part: Part) -> bool:
+        """Some cell among many says TERMINAL. That does not make the column one that counts terminals."""
+        name = part.phrase.name
+        alike = name and part.things and name.value.things[part.things[0]] >= Closeness.SYNONYM
+        columns = (self.sorts.view.relations[name] for name, _ in filter(self.sorts.is_text_column, part.roles))
+        return bool(alike) and any(len(set(each.sample(True, SAMPLE).tolist())) > SAMPLE // 8 for each in columns)
 
     def unchecked(self, part: Part, compiled: Compiled, result: Result) -> list[str]:
         uses, marks = describing.open_words(part, self.sorts)

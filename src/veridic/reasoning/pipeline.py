@@ -105,7 +105,10 @@ class Request:
                 Reason.OVER_BUDGET, f"The question has {len(text):,} characters, and the limit is {LONGEST_QUESTION:,}."
             )
         question = reader.marker.mark(text)
-        verdicts = reader.read(question)
+        try:
+            verdicts = reader.read(question)
+        except RecursionError:
+            raise Refused(Reason.OVER_BUDGET, "The question is nested too deeply. Ask it in smaller parts.") from None
         if self.trace:
             self.trace.judged(verdicts, question, reader.sorts)
         if any(isinstance(verdict.judged, Compiled) for verdict in verdicts):

@@ -27,10 +27,11 @@ def implied_things(columns: Sequence[Column], table: Wording, taken: set[Column]
     """`taken` has the columns that identify the rows themselves."""
     known, stems = headers(), set()
     name = name_among(columns, table, keyed=False)
+    headed = {known.stem(column.header) for column in columns}
     determinants = [c for c in columns if c.count and (c.is_text or (c.is_whole and known.is_identifier(c.header)))]
     for by in sorted(determinants, key=lambda c: (-c.distinct, not known.is_identifier(c.header), c.header.casefold())):
         stem = known.stem(by.header)
-        own = is_for(stem, table) or name_merit(by, table) == OWN_NAME
+        own = (is_for(stem, table) and (stem == table or table not in headed)) or name_merit(by, table) == OWN_NAME
         if by in taken or (() if own else stem) in stems or not (stem or own):
             continue
         if (own and (by.is_unique or (name_parts(columns, table) and by.is_text))) or (by.is_unique and by is name):

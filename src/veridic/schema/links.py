@@ -18,6 +18,7 @@ from veridic.schema.headers import headers
 from veridic.schema.naming import is_for
 
 SAMPLE = 4000
+LONGEST_CODE, LONGEST_KEY = 10, 40
 NAMED_SHARE, VALUES_SHARE = 0.5, 0.8
 """How many of a column's distinct values the other must have: where the header says so too, and where it does not."""
 
@@ -117,9 +118,8 @@ class Links:
             same = spelt_as_key and (
                 words == self.known.words(theirs) or (own_stem == stem[-len(own_stem) :] and target.is_key)
             )
-            if (names_it and (target.is_key or field.heading.kind is Kind.TEXT) and target.identifies) or (
-                same and target.identifies
-            ):
+            named = (names_it and (target.is_key or field.heading.kind is Kind.TEXT)) or same
+            if (named and target.identifies) or (header == theirs and self.is_code(target, LONGEST_KEY)):
                 yield target
 
     def by_meaning(self, field: Field) -> list[Target]:
@@ -153,8 +153,12 @@ class Links:
         )
         return [each for each in found if each and (each.identifies or self.is_code(each))]
 
-    def is_code(self, target: Target) -> bool:
+    def is_code(self, target: Target, longest: int = LONGEST_CODE) -> bool:
         """Unique and short, under a header that means nothing else."""
         field = target.field
         texts = self.terms.show(self.sample(field))[:100]
-        return field.present is None and all(len(text) <= 10 and " " not in text for text in texts)
+        return (
+            field.heading.kind is Kind.TEXT
+            and field.present is None
+            and all(len(text) <= longest and " " not in text for text in texts)
+        )

@@ -16,6 +16,7 @@ def is_for(stem: Wording, table: Wording) -> bool:
     known = headers()
     exact = known.vocabulary.kind_nouns.get
     synonyms = any(not some and exact(table, {}).get(kind) is False for kind, some in exact(stem, {}).items())
+    table = tuple(word for word in table if word not in known.sets["table_padding"]) or table
     return bool(stem) and (stem == table or stem == table[-len(stem) :] or synonyms)
 
 
@@ -40,7 +41,7 @@ def name_merit(column: Column, table: Wording) -> int:
     words, stem = known.words(column.header), known.stem(column.header)
     if not column.is_text or not column.count or known.is_identifier(column.header):
         return 0
-    own = stem in ((), ("full",)) or is_for(stem, table)
+    own = known.sets["own_names"].issuperset(stem) or is_for(stem, table)
     if words[-1:] == ("full",) and is_for(words[:-1], table):
         return OWN_NAME
     if known.is_name(column.header):
@@ -73,10 +74,10 @@ def name_among(columns: Sequence[Column], table: Wording, keyed: bool) -> Column
             and (not keyed or (unknown and merit > 1))
         )
 
-    def merit(column: Column) -> tuple[int, bool, bool, int, str]:
+    def merit(column: Column) -> tuple[int, bool, bool, bool, int, str]:
         stem = known.stem(column.header)
         kinds = known.is_of_kind(stem, "person") or known.is_doer(stem), not known.is_of_kind(stem, "place")
-        return name_merit(column, table), *kinds, column.distinct, column.header.casefold()
+        return name_merit(column, table), *kinds, "short" not in stem, column.distinct, column.header.casefold()
 
     tags = (
         c for c in columns if not keyed and c.is_text and known.is_identifier(c.header) and 2 * c.distinct > c.count

@@ -36,6 +36,7 @@ class Understanding:
         self.by_header = {column.header: column for column in self.columns}
         self.owners = dict.fromkeys(self.columns, 0)
         self.things = self.find_things()
+        self.prefix = common_prefix(table.name, list(self.by_header))
 
     def flagged(self, column: Column) -> Column:
         given = self.correction.types.get(column.header)
@@ -93,6 +94,10 @@ class Understanding:
         if self.correction.things is None:
             return list(implied_things(self.columns, noun, taken))
         groups = {name: [self.by_header[header] for header in group] for name, group in self.correction.things.items()}
+        for by, column in ((group[0], column) for group in groups.values() for column in group[1:]):
+            if not by.determines(column):
+                cause = f"{quoted(column.header)} differs between rows with the same {quoted(by.header)}"
+                raise unreadable(SETTINGS, f"{cause}, so it cannot describe that.")
         return [Implied(name, group[0], group[1:]) for name, group in groups.items() if group]
 
     def names(self, columns: list[Column], noun: Wording, keyed: bool) -> list[Column]:
@@ -118,7 +123,8 @@ class Understanding:
 
     def heading(self, column: Column) -> Heading:
         cells, header, correction = column.cells, column.header, self.correction
-        label, unit = self.known.label_and_unit(header) if cells.kind is Kind.NUMBER else (header, "")
+        label = header.removeprefix(self.prefix) or header
+        label, unit = self.known.label_and_unit(label) if cells.kind is Kind.NUMBER else (label, "")
         if (stated := correction.units.get(header)) and not (self.known.unit(stated) and cells.kind is Kind.NUMBER):
             raise unreadable(SETTINGS, f"{quoted(header)} cannot be in {quoted(stated)}. Give numbers a unit like km.")
         unit = (self.known.unit(cells.unit) or cells.unit or unit) if stated is None else self.known.unit(stated)
@@ -142,6 +148,14 @@ class Understanding:
         layout = Layout(self.table.sheet, tuple(self.things), tuple(map(self.heading, self.columns)), self.notes())
         fields = [DraftField(arrays_of(each.cells), texts) for each, texts in zip(self.columns, places, strict=True)]
         return DraftSheet(layout, self.table.rows, fields)
+
+
+def common_prefix(table: str, headers: list[str]) -> str:
+    """The short mark that most headers of a table bear in some databases: `AE` in `AETERM`, `o_` in `o_total`."""
+    for prefix in (table[:2].upper() * (len(table) == 2), f"{table[:1].lower()}_", f"{table[:1].upper()}_"):
+        if prefix and 3 * sum(header.startswith(prefix) for header in headers) > len(headers) > 3:
+            return prefix
+    return ""
 
 
 def varying(columns: list[Column]) -> list[Column]:

@@ -20,6 +20,11 @@ def every_node_is_licensed(case: Case) -> Objection | None:
             and set(part.things) <= name.value.things.keys()
         ):
             return Objection(Reason.UNKNOWN_ENTITY, "The reading names a thing that the question does not.")
+        if (word := part.phrase.word("divisor")) and not any(
+            word.value in cells.closest(mark, case.sorts.lexicon)
+            for mark in case.question.marks[word.start].get("column", ())
+        ):
+            return Objection(Reason.UNEXPLAINED_WORDS, f"I don't know what '{case.words(word)}' means here.")
     for _, branch in case.branches():
         for step in branch.steps:
             for mark, entry in step.cites:

@@ -1,5 +1,7 @@
 """Readings that the links between tables allow, and that no one means."""
 
+from veridic.facts.values import Kind
+from veridic.language.vocabulary import Rank
 from veridic.reasoning.checks.cases import Case, Objection
 from veridic.reasoning.phrases import GROUP, MODIFIER
 from veridic.vm.refusals import Reason
@@ -74,4 +76,39 @@ def counts_could_be_several(case: Case) -> Objection | None:
     )
     if one_row and single and sorts.value_kind(path[0]).is_term:
         return Objection(Reason.UNKNOWN_RELATION, "The facts give one of those for it, and not how many there are.")
+    return None
+
+
+def a_column_comes_before_an_id(case: Case) -> Objection | None:
+    """In a table of readings that have only ids, "the reading" is the one in the column of that name."""
+    root, view = case.reading.root, case.sorts.view
+    if case.reading.whether or root.phrase.word("how_many", "aggregate", "proportion") or root.phrase.word("shown"):
+        return None
+    for use in (use for use in root.uses if use.class_ in view.tables and not view.tables[use.class_].named_by):
+        own = (view.relations[entry.path[0][0]] for entry in use.noun.value.entries if entry.rank is Rank.LABEL)
+        if any(column.owner == use.class_ and column.kind is Kind.NUMBER for column in own):
+            return Objection(Reason.AMBIGUOUS_READING, f"'{case.words(use.noun)}' may be the rows, or their column.")
+    return None
+
+
+def rows_go_by_their_own_noun(case: Case) -> Objection | None:
+    """A visit is an event, and an area is a place, but "the area of plot 5" is not its visits."""
+    root, sorts = case.reading.root, case.sorts
+    tables = {sorts.classes.table_of(role) for role in root.roles} - {""}
+    for use in root.uses if tables and not root.things and len(sorts.view.tables) > 1 else ():
+        if use.describes and not any(sorts.classes.is_of_kind(table, kind) for table in tables for kind in use.kinds):
+            return Objection(Reason.UNKNOWN_RELATION, f"The facts say nothing of '{case.words(use.noun)}' here.")
+    return None
+
+
+def nothing_is_better_by_itself(case: Case) -> Objection | None:
+    """The best employee is not the best paid. A score says what is good, and so do sales."""
+    lexicon = case.sorts.lexicon
+    for step in (step for _, branch in case.branches() for step in branch.steps if len(step.cites) == 1):
+        (mark, entry), name = step.cites[0], step.path[0][0]
+        praise = (
+            entry.form.frame in ("more", "less") and " ".join(entry.form.wording) in lexicon.language.sets["praise"]
+        )
+        if praise and lexicon.meanings[name].has("money") and not lexicon.meanings[name].has("adds"):
+            return Objection(Reason.UNKNOWN_RELATION, f"'{case.words(mark)}' needs something to measure by.")
     return None

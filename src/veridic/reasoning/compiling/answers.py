@@ -194,6 +194,9 @@ def one_amount(c: Compilation, root: Part, node: Node) -> Node:
     relation = c.view.relations[c.roles(root)[0][0]]
     if not relation.owner or measures.is_time(c, root) or root.options:
         return node
+    if root.phrase.word("divisor"):
+        c.presumed.append((at_most_one(node.args[0]), Reason.AMBIGUOUS_READING))
+        return node
     meaning = c.lexicon.meanings[relation.name]
     if c.question.all("afterthought"):
         raise unfit("The question asks for one figure for them all.")

@@ -22,6 +22,8 @@ class Groups:
         self.things, self.values, between = self.members(holder)
         if holder is not root and c.sets.get(holder) != self.things:
             raise unfit("That cannot be grouped in that way.")
+        if root.phrase.word("divisor"):
+            raise Refused(Reason.AMBIGUOUS_READING, "That ratio can be worked out for each row, but not for groups.")
         c.cross(self.key)
         self.steps = self.key.steps[between:] if holder is root else self.key.steps
 

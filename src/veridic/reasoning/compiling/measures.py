@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from veridic.facts.values import Kind
 from veridic.language.marks import Mark
-from veridic.language.meanings import largest
+from veridic.language.meanings import largest, may_be_none
 from veridic.language.quantities import Quantity
 from veridic.language.vocabulary import Rank
 from veridic.reasoning.compiling import sets
@@ -103,7 +103,17 @@ def is_plain_total(c: Compilation, part: Part, word: Mark) -> bool:
 
 def reached(c: Compilation, subject: Node, branch: Branch) -> Node:
     c.cross(branch)
-    return sets.denote(c, branch.part, c.along(subject, branch.steps))
+    return divided(c, branch.part, sets.denote(c, branch.part, c.along(subject, branch.steps)))
+
+
+def divided(c: Compilation, part: Part, value: Node) -> Node:
+    """Pupils per teacher, for each row. For several together it could be a mean of ratios or a ratio of totals."""
+    word = c.take(part, "divisor")
+    if not word:
+        return value
+    if value.op != "hop" or any(each.tag == "aggregate" and each.value != "count" for each in part.phrase.words):
+        raise Refused(Reason.AMBIGUOUS_READING, "That ratio can be worked out for each row, but not for several.")
+    return value.then("/", value.args[0].hop(word.value))
 
 
 def condition(c: Compilation, subject: Node, branch: Branch) -> Node:
@@ -116,6 +126,9 @@ def condition(c: Compilation, subject: Node, branch: Branch) -> Node:
     elif kind is Kind.BOOLEAN:
         truth = reached(c, subject, branch).then("=", Node("boolean", word="yes"))
     elif kind is Kind.NUMBER and not far.phrase.word("recorded"):
+        column = c.view.relations[c.roles(far)[0][0]]
+        if column.owner and not (branch.link.negated or c.fans_out(branch.path) or may_be_none(column)):
+            raise unfit(f"All of them have some {column.label}. Say how much.")
         truth = reached(c, subject, branch).then("!=", Node("number", word="0"))
     else:
         truth = reached(c, subject, branch).then("exists")
@@ -309,6 +322,9 @@ def ranked(c: Compilation, part: Part, node: Node, branch: Branch) -> Node:
     far = branch.part
     if branch.link.negated or far.phrase.word("most_common"):
         raise Refused(Reason.UNEXPLAINED_WORDS, "A superlative cannot be used in that way.")
+    averaged = any(word.tag == "aggregate" and word.value in ("average", "median") for word in far.phrase.words)
+    if averaged and c.view.relations[branch.path[-1][0]].owner and not c.fans_out(branch.path):
+        raise unfit("Each has only one of those, so there is nothing to average.")
     highest = direction(c, far) != runs_backwards(branch)
     key = summed(
         c, far, reached(c, IT, branch), several=bool(far.phrase.word("most", "comparative")) and c.fans_out(branch.path)

@@ -3,6 +3,7 @@
 from veridic.language.marks import Mark
 from veridic.reasoning.compiling.state import Compilation, unfit
 from veridic.reasoning.readings import Branch, Part
+from veridic.vm.refusals import Reason
 from veridic.vm.syntax import IT, Node
 
 ROW = IT.then("row")
@@ -30,5 +31,8 @@ def beside(c: Compilation, part: Part, branch: Branch, other: Node) -> Node:
     """The row that comes right after the other, or right before it."""
     word = branch.link.mark("next_to")
     assert word
+    c.presumed.append(
+        (other.then("count").then("where", IT.then("<=", Node("number", word="1"))), Reason.AMBIGUOUS_READING)
+    )
     place = other.then("row").then("+" if word.value == "high" else "-", Node("number", word="1"))
     return only_table(c, part, word).then("where", ROW.then("=", place))

@@ -64,6 +64,8 @@ def denote(c: Compilation, part: Part, start: Node | None = None) -> Node:
         node = classed(c, part, node, use)
     for branch in rest:
         node = filtered(c, node, branch)
+    if keys and not c.kind(part).is_term and c.view.relations[c.roles(part)[0][0]].owner:
+        raise unfit("Rows are ranked, or groups of them, and not the numbers in a column.")
     for branch in keys[:1]:
         node = measures.ranked(c, part, node, branch)
         node = node.then("intersect", named(c, part)) if part.things else node
@@ -81,6 +83,8 @@ def is_ranked(part: Part) -> bool:
 def values_of(c: Compilation, part: Part, things: Node) -> Node:
     """The part's values for these things. An amount counts once for each of them, even where they share its row."""
     steps = part.branches[0].steps
+    if part.phrase.word("divisor"):
+        return things.then("each", measures.divided(c, part, c.along(IT, steps, backwards=True)))
     if len(steps) > 1 and c.kind(part) is Kind.NUMBER and not c.fans_out(reverse(part.branches[0].path)):
         return things.then("each", c.along(IT, steps, backwards=True))
     return c.along(things, steps, backwards=True)
@@ -202,6 +206,7 @@ def domain(c: Compilation, part: Part) -> Node:
     if table := next(filter(None, map(c.lexicon.classes.table_of, starts[False][:1] or starts[True][:1])), ""):
         return Node("all", word=table)
     of_kind = [role for use in part.uses for kind in use.kinds for role in c.sorts.kind_roles(kind)]
+    of_kind = [role for role in of_kind if not c.sorts.is_text_column(role)]  # a country is a place, but no "site"
     roles = starts[False][:1] or (c.sorts.alike(starts[True][0]) if starts[True] else list(part.roles[:1]) or of_kind)
     if not 0 < len(roles) <= MOST_ROLES:
         words = " ".join(c.words(use.noun) for use in part.uses)

@@ -6,11 +6,34 @@ from msgspec.structs import replace
 
 from veridic.language.marks import Mark, Sense
 from veridic.reasoning.mentions.meanings import Meanings
-from veridic.reasoning.mentions.pieces import CLASS, COLUMN, DEGREES, END, GROUPING, SIZES, VALUE, Piece
+from veridic.reasoning.mentions.pieces import (
+    AMOUNTS,
+    CLASS,
+    COLUMN,
+    DEGREES,
+    END,
+    GROUPING,
+    SIZES,
+    VALUE,
+    Piece,
+    implied,
+)
 from veridic.reasoning.phrases import NOTHING, Phrase
 
 WHEN = ("in_time", "in_order", "sooner")
 STANDING_IN = ("wh", "how_much", "whose", "someone")
+
+
+def restated(pieces: list[Piece], m: Meanings) -> list[Piece]:
+    """Who is the oldest? Give the id."""
+    if len(pieces) < 3:
+        return pieces
+    *first, last, end = pieces
+    opener = last.word("opener")
+    if not (opener and m.pause(opener.start) and m.is_free(last) and last.has_only()):
+        return pieces
+    rest = [piece.passing("which", "wh") for piece in first]
+    return [last.led(implied("which")), *rest, end] if not any(piece.word(*AMOUNTS) for piece in first) else pieces
 
 
 def with_rows(pieces: list[Piece], m: Meanings) -> list[Piece]:

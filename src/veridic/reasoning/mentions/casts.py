@@ -33,6 +33,7 @@ ANYWHERE = (
     "proportion",
     "times",
     "name_of",
+    "next",
 )
 """Words that mean the same wherever they stand."""
 
@@ -70,6 +71,8 @@ class Stage:
     """The mentions that have no part yet. Those that are left over narrow the rows down."""
 
     def __init__(self, pieces: list[Piece], m: Meanings) -> None:
+        if any(piece.phrase.word("divisor") for piece in pieces):
+            pieces = [piece.passing("ratio") for piece in pieces]
         self.m, self.lead = m, [mark for piece in pieces for mark in piece.lead]
         check_wording(pieces, m)
         opening = next((mark for mark in self.lead if mark.tag not in ("filler", "opener", "afterthought")), None)
@@ -77,7 +80,13 @@ class Stage:
         self.whether = bool(inverted) and not self.found("wh", "which", *AMOUNTS)
         *self.pieces, last = (piece.without(*ANYWHERE) for piece in pieces)
         self.rival = next((bare for bare, piece in zip(self.pieces, pieces, strict=False) if piece.word("than")), None)
-        self.words = [*self.found("neutral", "empty", "only", "times"), *map(done, self.found("versus")), *last.lead]
+        if self.found("next") and not self.found("next_to"):
+            raise Unreadable
+        self.words = [
+            *self.found("neutral", "empty", "only", "times"),
+            *map(done, self.found("versus", "next")),
+            *last.lead,
+        ]
         if not self.pieces or (self.found("than") and not self.rival):
             raise Unreadable
 
@@ -143,7 +152,9 @@ class Stage:
         if not m.is_free(piece):
             return True
         if piece.kind == CLASS:
-            return not piece.is_unnamed and ("by" not in piece.preps() or bool(piece.word("a", "not")))
+            return not piece.is_unnamed and (
+                "by" not in piece.preps() or bool(piece.word("a", "not") or self.found(*AMOUNTS))
+            )
         had = bool(piece.word("recorded", "a", "have", *DENYING)) or ("with" in piece.preps() and piece.phrase.plural)
         if m.kind(piece) is Kind.TEXT and not m.has_blanks(piece) and not piece.word("recorded", "blank"):
             return False

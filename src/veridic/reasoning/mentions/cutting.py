@@ -5,13 +5,12 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from veridic.language.marks import Mark, Question
-from veridic.language.names import Closeness
 from veridic.language.quantities import Quantity
-from veridic.language.vocabulary import Rank
 from veridic.reasoning.grammar.chart import Chart
 from veridic.reasoning.grammar.nominals import limits, quantity
 from veridic.reasoning.mentions import pieces as tags
 from veridic.reasoning.mentions.pieces import CLASS, COLUMN, END, LIMIT, PASSING, VALUE, Piece
+from veridic.reasoning.mentions.small_words import Marks, is_rate_of_flag, may_stand, names_something, over
 from veridic.reasoning.phrases import NOTHING, Phrase, Test
 
 BEAM = 64
@@ -19,7 +18,7 @@ SLACK = 4
 """How much dearer than the best a cutting may be."""
 LARGEST_TOP = 100
 
-DEARER = ("neutral", "in_order", "empty", "unit", "compare_time", "only", "truth")
+DEARER = ("neutral", "in_order", "empty", "unit", "compare_time", "only", "truth", "next_to", "next")
 """Read so only where nothing else will do."""
 SMALL: tuple[str, ...] = (
     *PASSING,
@@ -32,11 +31,10 @@ SMALL: tuple[str, ...] = (
     *tags.SIZES[1:],
 )
 SMALL += ("name_of", "whose", "both", "either", "also", "distinct", "called", "than", "between", "one", "recorded")
-SMALL += ("prep", "difference", "proportion", "aggregate", "afterthought", "times")
+SMALL += ("prep", "difference", "proportion", "aggregate", "afterthought", "times", "ratio")
 """The tags of the words that only lead up to a mention."""
 
 Item = tuple[int, Piece | Mark]
-Marks = dict[str, list[Mark]]
 
 
 def cuttings(question: Question) -> Iterator[tuple[int, list[Piece]]]:
@@ -82,12 +80,12 @@ def items(chart: Chart, at: int) -> Iterator[Item]:
     yield from ((1, piece) for piece in bounds(chart, at))
     yield from nouns(marks, chart.question)
     yield from verbs_and_adjectives(marks)
+    if (
+        chart.question.tokens[at].word in chart.question.language.sets["numbering"]
+        and "quantity" in chart.question.marks[at + 1]
+    ):
+        yield 2, Mark("empty", at, at + 1)
     yield from ((1, mark) for mark in marks.get("quantity", ()) if 0 < (mark.value.whole or 0) <= LARGEST_TOP)
-
-
-def over(marks: Marks, mark: Mark, *wanted: str) -> list[Mark]:
-    """The other marks on the same words."""
-    return [other for tag in wanted for other in marks.get(tag, ()) if other.end == mark.end]
 
 
 def small_words(question: Question, at: int) -> Iterator[Item]:
@@ -99,67 +97,6 @@ def small_words(question: Question, at: int) -> Iterator[Item]:
         seen.update([mark.end] * (mark.tag in PASSING))
         could_total = mark.tag in ("filler", "opener") and over(marks, mark, "aggregate", "afterthought")
         yield 1 + (mark.tag in DEARER or bool(could_total)), mark
-
-
-def may_stand(mark: Mark, question: Question) -> bool:
-    here, following = question.marks[mark.start], question.marks[mark.end]
-    opens = question.function_words.issuperset(range(mark.start))
-    match mark.tag:
-        case "opener" | "whether":
-            begun = any("wh" in marks for marks in question.marks[: mark.start])
-            return (opens and not begun) or "," in question.tokens[mark.start].gap
-        case "that":
-            return not (opens and "wh" in here)
-        case "wh":  # before a name, "which" is no pronoun
-            return mark.value != "thing" or all(name.value.plain for name in following.get("name", ()))
-        case "most":  # "at least 5" is a limit
-            return all(each.end != mark.end or each.start == mark.start for each in question.all("compare"))
-        case "name_of":  # "the name of the currency", where a column is `currency_name`
-            names = {name for each in here.get("column", ()) for name in each.value.header_words}
-            later = (each for each in question.all("column") if mark.end <= each.start <= mark.end + 1)
-            return not any(names & each.value.header_words.keys() and not each.value.classes for each in later)
-        case "proportion":  # "the churn rate", where a column says who churned
-            beside = (*question.ending(mark.start), *following.get("column", ()), *following.get("name", ()))
-            claimed = any(each.tag in ("name", "column") for each in beside)
-            return claimed if mark.value == "rate" else not any(map(names_something, over(here, mark, "column")))
-        case "comes":
-            return "in_order" in following
-        case "only":  # "the only one", "in Oslo only"; never "who only bought tea"
-            ends = mark.end == len(question.tokens) or "," in question.tokens[mark.end].gap
-            return ends or any(each.tag == "the" for each in question.ending(mark.start))
-        case "neutral" | "empty":
-            return may_be_passed_over(mark, question)
-        case "prep":  # "under 5" is a limit
-            before_name = mark.value in ("to", "by", "as") or "name" in following or "the" in following
-            dated = mark.value == "over" and any(each.value.month for each in following.get("quantity", ()))
-            return (
-                mark.value in ("of", "in", "for", "from", "with")
-                or dated
-                or (before_name and "quantity" not in following)
-            )
-    return True
-
-
-def may_be_passed_over(mark: Mark, question: Question) -> bool:
-    """A table, a column or a cell with that word for its name comes first. After "in" or "the", a verb is no verb.
-
-    An empty noun goes with a column: "income bracket", "type of heating".
-    """
-    here, before = question.marks[mark.start], {each.tag for each in question.ending(mark.start)}
-    if any(min(name.value.things.values()) < Closeness.SYNONYM for name in over(here, mark, "name")):
-        return False
-    if any(map(names_something, over(here, mark, "noun", "column"))):
-        return mark.tag == "empty" and "column" in before
-    if mark.tag == "neutral":
-        governed = "prep" in before and question.tokens[mark.start - 1].word not in question.language.sets["infinitive"]
-        return not (governed or before & {"a", "the"}) or "verb" in before
-    after = [question.marks[prep.end] for prep in question.marks[mark.end].get("prep", ()) if prep.value == "of"]
-    of_column = any(not noun.value.classes for marks in after for noun in marks.get("column", ()))
-    return of_column or bool(before & {"column", "noun", "name", "spelling"})
-
-
-def names_something(mark: Mark) -> bool:
-    return bool(mark.value.classes) or any(entry.rank is Rank.LABEL for entry in mark.value.entries)
 
 
 def values(marks: Marks) -> Iterator[Item]:
@@ -184,11 +121,6 @@ def nouns(marks: Marks, question: Question) -> Iterator[Item]:
             yield 1 + (1 if numbered or flag else 3) * bool(mark.value.classes), piece
         for degree in marks.get("superlative", ()):  # "the highest temperature", where a column is `max_temp`
             yield 2, piece.led(degree)
-
-
-def is_rate_of_flag(mark: Mark, question: Question) -> bool:
-    rate = any(each.value == "rate" for each in over(question.marks[mark.start], mark, "proportion"))
-    return rate and any(each.tag == "noun" and each.value.flag for each in question.ending(mark.start))
 
 
 def is_plural_of(plural: Mark, noun: Mark) -> bool:

@@ -4,7 +4,7 @@ from veridic.facts.values import Kind
 from veridic.language.marks import Mark
 from veridic.reasoning.mentions.asking import members_of
 from veridic.reasoning.mentions.casts import Cast, Stage, as_key
-from veridic.reasoning.mentions.pieces import CLASS, COLUMN, DEGREES, GROUPING, VALUE, Piece, Unreadable
+from veridic.reasoning.mentions.pieces import AMOUNTS, CLASS, COLUMN, DEGREES, GROUPING, VALUE, Piece, Unreadable
 
 
 def plain(stage: Stage) -> Cast:
@@ -82,6 +82,13 @@ def table(stage: Stage, key: Piece) -> Cast:
     if stage.whether or not measure or (key.is_fixed and not key.phrase.options):
         raise Unreadable
     own_rows = key.kind == CLASS and bool(m.classes(key) & m.owners(measure))
+    if (own_rows and m.is_by(key) and measure.word(*AMOUNTS)) or (
+        measure.word(*DEGREES) and stage.only("which", "wh") and m.is_number(key) and not m.is_key_like(key)
+    ):
+        raise Unreadable
+    lent = key.kind == CLASS and not own_rows and m.is_number(measure) and m.is_shared(measure, key)
+    if lent or (m.is_by(key) and any(each.word("and") and m.is_flag(each) for each in stage.pieces)):
+        raise Unreadable
     if own_rows and not measure.word(*DEGREES):
         return Cast(
             key.passing(*GROUPING),

@@ -12,6 +12,7 @@ from veridic.reasoning.mentions.pieces import (
     CLASS,
     COLUMN,
     DEGREES,
+    END,
     JOINERS,
     LIMIT,
     VALUE,
@@ -34,7 +35,13 @@ def fused(first: Piece, second: Piece, kind: str = "", phrase: Phrase | None = N
 def numbered(first: Piece, second: Piece, m: Meanings) -> Piece | None:
     """In "series 3 episode 4", the 3 counts no episodes."""
     number = second.kind == LIMIT and second.phrase.name and m.quantities(second)[0].whole is not None
-    if number and first.touches(second) and m.is_free(first) and m.is_code(first) and m.is_number(first):
+    if (
+        number
+        and (first.touches(second) or second.word("empty"))
+        and m.is_free(first)
+        and m.is_code(first)
+        and m.is_number(first)
+    ):
         return None if first.word(*ASKING) or m.is_plural(first) else fused(first, second, COLUMN)
     return None
 
@@ -62,6 +69,22 @@ def picks_a_row(noun: Piece, adjective: Piece, m: Meanings) -> bool:
     )
 
 
+def ratio(first: Piece, second: Piece, m: Meanings) -> Piece | None:
+    """pupils per teacher; the ratio of debt to income; the pupil-teacher ratio."""
+    said = first.word("ratio") or next(iter(m.question.marks[second.end].get("ratio", ())), None)
+    per = [mark for mark in second.words("per") if not (m.is_prep(mark) or mark.end - mark.start > 1)]
+    joins = (per or (said and second.preps() <= {"to"})) and second.has_only("per", "prep")
+    amounts = all(
+        m.is_noun(each) and m.is_free(each) and m.is_number(each) and not m.is_key_like(each)
+        for each in (first, second)
+    )
+    if not (joins and amounts and len(m.columns(second)) == 1 and m.owners(first) == m.owners(second)):
+        return None
+    divisor = Mark("divisor", second.start, second.end, min(m.columns(second)))
+    whole = replace(first, end=second.end, phrase=first.phrase.saying(divisor)).passing("ratio")
+    return whole.led(*map(done, second.lead)) if divisor.value not in m.columns(first) else None
+
+
 def link_before_its_class(first: Piece, second: Piece, m: Meanings) -> Piece | None:
     """destination airport."""
     targets = {m.view.relations[name].target for name in m.columns(first)}
@@ -71,9 +94,18 @@ def link_before_its_class(first: Piece, second: Piece, m: Meanings) -> Piece | N
 
 
 def two_nouns_for_a_class(first: Piece, second: Piece, m: Meanings) -> Piece | None:
-    """staff member; sales records."""
-    if first.kind == second.kind == CLASS and first.touches(second) and m.classes(first) & m.classes(second):
+    """staff member; sales records. Of two tables, the second is meant: product categories."""
+    if first.kind != CLASS or second.kind != CLASS or not first.touches(second) or m.pause(second.start):
+        return None
+    if m.classes(first) & m.classes(second):
         return fused(first, second)
+    linked = any(
+        {each.owner, each.target} <= m.classes(first) | m.classes(second)
+        for each in m.view.relations.values()
+        if each.target not in ("", each.owner)
+    )
+    if linked and not (m.is_plural(first) or first.is_fixed):
+        return fused(first.led(*map(done, first.phrase.nouns)), second, CLASS, second.phrase)
     return None
 
 
@@ -162,6 +194,19 @@ def noun_before_value(first: Piece, second: Piece, m: Meanings) -> Piece | None:
     return None
 
 
+def value_as_noun(first: Piece, second: Piece, m: Meanings) -> Piece | None:
+    """where Acme is the supplier; with Oslo as its destination."""
+    said_to_be = second.word("be") or second.preps() == {"as"}
+    if first.kind == VALUE and m.is_noun(second) and m.is_free(second) and said_to_be:
+        fits = second.has_only("prep", "neutral", "not") and m.fits(second, first) and second.preps() <= {"as"}
+        return fused(first, second.passing("prep"), COLUMN) if fits and not owning(second, m) else None
+    return None
+
+
+def owning(piece: Piece, m: Meanings) -> bool:
+    return any("poss" in m.question.marks[mark.start] for mark in piece.lead)
+
+
 def second_limit(first: Piece, second: Piece, m: Meanings) -> Piece | None:
     """a price under 5 or over 10: the second limit is on the same column."""
     if (
@@ -217,6 +262,7 @@ def step_of_a_series(piece: Piece, m: Meanings) -> Piece:
 RULES: tuple[Rule, ...] = (
     numbered,
     words_for_one_column,
+    ratio,
     link_before_its_class,
     two_nouns_for_a_class,
     owner_before_column,
@@ -225,6 +271,7 @@ RULES: tuple[Rule, ...] = (
     range_of_limits,
     value_before_noun,
     noun_before_value,
+    value_as_noun,
     second_limit,
     noun_after_limit,
     steps_of_a_series,
@@ -232,38 +279,23 @@ RULES: tuple[Rule, ...] = (
 )
 
 
-def said_once(pieces: list[Piece], m: Meanings) -> list[Piece]:
-    """In "car loans or home loans", the second noun will do for both."""
-    for at in range(1, len(pieces) - 2):
-        value, noun, other, again = pieces[at - 1 : at + 3]
-        twice = noun.kind == again.kind == CLASS and m.classes(noun) == m.classes(again)
-        if (
-            twice
-            and value.touches(noun)
-            and other.touches(again)
-            and other.word(*JOINERS)
-            and m.are_alike(value, other)
-        ):
-            return [*pieces[: at - 1], value.led(*map(done, noun.phrase.nouns)), *pieces[at + 1 :]]
-    return pieces
-
-
-def with_age(piece: Piece, before: Piece, m: Meanings) -> Piece:
+def with_age(piece: Piece, before: Piece, after: Piece, m: Meanings) -> Piece:
     """Said of people, "under 30" is their age."""
     years = m.quantities(piece) if piece.kind == LIMIT and piece.phrase.tests else []
     bare = years and all((each.whole or 0) in range(1, OLDEST) for each in years)
     of_someone = (not m.is_number(before) and not before.word("aggregate")) or before.kind == CLASS
-    if bare and of_someone and m.age and not piece.preps() - {"in"}:
+    counts = piece.touches(after) and after.kind != END and not m.pause(after.start) and not m.is_verb(after)
+    if bare and not counts and of_someone and m.age and not piece.preps() - {"in"}:
         return replace(piece, kind=COLUMN, phrase=replace(piece.phrase, nouns=(m.age,)))
     return piece
 
 
 def joined(pieces: list[Piece], m: Meanings) -> list[Piece]:
-    pieces = said_once(pieces, m)
     for rule in RULES:
         found = pieces[:1]
         for piece in pieces[1:]:
             both = rule(found[-1], piece, m)
             found[-1:] = [both] if both else [found[-1], piece]
         pieces = found
-    return [step_of_a_series(with_age(piece, pieces[max(0, at - 1)], m), m) for at, piece in enumerate(pieces)]
+    beside = zip(pieces, pieces[:1] + pieces[:-1], pieces[1:] + pieces[-1:], strict=True)
+    return [step_of_a_series(with_age(*three, m), m) for three in beside]

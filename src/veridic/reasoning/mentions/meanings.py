@@ -1,6 +1,7 @@
 """What a mention could stand for, as far as joining it with its neighbours needs."""
 
 from functools import cached_property
+from itertools import product
 
 from veridic.facts.values import Kind
 from veridic.language.marks import Mark, Question, Sense
@@ -22,6 +23,11 @@ class Meanings:
         """The column of ages, if there is just one."""
         ages = [path[0][0] for path in self.lexicon.paths_for("age") if path[0][0] in self.lexicon.columns]
         return Mark("column", 0, 0, Sense((self.lexicon.columns[ages[0]],))) if len(ages) == 1 else None
+
+    @property
+    def measured(self) -> list[tuple[Mark, set[str]]]:
+        columns = self.lexicon.columns
+        return [(Mark("column", 0, 0, Sense((columns[name],))), what) for name, what in columns.measured.items()]
 
     def pause(self, at: int) -> bool:
         return at < len(self.question.tokens) and not PAUSES.isdisjoint(self.question.tokens[at].gap)
@@ -104,6 +110,13 @@ class Meanings:
         """Its own column does. So does what it has through other rows, as the top-selling product has its sales."""
         through = self.adds(measure) or measure.end - measure.start > 1
         return things.is_unnamed or through or bool(self.owners(measure) & self.classes(things))
+
+    def is_shared(self, measure: Piece, things: Piece) -> bool:
+        """A department's budget per employee is not that budget again for each of them."""
+        links = {(each.owner, each.target) for each in self.view.relations.values() if not each.joins}
+        return not measure.word("aggregate") and any(
+            pair in links for pair in product(self.classes(things), self.owners(measure))
+        )
 
     def way_of(self, piece: Piece) -> str:
         """Whether a superlative is at the high end or the low, whatever it is then measured by."""

@@ -7,12 +7,13 @@ from veridic.language.marks import Question
 from veridic.reasoning.bridges import Bridges
 from veridic.reasoning.grammar.questions import Sketch
 from veridic.reasoning.mentions import checking, figures, rankings
-from veridic.reasoning.mentions.asking import with_rows, with_what_is_asked
+from veridic.reasoning.mentions.asking import restated, with_rows, with_what_is_asked
 from veridic.reasoning.mentions.casts import Cast, Stage
 from veridic.reasoning.mentions.cutting import cuttings
 from veridic.reasoning.mentions.joining import joined
 from veridic.reasoning.mentions.meanings import Meanings
 from veridic.reasoning.mentions.moving import moved
+from veridic.reasoning.mentions.ordering import ordered
 from veridic.reasoning.mentions.pieces import DEGREES, GROUPING, Unreadable
 from veridic.reasoning.mentions.shapes import shapers
 
@@ -27,7 +28,7 @@ def sketches(question: Question, bridges: Bridges) -> Iterator[Sketch]:
 
 def casts(question: Question, m: Meanings) -> Iterator[tuple[int, Cast]]:
     for strain, pieces in cuttings(question):
-        for mentions in with_what_is_asked(with_rows(moved(joined(pieces, m), m), m), m):
+        for mentions in with_what_is_asked(with_rows(restated(moved(joined(ordered(pieces, m), m), m), m), m), m):
             with suppress(Unreadable):
                 stage = Stage(mentions, m)
                 yield strain, stage.finish(cast_for(stage))

@@ -1,5 +1,7 @@
 """Superlatives: the best value, the best rows, the best groups, or the better of two."""
 
+from itertools import pairwise, starmap
+
 from veridic.language.marks import Mark
 from veridic.reasoning.mentions.casts import Cast, Stage, as_key
 from veridic.reasoning.mentions.checking import claim
@@ -89,7 +91,8 @@ def is_value_wanted(stage: Stage, measure: Piece, focus: Piece | None) -> bool:
         return False
     if focus is None:
         return True
-    modifies = measure.touches(focus) and not measure.word("how")
+    run = [piece for piece in stage.pieces if measure.start <= piece.start <= focus.start]
+    modifies = all(starmap(Piece.touches, pairwise(run))) and not measure.word("how")
     modifies = modifies or any(mark.tag == "adjective" and mark.end == focus.start for mark in measure.phrase.nouns)
     return measure.start < focus.start and not focus.word("which", "wh", *AMOUNTS) and not modifies
 

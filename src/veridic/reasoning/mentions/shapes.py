@@ -41,6 +41,8 @@ def centres(cast: Cast, m: Meanings) -> set[str]:
     if not (subject and (own := m.owners(subject))):
         named = {table for piece in cast.filters if piece.kind == CLASS for table in m.classes(piece)}
         holding = {table for piece in (*cast.filters, cast.key) if piece for table in m.owners(piece)}
+        if cast.key and m.is_unique(cast.key) and not named:  # then it is their mentions elsewhere that are counted
+            return {link.owner for link in m.view.relations.values() if link.target in m.owners(cast.key)}
         return named or holding or {name for name, table in tables.items() if not table.implied}
     nouns = (m.classes(piece) for piece in (cast.target, cast.key, *cast.filters) if piece and piece.kind == CLASS)
     own = next(filter(None, (own & each for each in nouns)), own)
@@ -73,6 +75,11 @@ class Shaper:
         denials, preps = piece.words(*DENYING), piece.words("prep")
         if len(denials) > 1:
             raise Unreadable
+        if beside := piece.word("next_to"):
+            if denials or not piece.is_fixed:
+                raise Unreadable
+            other = Shaper(Cast(filters=(piece.without("next_to"),)), self.table, self.m).rows()
+            return Link(other, HEAD, SAME, marks=(beside,), claimed=claimed)
         blank = (Mark("recorded", mark.start, mark.end) for mark in piece.words("blank"))
         phrase, marks = self.said(piece, *DENYING, "prep", "or").saying(*blank), (*preps[::-1], *denials)
         if self.m.columns(piece):
@@ -106,9 +113,10 @@ class Shaper:
         return not placed and (noun is None or noun.is_unnamed)
 
     def named(self, piece: Piece) -> Phrase:
-        """What is counted or averaged is all the rows of that name, unless they are people."""
+        """What is counted, averaged or listed is all the rows of that name, unless they are people."""
         exact = all(min(name.value.things.values()) < Closeness.PART for name in self.m.names(piece))
-        every = self.cast.is_computed and exact and not self.m.lexicon.classes.is_of_kind(self.table, "person")
+        several = self.cast.is_computed or bool(self.cast.target and self.cast.target.phrase.plural)
+        every = several and exact and not self.m.lexicon.classes.is_of_kind(self.table, "person")
         return self.said(piece).saying(*[implied("called")] * every)
 
     def rows(self, noun: Piece | None = None) -> Phrase:
@@ -116,7 +124,7 @@ class Shaper:
         phrase: Phrase | None = self.said(noun) if noun else NOTHING
         filters = []
         for piece in self.cast.filters:
-            plain = not piece.word(*DENYING, "or") and piece not in self.cast.claims
+            plain = not piece.word(*DENYING, "or", "next_to") and piece not in self.cast.claims
             if phrase and plain and self.is_rows(piece) and not piece.is_fixed:
                 if noun and any(mark.value == "agent" for mark in noun.words("wh")):
                     raise Unreadable  # who did something to them is not one of them

@@ -1,0 +1,63 @@
+"""Mentions put in the order, and the number, in which neighbours can then be joined."""
+
+from msgspec.structs import replace
+
+from veridic.reasoning.mentions.meanings import Meanings
+from veridic.reasoning.mentions.pieces import CLASS, COLUMN, DEGREES, JOINERS, LIMIT, VALUE, Piece, done
+from veridic.reasoning.phrases import Phrase
+
+
+def ordered(pieces: list[Piece], m: Meanings) -> list[Piece]:
+    nouns = [each for piece in pieces for each in (piece, noun_within(piece, m)) if each]
+    return with_values(counts_beside_nouns(said_once(nouns, m), m), m)
+
+
+def with_values(pieces: list[Piece], m: Meanings) -> list[Piece]:
+    """In a long table, one column says what is measured and another gives the value: "the most iron"."""
+    for at, piece in enumerate(pieces if m.measured and not any(map(m.is_number, pieces)) else ()):
+        before, after = pieces[max(0, at - 1)], pieces[min(at + 1, len(pieces) - 1)]
+        if piece.kind == VALUE and (
+            columns := [mark for mark, what in m.measured if what & (m.holders(piece) | m.classes(piece))]
+        ):
+            value = Piece(COLUMN, piece.start, piece.end, Phrase(piece.start, nouns=(columns[0],)), piece.lead)
+            what = replace(piece, lead=())
+            if before.kind == LIMIT and before.phrase.tests:
+                return [*pieces[: at - 1], replace(what, end=piece.start), before, value, *pieces[at + 1 :]]
+            if piece.word("aggregate", "how_much", *DEGREES) or (after.kind == LIMIT and after.phrase.tests) or not at:
+                return [*pieces[:at], replace(what, end=piece.start - 1), value, *pieces[at + 1 :]]
+    return pieces
+
+
+def noun_within(value: Piece, m: Meanings) -> Piece | None:
+    """Where a cell says `small_airport`, the small airports are airports."""
+    inside = m.question.ending(value.end) if value.kind == VALUE and not m.classes(value) else []
+    nouns = [mark for mark in inside if mark.tag == "noun" and mark.start > value.start]
+    own = [noun for noun in nouns if m.owners(value).intersection(noun.value.classes)]
+    return Piece(CLASS, value.end, value.end, Phrase(value.end, nouns=(own[-1],))) if own else None
+
+
+def said_once(pieces: list[Piece], m: Meanings) -> list[Piece]:
+    """In "car loans or home loans", the second noun will do for both."""
+    for at in range(1, len(pieces) - 2):
+        value, noun, other, again = pieces[at - 1 : at + 3]
+        twice = noun.kind == again.kind == CLASS and m.classes(noun) == m.classes(again)
+        if (
+            twice
+            and value.touches(noun)
+            and other.touches(again)
+            and other.word(*JOINERS)
+            and m.are_alike(value, other)
+        ):
+            return [*pieces[: at - 1], value.led(*map(done, noun.phrase.nouns)), *pieces[at + 1 :]]
+    return pieces
+
+
+def counts_beside_nouns(pieces: list[Piece], m: Meanings) -> list[Piece]:
+    """More than 5 late orders: the limit is on the orders."""
+    for at in range(len(pieces) - 2):
+        limit, value, noun = pieces[at : at + 3]
+        counts = limit.kind == LIMIT and limit.phrase.tests and noun.kind == CLASS and m.fits(noun, limit)
+        if counts and not m.is_free(value) and limit.touches(value) and value.touches(noun):
+            moved = Piece(LIMIT, noun.start, noun.start, limit.phrase, limit.lead)
+            return [*pieces[:at], value, moved, *pieces[at + 2 :]]
+    return pieces

@@ -1,0 +1,134 @@
+"""Where a small word may stand by itself, and not as a part of a name, a column or a limit."""
+
+from collections.abc import Callable
+
+from veridic.language.marks import Mark, Question
+from veridic.language.names import Closeness
+from veridic.language.vocabulary import Rank
+from veridic.reasoning.grammar.chart import PAUSES
+
+Marks = dict[str, list[Mark]]
+
+
+def opens(mark: Mark, question: Question) -> bool:
+    return question.function_words.issuperset(range(mark.start))
+
+
+def opener(mark: Mark, question: Question) -> bool:
+    begun = any("wh" in marks for marks in question.marks[: mark.start])
+    return (opens(mark, question) and not begun) or not (PAUSES | {"?", "."}).isdisjoint(
+        question.tokens[mark.start].gap
+    )
+
+
+def relative(mark: Mark, question: Question) -> bool:
+    return not (opens(mark, question) and "wh" in question.marks[mark.start])
+
+
+def pronoun(mark: Mark, question: Question) -> bool:
+    """Before a name, "which" is none."""
+    return mark.value != "thing" or all(name.value.plain for name in question.marks[mark.end].get("name", ()))
+
+
+def most(mark: Mark, question: Question) -> bool:
+    """In "at least 5" it is part of a limit."""
+    return all(each.end != mark.end or each.start == mark.start for each in question.all("compare"))
+
+
+def name_of(mark: Mark, question: Question) -> bool:
+    """Not in "the name of the currency", where a column is `currency_name`."""
+    names = {name for each in question.marks[mark.start].get("column", ()) for name in each.value.header_words}
+    later = (each for each in question.all("column") if mark.end <= each.start <= mark.end + 1)
+    return not any(names & each.value.header_words.keys() and not each.value.classes for each in later)
+
+
+def proportion(mark: Mark, question: Question) -> bool:
+    """A rate is of a flag or a value beside it. A percentage after a column is that column's."""
+    before, after = {each.tag for each in question.ending(mark.start)}, question.marks[mark.end]
+    if mark.value == "rate":
+        return bool({"name", "column"} & {*before, *after})
+    own = over(question.marks[mark.start], mark, "column")
+    return not (any(map(names_something, own)) or ("column" in before and mark.end - mark.start == 1))
+
+
+def only(mark: Mark, question: Question) -> bool:
+    """The only one; in Oslo only. Never "who only bought tea"."""
+    ends = mark.end == len(question.tokens) or "," in question.tokens[mark.end].gap
+    return ends or any(each.tag == "the" for each in question.ending(mark.start))
+
+
+def preposition(mark: Mark, question: Question) -> bool:
+    """In "under 5" it is part of a limit."""
+    following = question.marks[mark.end]
+    before_name = mark.value in ("to", "by", "as") or "name" in following or "the" in following
+    if mark.value in ("after", "behind"):
+        return False
+    dated = mark.value == "over" and any(each.value.month for each in following.get("quantity", ()))
+    return mark.value in ("of", "in", "for", "from", "with") or dated or (before_name and "quantity" not in following)
+
+
+def may_be_passed_over(mark: Mark, question: Question) -> bool:
+    """A table, a column or a cell with that word for its name comes first. After "in" or "the", a verb is no verb.
+
+    An empty noun goes with a column: "income bracket", "type of heating".
+    """
+    here, before = question.marks[mark.start], {each.tag for each in question.ending(mark.start)}
+    if any(min(name.value.things.values()) < Closeness.SYNONYM for name in over(here, mark, "name")):
+        return False
+    if is_rate_of_flag(mark, question):
+        return False
+    if any(map(names_something, over(here, mark, "noun", "column"))):
+        return mark.tag == "empty" and "column" in before
+    if mark.tag == "neutral":
+        governed = "prep" in before and question.tokens[mark.start - 1].word not in question.language.sets["infinitive"]
+        word, language = question.tokens[mark.start].word, question.language
+        counted = language.bases(word, "plural") and before & {"how_many", "which"}
+        aside = language.bases(word, "ing") and "," in question.tokens[mark.start].gap  # ", including 2020"
+        nominal = governed or counted or before & {"a", "the", "most_common", "superlative", "per", "each"}
+        return not aside and (not nominal or "verb" in before)
+    after = [question.marks[prep.end] for prep in question.marks[mark.end].get("prep", ()) if prep.value == "of"]
+    if is_in_header(mark, question):
+        return False
+    of_column = any(not noun.value.classes for marks in after for noun in marks.get("column", ()))
+    return of_column or bool(before & {"column", "noun", "name", "spelling"})
+
+
+def is_in_header(mark: Mark, question: Question) -> bool:
+    """The "type" of "plot type", where a column is called so."""
+    longer = (each for each in question.ending(mark.end) if each.tag == "column" and each.start < mark.start)
+    return any(entry.rank is Rank.LABEL for each in longer for entry in each.value.entries)
+
+
+def names_something(mark: Mark) -> bool:
+    return bool(mark.value.classes) or any(entry.rank is Rank.LABEL for entry in mark.value.entries)
+
+
+def is_rate_of_flag(mark: Mark, question: Question) -> bool:
+    rate = any(each.value == "rate" for each in over(question.marks[mark.start], mark, "proportion"))
+    return rate and any(each.tag == "noun" and each.value.flag for each in question.ending(mark.start))
+
+
+def over(marks: Marks, mark: Mark, *wanted: str) -> list[Mark]:
+    """The other marks on the same words."""
+    return [other for tag in wanted for other in marks.get(tag, ()) if other.end == mark.end]
+
+
+RULES: dict[str, Callable[[Mark, Question], bool]] = {
+    "opener": opener,
+    "whether": opener,
+    "that": relative,
+    "wh": pronoun,
+    "most": most,
+    "name_of": name_of,
+    "proportion": proportion,
+    "ratio": lambda _, question: len({mark.start for mark in question.all("column")}) > 1,
+    "comes": lambda mark, question: not {"in_order", "next_to"}.isdisjoint(question.marks[mark.end]),
+    "only": only,
+    "neutral": may_be_passed_over,
+    "empty": may_be_passed_over,
+    "prep": preposition,
+}
+
+
+def may_stand(mark: Mark, question: Question) -> bool:
+    return mark.tag not in RULES or RULES[mark.tag](mark, question)
