@@ -1,0 +1,92 @@
+"""The vocabulary's data files agree with one another, and with docs/vocabulary.md."""
+
+from collections import Counter
+
+import pytest
+
+from veridic.language.grammar_words import language, listed
+from veridic.language.vocabulary import sections, vocabulary
+
+FOLDER = language().folder
+FILES = sorted(FOLDER.rglob("*.txt"))
+KINDS = dict(sections(FOLDER / "kinds.txt"))
+CONCEPTS = dict(section for path in FOLDER.glob("relations/*.txt") for section in sections(path))
+
+
+def repeated(items):
+    return [item for item, count in Counter(items).items() if count > 1]
+
+
+def items(sections, key):
+    return [(name, item) for name, fields in sections.items() for item in listed(fields.get(key, ""))]
+
+
+def test_every_concept_loads_and_has_a_wording():
+    concepts = vocabulary(language()).concepts
+    assert concepts.keys() == CONCEPTS.keys() >= {"birthplace"}
+    assert [name for name, concept in concepts.items() if not concept.forms] == []
+
+
+@pytest.mark.parametrize("pattern", ["kinds.txt", "relations/*.txt"])
+def test_no_section_hides_another(pattern):
+    assert repeated(name for path in FOLDER.glob(pattern) for name, _ in sections(path)) == []
+
+
+def test_no_line_is_passed_over_or_hides_another():
+    keys, stray = [], []
+    for path in FILES:
+        section = None
+        for line in path.read_text("utf-8").splitlines():
+            if line.startswith("["):
+                section = line
+            elif section and line[:1].isalpha() and "=" in line:
+                keys.append((path.name, section, line.partition("=")[0].strip()))
+            elif line and not line.startswith(("#", "    ")):
+                stray.append((path.name, line))
+    assert (stray, repeated(keys)) == ([], [])
+
+
+def test_the_kinds_form_a_tree():
+    def top(kind, depth=0):
+        return top(KINDS[kind]["is"], depth + 1) if "is" in KINDS[kind] and depth < len(KINDS) else kind
+
+    assert [(name, wider) for name, wider in items(KINDS, "is") if wider not in KINDS] == []
+    assert [kind for kind in KINDS if "is" in KINDS[top(kind)]] == []
+
+
+def test_every_kind_that_a_concept_names_exists():
+    named = {kind for fields in CONCEPTS.values() for side in ("from", "to") for kind in fields.get(side, "").split()}
+    assert named - {*KINDS, "number", "date", "boolean", "..."} == set()
+
+
+def test_every_concept_that_is_named_exists():
+    named = [*items(KINDS, "shown by"), *items(CONCEPTS, "is")]
+    assert [(name, step) for name, step in named if step.lstrip("^").partition(":")[0] not in CONCEPTS] == []
+
+
+def test_opposites_are_for_flags_and_never_also_say_yes():
+    opposites = items(CONCEPTS, "opposites")
+    assert [name for name, _ in opposites if "boolean" not in CONCEPTS[name]["to"].split()] == []
+    assert set(opposites) & set(items(CONCEPTS, "nouns")) == set()
+
+
+def test_no_adjective_both_rises_and_falls_with_one_value():
+    more, less = ({*items(CONCEPTS, key), *items(CONCEPTS, f"loose {key}")} for key in ("more", "less"))
+    assert more & less == set()
+
+
+def test_every_verb_pattern_places_subject_and_object():
+    patterns = [each for key in ("verbs", "loose verbs", "carriers") for _, each in items(CONCEPTS, key)]
+    assert [each for each in patterns if {each.split()[0], each.split()[-1]} != {"X", "Y"}] == []
+
+
+def test_every_unit_is_one_that_the_grammar_knows():
+    units = {meaning for tags in language().phrases.values() for tag, meaning in tags if tag == "unit"}
+    assert [each for key in ("unit", "measures") for each in items(CONCEPTS, key) if each[1] not in units] == []
+
+
+def test_every_key_and_flag_is_documented(checkout):
+    page = (checkout / "docs" / "vocabulary.md").read_text("utf-8")
+    used = {key for fields in (*KINDS.values(), *CONCEPTS.values()) for key in fields}
+    used |= {flag for _, flag in (*items(KINDS, "flags"), *items(CONCEPTS, "flags"))}
+    assert [word for word in used if f"`{word}`" not in page and f"`flags = {word}`" not in page] == []
