@@ -87,7 +87,7 @@ def test_a_question_may_have_2000_characters(holding):
 
 
 @pytest.mark.parametrize("name", ["films", "shop"])
-@pytest.mark.parametrize("piece", ["price and ", "'s ", "(", "9", "\x00\ud800"])
+@pytest.mark.parametrize("piece", ["the director of ", "not ", "price and ", "'s ", "(", "9", "\x00\ud800"])
 def test_long_nonsense_is_refused(holding, name, piece):
     assert holding(name).ask(f"Who is {piece * 400}"[:2000]).status == "refused"
 

@@ -73,6 +73,7 @@ def test_columns_can_be_kept_with_their_rows(load):
         ('units = { name = "km" }', "cannot be in"),
         ('named_by = ["name", "c1"]', "must all hold text"),
         ('links = { ref = "export.ref" }', "itself"),
+        ('things = { team = ["crew", "c1"] }', "c1"),
     ],
 )
 def test_a_correction_that_cannot_hold_is_refused_and_changes_nothing(load, settings, words):
