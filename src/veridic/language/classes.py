@@ -47,6 +47,9 @@ class Classes:
             *self.nouns_for(self.likely_kinds(table)),
         ]
 
+    def goods(self, table: str) -> list[Wording]:
+        return [(word,) for word in label_words(table)[:-1] if (word,) in self.vocabulary.kind_nouns]
+
     def general_nouns(self, table: str) -> list[Wording]:
         kinds = (*self.table_kinds(table), *self.likely_kinds(table))
         people = ["person"] * any(self.vocabulary.is_a(kind, "person") for kind in kinds)

@@ -9,12 +9,14 @@ from functools import cached_property
 
 from veridic.facts.cells import Cells
 from veridic.facts.relations import Relation
+from veridic.facts.spelling import label_words
 from veridic.facts.values import Kind
 from veridic.language.classes import Classes
 from veridic.language.entries import Entry
 from veridic.language.grammar_words import Wording
 from veridic.language.header_words import HeaderWords
-from veridic.language.meanings import Meaning, holds_days, holds_years, largest
+from veridic.language.meanings import Meaning, holds_days, holds_years, largest, some_values
+from veridic.language.texts import are_amounts, are_lists
 from veridic.language.vocabulary import Form, Rank
 
 
@@ -41,11 +43,20 @@ class Columns(dict[str, Entry]):
         headers = (part.field.heading.header for part in relation.parts if isinstance(part, Cells))
         return {header for header in headers if header != relation.label and header.endswith(relation.label)}
 
+    def has_column(self, table: str, label: str) -> bool:
+        return any(each.owner == table and label in label_words(each.label) for each in self.view.relations.values())
+
     def dates(self, relation: Relation) -> list[Relation]:
         """Those of its table."""
         return [
             each for each in self.view.relations.values() if each.owner == relation.owner and each.kind is Kind.DATE
         ]
+
+    def dates_its_rows(self, name: str) -> bool:
+        """A loan is of the month of its issue, if that is its only date. No one is of the month of their hiring."""
+        relation = self.view.relations[name]
+        lasting = any(self.classes.is_of_kind(relation.owner, kind) for kind in ("agent", "organism", "product"))
+        return not lasting and self.dates(relation) == [relation]
 
     def unmistakable(self, relation: Relation, label: str) -> str:
         """Beside a date, a number under `day` is only its day of the month."""
@@ -63,6 +74,10 @@ class Columns(dict[str, Entry]):
         keys = keys + self.language.lists["day_of_month"][:1] * (
             holds_days(relation) and self.dates(relation) == [relation]
         )
+        if self.dates_its_rows(relation.name):
+            keys = keys + [
+                part for part in self.language.lists["date_parts"][1:3] if not self.has_column(relation.owner, part)
+            ]
         return [*((word,) for word in keys), *(words for words in units if len(words[0]) > 3)]
 
     def words_a_cell(self, entry: Entry) -> bool:
@@ -80,7 +95,12 @@ class Columns(dict[str, Entry]):
         """Whether a noun is for a column, other than one that only names its own rows."""
         names = {entry.path[0][0] for entry in entries if self.words_a_cell(entry)}
         names |= {name for name in self.words.by_start.get(noun, ()) if self.identifies(name)}
+        names = {name for name in names if not self.recurs(name)}
         return any(name not in self.naming(self.view.relations[name].owner) for name in names)
+
+    def recurs(self, name: str) -> bool:
+        """Each order has a line 1."""
+        return self.is_ordinal(name) and self.header(name)[-1] in self.language.sets["recurring_nouns"]
 
     def summary_in(self, name: str) -> str:
         """How a header says that its values sum up others: `max_temp` is a `max`, and so is what several come to."""
@@ -96,17 +116,25 @@ class Columns(dict[str, Entry]):
         return (ending or self.is_ordinal(name)) and not self.meanings[name].has("adds")
 
     def is_ordinal(self, name: str) -> bool:
-        """`episode` says which, where `episodes` would say how many."""
-        return (
-            " ".join(self.header(name)) in self.language.sets["ordinal_nouns"]
-            and self.view.relations[name].kind is Kind.NUMBER
-        )
+        """`episode` and `order_line` say which, and not how many. So does `flight`, among flights."""
+        relation, (*owner, last) = self.view.relations[name], self.header(name) or ("",)
+        if relation.kind is not Kind.NUMBER or (owner and tuple(owner) not in self.vocabulary.kind_nouns):
+            return False
+        own = relation.owner in self.classes.nouns.get((last,), ()) and not (owner or self.meanings[name].concepts)
+        return last in self.language.sets["ordinal_nouns"] or (own and not self.language.bases(last, "plural"))
 
     def scale_of(self, name: str) -> int:
         """`Revenue (millions)`; but not `deaths_per_thousand`."""
         words = self.header(name)
         last = self.language.bases(words[-1], "plural") or words[-1:] if len(words) > 1 and "per" not in words else ()
         return next((self.language.multipliers[word] for word in last if word in self.language.multipliers), 1)
+
+    def counted_goods(self) -> Iterator[tuple[str, Wording]]:
+        """In `bike_sales` with a quantity, a row is a sale and may be of several bikes."""
+        for name in self:
+            table = self.view.relations[name].owner
+            if self.meanings[name].has("quantity") and self.classes.is_of_kind(table, "event"):
+                yield from ((name, noun) for noun in self.classes.goods(table))
 
     def sole_amounts(self) -> Iterator[str]:
         """Where rows have one number and it counts something, that is how big they are."""
@@ -134,6 +162,14 @@ class Columns(dict[str, Entry]):
                 named = (each for each in beside if {*self.header(each.name)[:1]} & {*(stem or sets["variable_nouns"])})
                 found[value.name] = {each.target or each.name for each in named}
         return {name: what for name, what in found.items() if what}
+
+    def is_uncountable(self, name: str) -> bool:
+        """A cell that holds an amount, or a list, does not count as one."""
+        relation = self.view.relations[name]
+        if relation.kind is not Kind.TEXT or name not in self or self.identifies(name):
+            return False
+        texts = self.view.terms.show(some_values(relation))
+        return are_amounts(texts) or are_lists(list(set(texts)))
 
     def says_unit(self, name: str, unit: str) -> bool:
         words = self.header(name)

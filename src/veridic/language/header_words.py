@@ -77,6 +77,8 @@ class HeaderWords:
         """Whether these words can stand for the whole header: "flipper" can, but "manager" is no `manager_salary`."""
         words, sets = self.headers[relation], self.language.sets
         missing = set(words) - said
+        if all(len(self.by_stem.get(word, ())) == 1 for word in said):  # the only price is the price, even if a mean
+            missing -= {word for word in missing if self.language.meaning((word,), "aggregate") == "average"}
         if not missing:
             return True
         if (
@@ -94,7 +96,8 @@ class HeaderWords:
             return words[0] in said or missing <= sets["empty_nouns"]
         if any(word in self.short and len(word) <= LONGEST_SHORT for word in said) and words[-1] not in said:
             return False  # `pro` may be short for protein, but that does not make `pro_factor` the protein
-        return words[-1] in said or missing <= sets["empty_nouns"] | sets["identifying"] or not known
+        head = words[words.index("per") - 1] if "per" in words else words[-1]
+        return head in said or missing <= sets["empty_nouns"] | sets["identifying"] or not known
 
 
 def gathered(each_piece: list[set[tuple[str, str]]]) -> dict[str, set[str]]:

@@ -30,6 +30,8 @@ class Lexicon:
         for name in self.columns.sole_amounts():
             self.add_concept(self.vocabulary.concepts["sole amount"], ((name, False),), Rank.LOOSE)
         self.classes.lend_nouns(lambda noun: self.columns.claim(noun, self.lookup(noun, "noun")))
+        for name, noun in self.columns.counted_goods():
+            self.add(Form("noun", noun), ((name, False),), Rank.LOOSE)
         self.prefixes = {
             wording[:cut] for wording in (*self.entries, *self.classes.nouns) for cut in range(1, len(wording))
         }

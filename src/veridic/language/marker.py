@@ -34,7 +34,7 @@ INFLECTIONS = {
 
 
 SELDOM = {"unit", "empty", "times", "spelt", "in_name", "only", "versus", "sign", "blank", "nth", "quarter", "truth"}
-SELDOM |= {"single", "proportion", "ratio"}
+SELDOM |= {"single", "proportion", "ratio", "the_whole"}
 """Grammar words that are as often a name."""
 
 

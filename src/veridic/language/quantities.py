@@ -52,6 +52,7 @@ def quantities(tokens: list[Token], start: int, language: Language) -> Iterator[
                 start + at + 1,
                 Quantity(date=f"{words[at]}-{int(quarter):02}", until=f"{words[at]}-{int(quarter) + 2:02}"),
             )
+    yield from numeric_date(tokens, start)
     for length, date in written_dates(words, language):
         yield start + length, date
     sign = language.meaning((words[0],), "unit") or "" if not words[0].isalnum() else ""
@@ -95,7 +96,7 @@ def numbers(words: list[str], language: Language, unit: str) -> Iterator[tuple[i
 
 
 def written_dates(words: list[str], language: Language) -> Iterator[tuple[int, Quantity]]:
-    """ISO dates, and those that name their month. 04/05/2019 is not read, since it could be either way round."""
+    """ISO dates, and those that name their month."""
     if "-" in words[0][1:] and dates.parse(words[0]) is not None:
         yield 1, Quantity(date=words[0])
     parts: dict[str, int] = {}
@@ -113,6 +114,19 @@ def written_dates(words: list[str], language: Language) -> Iterator[tuple[int, Q
             return
         if "month" in parts and parts.get("day", 1) <= 31:
             yield length, Quantity(month=parts["month"], day=parts.get("day", 0))
+
+
+def numeric_date(tokens: list[Token], start: int) -> Iterator[tuple[int, Quantity]]:
+    """31.03.2024 and 3/31/2024. 04/05/2019 is not read, since it could be either way round."""
+    three = tokens[start : start + 3]
+    dotted = tokens[start].word.count(".") == 2
+    parts = tokens[start].word.split(".") if dotted else [token.word for token in three]
+    joined = dotted or (len(three) == 3 and three[1].gap == three[2].gap in ("/", "-"))
+    if joined and all(part.isascii() and part.isdigit() and len(part) <= 4 for part in parts):
+        a, b, c = (part.zfill(2) for part in parts)
+        spellings = {f"{a}-{b}-{c}"} if len(a) == 4 else {f"{c}-{a}-{b}", f"{c}-{b}-{a}"}
+        if len(valid := [each for each in spellings if dates.parse(each) is not None]) == 1:
+            yield start + (1 if dotted else 3), Quantity(date=valid[0])
 
 
 def date_part(word: str, language: Language) -> tuple[str, int]:

@@ -3,7 +3,6 @@
 Triples are left out: there a name is an identity, and one that only begins like another is another.
 """
 
-import re
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -16,12 +15,12 @@ from veridic.facts.values import Kind
 from veridic.language.grammar_words import Wording
 from veridic.language.lexicon import Lexicon
 from veridic.language.marks import Mark, Sense, Spelling
+from veridic.language.texts import SEPARATORS, are_lists
 
 MOST_VALUES = 30_000
 """In one column. Among more, a part of a name is too often another's too."""
 FEW_VALUES = 60
 LONGEST = 10
-SEPARATORS = re.compile(r"\s*(?:, |[|;])\s*")
 
 
 def words_of(text: str) -> Wording:
@@ -174,11 +173,3 @@ class ShortNames:
 
 def holds(whole: Wording, part: Wording) -> int | None:
     return next((at for at in range(len(whole)) if whole[at : at + len(part)] == part), None)
-
-
-def are_lists(texts: list[str]) -> bool:
-    """Many cells have several items, and the items come up again in other company."""
-    lists = [parts for parts in map(SEPARATORS.split, texts[:2000]) if len(parts) > 1]
-    items = [part for parts in lists for part in parts]
-    short = sum(map(len, items)) < 30 * len(items)
-    return 5 * len(lists) >= min(len(texts), 2000) and short and len(set(items)) < 0.8 * len(items)

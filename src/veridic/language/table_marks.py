@@ -63,6 +63,11 @@ class TableMarker:
             here = question.marks[name.start]
             if any(mark.start <= name.start and name.end <= mark.end for mark in spelt):
                 here["name"].remove(name)
+            for filler in (
+                each for each in question.ending(name.end) if each.tag == "filler" and each.start < name.start
+            ):
+                if question.tokens[name.start].word in self.lexicon.vocabulary.synonyms:  # "from us"
+                    question.marks[filler.start]["filler"].remove(filler)
             if name.value.classifies and min(name.value.things.values()) < Closeness.SYNONYM:
                 for tag in {"filler", "single"} & here.keys():
                     here[tag] = [mark for mark in here[tag] if mark.end != name.end]
@@ -89,7 +94,7 @@ class TableMarker:
         beside = [self.neutral_verbs[verb] for verb in (words, *verbs) if verb in self.neutral_verbs]
         columns = list(self.columns(words, [sense for tag, sense in senses if tag == "noun"]))
         if not (columns or any(sense.classes for _, sense in senses)) and self.topic.issuperset(words):
-            return [("filler", "")]
+            return [("the_whole", "topic")] * (not all(map(self.language.is_function_word, words)))
         return [*[("neutral", each) for each in sorted(beside, key=len)[:1]], *(("column", sense) for sense in columns)]
 
     def columns(self, words: Wording, nouns: list[Sense]) -> Iterator[Sense]:
@@ -98,19 +103,30 @@ class TableMarker:
         said = {} if all(map(self.language.is_function_word, words)) else lexicon.columns.words.matches(words)
         classes = tuple(table for sense in nouns for table in sense.classes)
         naming = {name for table in classes for name in lexicon.columns.naming(table)}
+        if classes and self.language.bases(words[-1], "plural"):
+            naming |= {
+                name for name in said if lexicon.columns.is_ordinal(name) and self.view.relations[name].owner in classes
+            }
         entries = (*(entry for sense in nouns for entry in sense.entries), *(lexicon.columns[name] for name in said))
         entries = tuple(
             entry for entry in entries if lexicon.columns.words_a_cell(entry) and entry.path[0][0] not in naming
         )
+        if unit := self.language.meaning(words, "unit"):  # seconds are not `Milliseconds`
+            entries = tuple(entry for entry in entries if self.view.relations[entry.path[0][0]].unit in ("", unit))
         if words[-1] in self.language.sets["identifying"]:  # a link leads to a name, and not to the id
             entries = tuple(entry for entry in entries if not self.leads_to_names(entry.path[0][0]))
         kinds = tuple(kind for sense in nouns for kind in sense.kinds)
-        form = next((form for form in ("plural", "past") if self.language.bases(words[-1], form)), "")
+        forms = ("plural", "past")[: 1 + (len(words) == 1)]
+        form = next((form for form in forms if self.language.bases(words[-1], form)), "")
         period = not {"year", "month"}.isdisjoint(kinds)
         entries = tuple(
             entry
             for entry in entries
-            if not period or len(words) > 1 or entry.path[0][0] in said or entry.rank <= Rank.SYNONYM
+            if not period
+            or len(words) > 1
+            or entry.path[0][0] in said
+            or entry.rank <= Rank.SYNONYM
+            or lexicon.columns.dates_its_rows(entry.path[0][0])
         )
         if entries or period:
             yield Sense(entries, form, kinds, classes=classes, header_words=said)

@@ -177,6 +177,11 @@ class Vocabulary:
     def is_noun_for_relation(self, wording: Wording) -> bool:
         return Form("noun", wording) in self.evoked
 
+    def is_money(self, noun: str) -> bool:
+        forms = (Form("noun", (word,)) for word in (noun, *self.language.bases(noun, "plural")))
+        concepts = (c for form in forms for c in self.evoked.get(form, []))
+        return any({"money", "adds"} <= concept.flags for concept in concepts)
+
     def written_out(self, words: list[str]) -> list[str]:
         return [full for word in words for part in self.parted(word) for full in self.abbreviations.get(part, (part,))]
 
@@ -186,7 +191,9 @@ class Vocabulary:
             return (word,)
         for head, tail in ((word[:cut], word[cut:]) for cut in range(3, len(word) - 1)):
             usual = tail in self.language.sets["header_endings"] or self.language.meaning((tail,), "unit")
-            if self.is_word(head) and (usual or (len(tail) > 3 and self.is_noun_for_relation((tail,)))):
+            if self.is_word(head) and (
+                usual or (len(tail) > 3 and (self.is_noun_for_relation((tail,)) or (tail,) in self.kind_nouns))
+            ):
                 return head, tail
         return (word,)
 

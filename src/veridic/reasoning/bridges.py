@@ -7,7 +7,6 @@ narrowed: the tracks of an invoice's customer's other invoices are not that invo
 from collections.abc import Iterator
 from functools import cache
 
-from veridic.facts.relations import Relation
 from veridic.facts.values import Kind
 from veridic.facts.view import Role
 from veridic.language.entries import Path, end_of, reverse
@@ -160,15 +159,14 @@ class Bridges:
         named = relation.owner and role[0] in self.view.tables[relation.owner].named_by
         return (
             meaning.has("spoken")
-            or bool(relation.owner and meaning.is_special_date(relation) and not self.dates_its_rows(relation))
+            or bool(
+                relation.owner
+                and meaning.is_special_date(relation)
+                and not self.lexicon.columns.dates_its_rows(relation.name)
+            )
             or bool(named)
             or relation.owner == relation.target != ""
         )
-
-    def dates_its_rows(self, relation: Relation) -> bool:
-        """A loan is of the month of its issue, if that is its only date. No one is of the month of their hiring."""
-        lasting = any(self.classes.is_of_kind(relation.owner, kind) for kind in ("agent", "organism"))
-        return not lasting and self.lexicon.columns.dates(relation) == [relation]
 
     def classifying(self, link: Link, near: Phrase) -> list[Path]:
         """A midfielder has that position. "What is X" asks for its type."""

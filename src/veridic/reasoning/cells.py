@@ -19,8 +19,21 @@ def wordings(phrase: Phrase, lexicon: Lexicon) -> dict[str, tuple[Cite, ...]]:
         for name in (each[0] if each else ())
         if all(name in entries for entries in each) and (not tables or lexicon.view.relations[name].owner in tables)
     }
+    found = {name: cites for name, cites in found.items() if not has_plainer_rival(name, found, lexicon)}
     agreeing = {name: cites for name, cites in found.items() if sums_up_as_asked(phrase, cites, lexicon)}
     return agreeing if agreeing and all(map(lexicon.columns.summary_in, found)) else found
+
+
+def has_plainer_rival(name: str, found: dict[str, tuple[Cite, ...]], lexicon: Lexicon) -> bool:
+    """What a thing costs is its `price` before it is its `total_price`."""
+    header, owner = set(lexicon.columns.header(name)), lexicon.view.relations[name].owner
+    return any(
+        set(lexicon.columns.header(other)) < header
+        and lexicon.view.relations[other].owner == owner
+        and said_words(found[name]) <= set(lexicon.columns.header(other))
+        and distance(cites, lexicon) <= min(distance(found[name], lexicon), Rank.SYNONYM)
+        for other, cites in found.items()
+    )
 
 
 def sums_up_as_asked(phrase: Phrase, cites: tuple[Cite, ...], lexicon: Lexicon) -> bool:
@@ -51,7 +64,11 @@ def is_enough(phrase: Phrase, cites: tuple[Cite, ...], lexicon: Lexicon) -> bool
     filtered = phrase.name or phrase.tests or phrase.options or phrase.extreme
     kind = lexicon.view.relations[cites[0][1].path[0][0]].kind
     ranks = phrase.extreme and (kind is Kind.DATE or phrase.word("most"))
-    worked = kind.is_term or ((filtered or phrase.word("aggregate")) and not ranks)
+    worked = (
+        kind.is_term
+        or lexicon.meanings[cites[0][1].path[0][0]].has("quantity")
+        or ((filtered or phrase.word("aggregate")) and not ranks)
+    )
     if not worked and all(mark.value.classes and entry.rank is Rank.LOOSE for mark, entry in cites):
         return lexicon.columns.identifies(cites[0][1].path[0][0])  # a household is not its size
     whole = [entry for _, entry in cites if entry.form.frame != "header" and not entry.measured]

@@ -100,6 +100,8 @@ def unknown_spans(question: Question) -> list[Span]:
 def is_name(question: Question, span: Span) -> bool:
     """It is singled out, or it stands where only a name could: in a question that has none."""
     first = question.tokens[span[0]].text
+    if first.lower() in question.language.sets["never_names"] and span[1] - span[0] == 1:
+        return False
     beside_name = any(at in question.stressed or first[0].isupper() for at in (span[1],) if span[0] == 0)
     return (
         bool(question.stressed.intersection(range(*span)))
@@ -162,7 +164,7 @@ def absent_wordings(question: Question) -> list[Span]:
         if mark.value.entries or mark.value.classes or mark.value.light
         for at in range(mark.start, mark.end)
     }
-    used |= {at for mark in question.all("neutral") for at in range(mark.start, mark.end)}
+    used |= {at for mark in question.all("neutral", "name", "spelling") for at in range(mark.start, mark.end)}
     used |= named_positions(question) | question.function_words | question.operator_words
     spans = {
         (mark.start, mark.end): bool(mark.value.kinds) for mark in marks if used.isdisjoint(range(mark.start, mark.end))

@@ -19,6 +19,10 @@ from veridic.vm.syntax import Node
 Runner = Callable[[Node], Result]
 MOST_NAMESAKES = 50
 MOST_CHECKED = 200
+UNMET = {
+    Reason.AMBIGUOUS_READING: "That has several values. Say which rows you mean, or ask for their total or average.",
+    Reason.TYPE_MISMATCH: "The facts give one cell of text for that, and not how many there are.",
+}
 
 
 class Outcome(Struct, frozen=True):
@@ -57,10 +61,8 @@ class Trial:
             if not (result := self.run(program)).answers:
                 if reason is Reason.FALSE_PREMISE and self.run(compiled.program).answers:
                     raise Refused(reason, "By the facts, it is the other way round.")
-                if reason is Reason.AMBIGUOUS_READING:
-                    raise Refused(
-                        reason, "That has several values. Say which rows you mean, or ask for their total or average."
-                    )
+                if reason in UNMET:
+                    raise Refused(reason, UNMET[reason])
                 return Outcome(program, result)
         result = self.run(compiled.program)
         if not result.answers:

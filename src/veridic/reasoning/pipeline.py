@@ -139,7 +139,8 @@ class Request:
             if self.trace:
                 self.trace.ran(verdict.reading, outcome)
         spoken = [outcome for outcome in outcomes if outcome.result.answers]
-        spoken = [outcome for outcome in spoken if outcome.result.fact_count] or spoken
+        settled = [each for each in spoken if self.view.tables and each.result.type.kind is Kind.BOOLEAN]
+        spoken = settled or [outcome for outcome in spoken if outcome.result.fact_count] or spoken
         grave = [
             refused
             for refused in refusals

@@ -92,7 +92,9 @@ class Headers:
         words = label_words(header)
         if not words or self.is_identifier(header):
             return False
-        if (len(words) > 1 and words[0] in self.sets["label_padding"]) or self.language.bases(words[-1], "past"):
+        if (
+            len(words) > 1 and words[0] in self.sets["label_padding"] | self.sets["flag_starts"]
+        ) or self.language.bases(words[-1], "past"):
             return True
         sides = {kind for concept in self.concepts(header, things=False) for kind in concept.sides[1]}
         return True if "boolean" in sides else False if sides or self.words(header)[-1] != words[-1] else None

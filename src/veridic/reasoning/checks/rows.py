@@ -1,9 +1,10 @@
 """Readings that the links between tables allow, and that no one means."""
 
 from veridic.facts.values import Kind
+from veridic.language.entries import reverse
 from veridic.language.vocabulary import Rank
 from veridic.reasoning.checks.cases import Case, Objection
-from veridic.reasoning.phrases import GROUP, MODIFIER
+from veridic.reasoning.phrases import CELL, GROUP, MODIFIER
 from veridic.vm.refusals import Reason
 
 
@@ -59,6 +60,7 @@ def one_row_is_not_counted(case: Case) -> Objection | None:
     root = case.reading.root
     asks_for_rows = root.phrase.word("times") or any(word.tag == "called" and word.end for word in root.phrase.words)
     one_row = len(root.things) == 1 and case.sorts.view.table_of(root.things[0])
+    asks_for_rows = asks_for_rows and one_row and not case.sorts.view.tables[one_row].implied
     if one_row and root.phrase.word("how_many", "aggregate") and not asks_for_rows:
         return Objection(Reason.UNKNOWN_RELATION, "The question does not say what to count.")
     return None
@@ -111,4 +113,63 @@ def nothing_is_better_by_itself(case: Case) -> Objection | None:
         )
         if praise and lexicon.meanings[name].has("money") and not lexicon.meanings[name].has("adds"):
             return Objection(Reason.UNKNOWN_RELATION, f"'{case.words(mark)}' needs something to measure by.")
+    return None
+
+
+def the_answer_is_not_given(case: Case) -> Objection | None:
+    """The colour of the red ones is red, so something else is being asked."""
+    root = case.reading.root
+    for cell in root.branches if len(root.branches) == 1 and not case.reading.whether else ():
+        fixed = (each for each in cell.part.branches if each.part.phrase.name and not each.link.negated)
+        if cell.link.near == CELL and any(each.path == reverse(cell.path) and each.part.things for each in fixed):
+            return Objection(Reason.UNKNOWN_RELATION, "The question does not say what to find out.")
+    return None
+
+
+def only_things_are_different(case: Case) -> Objection | None:
+    """Rows with no key may be about one thing twice, so counting them does not count different ones."""
+    root, tables = case.reading.root, case.sorts.view.tables
+    own = [tables[use.class_] for use in root.uses if use.class_ in tables]
+    if root.phrase.word("distinct") and any(not (table.is_named or table.implied) for table in own):
+        return Objection(Reason.UNKNOWN_RELATION, "The facts do not say which of those rows are about the same thing.")
+    return None
+
+
+def goods_are_not_rows(case: Case) -> Objection | None:
+    """A sale may be of several bikes, so bikes are not counted by counting sales."""
+    goods = set(case.sorts.lexicon.columns.counted_goods())
+    for part in (
+        part for part in case.parts if goods and part.phrase.word("how_many", "aggregate", "most", "comparative")
+    ):
+        entries = (entry for use in part.uses if use.class_ for entry in use.noun.value.entries)
+        if any((entry.path[0][0], entry.form.wording) in goods for entry in entries) and len(part.uses) == 1:
+            return Objection(Reason.AMBIGUOUS_READING, "A row may be for several of those.")
+    return None
+
+
+def no_filter_is_idle(case: Case) -> Objection | None:
+    """Every line has an order, so "of an order" asks for more than that. And what is in 2024 is never in 2025."""
+    for part, branch in case.branches():
+        far, others = branch.part.phrase, [each for each in part.branches if each is not branch]
+        if not branch.link.loose or not branch.path or branch.link.far == GROUP or any(back for _, back in branch.path):
+            continue
+        whole = all(each.whole for name, _ in branch.path for each in case.sorts.view.relations[name].parts)
+        lone = far.bare and not far.plural and any(use.class_ for use in branch.part.uses) and not branch.link.negated
+        if lone and whole and not any(each.path[:1] == branch.path[:1] for each in others) and far.nouns[0].end:
+            return Objection(Reason.AMBIGUOUS_READING, f"The question does not say which {case.words(far.nouns[0])}.")
+        if (
+            branch.link.negated
+            and far.name
+            and any(each.path == branch.path and each.part.phrase.name for each in others)
+        ):
+            return Objection(Reason.AMBIGUOUS_READING, "It is not clear how much of that the 'not' is about.")
+    return None
+
+
+def different_is_said_of_what_is_counted(case: Case) -> Objection | None:
+    """Anywhere else it compares: "different from the one that was booked"."""
+    for _, branch in case.branches():
+        far, word = branch.part.phrase, branch.part.phrase.word("distinct")
+        if word and branch.link.far != GROUP and not (far.extreme or far.tests or far.plural):
+            return Objection(Reason.UNEXPLAINED_WORDS, f"I can't account for '{case.words(word)}' here.")
     return None

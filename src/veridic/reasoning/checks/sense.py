@@ -27,6 +27,8 @@ def answer_type_fits(case: Case) -> Objection | None:
     root = case.reading.root
     if (word := root.phrase.word("wh")) and word.value != "thing" and root.phrase.word("aggregate"):
         return Objection(Reason.TYPE_MISMATCH, f"A figure does not answer '{case.words(word)}'.")
+    if word and word.value == "time" and any(use.class_ in case.sorts.view.tables for use in root.uses):
+        return Objection(Reason.TYPE_MISMATCH, f"Those facts do not answer '{case.words(word)}'.")
     echoes = root.phrase.name and not root.phrase.word("called")
     empty = not (root.branches or root.uses or root.options)
     if not case.reading.whether and (

@@ -46,6 +46,9 @@ def truth(c: Compilation, root: Part) -> Node:
         return measures.within_bounds(c, subject, root, None)
     if not claims:
         return subject.then("exists")
+    if c.take(root, "every"):
+        c.presumed.append((subject, Reason.NO_SUCH_FACT))
+        return shares.those_claimed(c, root, subject).then("count").then("=", subject.then("count"))
     if root.phrase.word("a", "someone") and not root.things:
         return subject.then("where", chain("and", (measures.condition(c, IT, claim) for claim in claims))).then(
             "exists"
@@ -118,6 +121,13 @@ def answer(c: Compilation, root: Part) -> Node:
     found = finishing.finished(c, root, node, several)
     if found == node and any(is_said_to_be_one(c, root, branch) for branch in root.branches):
         c.presumed.append((at_most_one(node), Reason.AMBIGUOUS_READING))
+    if (
+        found == node
+        and c.kind(root) is Kind.TEXT
+        and c.question.all("afterthought")
+        and c.lexicon.columns.is_uncountable(c.roles(root)[0][0])
+    ):
+        raise unfit("Those cells are kept as text, so they have no total.")
     if found == node and several and c.kind(root) is Kind.TEXT and not root.phrase.plural:
         return the_one(c, root, node)
     return one_amount(c, root, found) if found == node and several and c.kind(root) is Kind.NUMBER else found
@@ -126,7 +136,9 @@ def answer(c: Compilation, root: Part) -> Node:
 def denied(c: Compilation, root: Part) -> Node | None:
     """The cities that never had frost are not those with some day that had none."""
     cell = root.branches[0] if len(root.branches) == 1 and root.branches[0].link.near == CELL else None
-    if not ((cell and c.kind(root).is_term) or (cell and c.is_code(root))) or not root.phrase.word("which", "how_many"):
+    if not ((cell and c.kind(root).is_term) or (cell and c.is_code(root))) or not root.phrase.word(
+        "which", "wh", "how_many"
+    ):
         return None
     rows, noun = cell.part, root.phrase.nouns[0]
     denial = next((branch for branch in rows.branches if branch.link.negated and branch.steps), None)

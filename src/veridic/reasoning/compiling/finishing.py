@@ -5,7 +5,7 @@ from veridic.reasoning.compiling import measures
 from veridic.reasoning.compiling.state import Compilation, unfit
 from veridic.reasoning.readings import Part
 from veridic.vm.refusals import Reason, Refused
-from veridic.vm.syntax import IT, Node
+from veridic.vm.syntax import IT, MEMBERS, Node
 
 ONE = Node("number", word="1")
 
@@ -22,6 +22,8 @@ def finished(c: Compilation, root: Part, node: Node, several: bool) -> Node:
     c.take(root, "adjective")
     node = in_time(c, root, node)
     counted = c.take(root, "how_many")
+    if kind is Kind.TEXT and (counted or root.phrase.word("aggregate")) and not root.phrase.word("distinct"):
+        presume_several_rows(c, node)
     if counted and (measures.is_time(c, root) or root.phrase.word("distinct")):
         node = node.then("count")
     elif (counted or root.phrase.word("aggregate")) and not root.phrase.extreme:
@@ -30,6 +32,13 @@ def finished(c: Compilation, root: Part, node: Node, several: bool) -> Node:
         c.spend(word)  # "the highest number of seats"
     unit = c.take(root, "unit")
     return measures.in_unit(c, node, root, unit.value) if unit else node
+
+
+def presume_several_rows(c: Compilation, cells: Node) -> None:
+    """One cell may list several, or say how many. To count it as one would be no answer."""
+    column = c.view.relation(cells.word) if cells.op == "hop" else None
+    if column and column.owner and not column.joins and not {IT, MEMBERS} & {cells.args[0]}:
+        c.presumed.append((cells.args[0].then("count").then("where", IT.then("!=", ONE)), Reason.TYPE_MISMATCH))
 
 
 def extreme(c: Compilation, root: Part, node: Node) -> Node:

@@ -75,8 +75,12 @@ class Groups:
             part = shares.those_claimed(self.c, root, MEMBERS)
             return shares.share(self.c, self.root, part.then("count"), MEMBERS.then("count"))
         highest = self.is_highest()
+        if self.c.kind(root) is Kind.DATE and root.phrase.plural and root.phrase.word("most", "comparative"):
+            return self.values.then("count")  # the most days
         if any(word.value == "best" for word in root.phrase.words) or self.c.kind(root) is Kind.DATE:
             return self.values.then("max" if highest else "min")
+        if self.c.kind(root) is Kind.TEXT and not (root.phrase.plural or root.phrase.word("distinct", "aggregate")):
+            raise unfit("Texts cannot be compared by size.")
         figure = finishing.finished(self.c, root, self.values, several=True)
         return figure if figure != self.values else measures.summed(self.c, root, figure, several=True)
 
@@ -109,6 +113,9 @@ class Groups:
         else:
             raise unfit("The question does not say what to work out for each.")
         groups, value = self.each_of_class(value) if self.has_empty_groups() else (self.groups(), value)
+        if not root.bounds and c.kind(root) is Kind.TEXT:
+            several = groups.then("where", value.then(">", finishing.ONE))
+            c.presumed.append((several, Reason.NO_SUCH_FACT))  # else the cells hold amounts, or lists
         found = groups.then("where", value) if root.bounds else measures.best(c, key, groups, self.is_highest(), value)
         finishing.check_named(c, key, counted=bool(key.phrase.word("how_many", "aggregate")))
         return found.then("count") if c.take(key, "how_many") or c.take(key, "aggregate") else found

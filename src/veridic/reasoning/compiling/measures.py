@@ -63,6 +63,10 @@ def summed(c: Compilation, part: Part, node: Node, several: bool = False) -> Nod
     op = ops.pop() if ops else ""
     if kind.is_term and op == "sum" and not all(is_plain_total(c, part, word) for word in words):
         raise unfit("Only numbers have a sum.")
+    column = c.roles(part)[0][0] if kind is Kind.TEXT else ""
+    timed = any(c.lexicon.vocabulary.is_a(each, "time") for noun in part.phrase.nouns for each in noun.value.kinds)
+    if column and not (timed or part.phrase.word("distinct")) and c.lexicon.columns.is_uncountable(column):
+        raise unfit(f"{c.view.relations[column].label} holds lists, or amounts that are not plain numbers.")
     if kind.is_term and op in ("", "count", "sum"):
         return node.then("count")
     if c.is_code(part) and (op or several):
@@ -74,6 +78,12 @@ def summed(c: Compilation, part: Part, node: Node, several: bool = False) -> Nod
         raise unfit(f"Only numbers have a {op}.")
     if op == "count" and (kind is not Kind.NUMBER or part.phrase.word("distinct")):
         return node.then("count")
+    placing = (
+        kind is Kind.NUMBER
+        and " ".join(c.lexicon.columns.header(c.roles(part)[0][0])) in c.lexicon.language.sets["placings"]
+    )
+    if placing and (op == "sum" or (several and op in ("", "count"))):
+        raise unfit("Those numbers are places in an order, so they have no total.")
     if op in ("", "count"):  # "the number of rooms", where rooms are held as a number
         return node.then("sum") if several and kind is Kind.NUMBER else node
     return node.then(op)
@@ -83,9 +93,8 @@ def presume_no_repeats(c: Compilation, part: Part, node: Node) -> None:
     """Episode 1 of one series is not episode 1 of the next, so their numbers count them only if none comes twice."""
     columns, own = c.lexicon.columns, c.view.relations[c.roles(part)[0][0]]
     beside = (name for name in columns if name != own.name and c.view.relations[name].owner == own.owner)
-    recurs = " ".join(columns.header(own.name)) in c.lexicon.language.sets["recurring_nouns"]
-    enclosed = any(columns.is_ordinal(name) or c.sorts.usually((name, True), "time") for name in beside)
-    if recurs and enclosed and node.op == "hop" and not part.phrase.word("distinct"):
+    enclosed = any(columns.identifies(name) or c.sorts.usually((name, True), "time") for name in beside)
+    if columns.recurs(own.name) and enclosed and node.op == "hop" and not part.phrase.word("distinct"):
         if node.args[0] in (IT, MEMBERS):
             raise unfit("Those numbers may start again, so they cannot be counted for each.")
         same = node.then("count").then("where", IT.then("=", node.args[0].then("count")))
@@ -93,12 +102,18 @@ def presume_no_repeats(c: Compilation, part: Part, node: Node) -> None:
 
 
 def is_plain_total(c: Compilation, part: Part, word: Mark) -> bool:
-    """ "Total customers" is how many there are. "The total of the invoices" is not, nor where they have a `Total`."""
+    """ "Total customers" is how many there are. "Total sales" is not, nor "the total of the invoices"."""
+    if word.value != "sum" or part.phrase.word("how_many"):
+        return True
     tables = {c.lexicon.classes.table_of(role) for role in c.roles(part)} | {use.class_ for use in part.uses}
     own = (entry for mark in c.question.marks[word.start].get("column", ()) for entry in mark.value.entries)
     held = any(entry.rank is Rank.LABEL and c.view.relations[entry.path[0][0]].owner in tables for entry in own)
-    singular = c.kind(part) is Kind.TEXT and not part.phrase.plural  # amounts, perhaps, that were kept as text
-    return word.value != "sum" or not (held or singular or "prep" in c.question.marks[word.end - 1])
+    typed = [c.question.tokens[noun.end - 1].word for noun in part.phrase.nouns if noun.end > word.start]
+    language, vocabulary = c.lexicon.language, c.lexicon.vocabulary
+    countable = [each for each in typed if language.plural(each) == each or language.bases(each, "plural")]
+    return bool(countable) and not (
+        held or vocabulary.is_money(countable[0]) or "prep" in c.question.marks[word.end - 1]
+    )
 
 
 def reached(c: Compilation, subject: Node, branch: Branch) -> Node:
@@ -131,6 +146,10 @@ def condition(c: Compilation, subject: Node, branch: Branch) -> Node:
             raise unfit(f"All of them have some {column.label}. Say how much.")
         truth = reached(c, subject, branch).then("!=", Node("number", word="0"))
     else:
+        last = c.view.relations[branch.path[-1][0]]
+        always = last.owner and kind is Kind.TEXT and all(part.whole for part in last.parts) and len(branch.path) == 1
+        if always and not (branch.link.negated or far.phrase.word("recorded") or far.branches):
+            raise unfit(f"All of them have some {last.label}. Say which.")
         truth = reached(c, subject, branch).then("exists")
     return Node("not", (truth,)) if branch.link.negated else truth
 
@@ -300,7 +319,12 @@ def direction(c: Compilation, part: Part) -> bool:
             c.spend(word)
             if word.tag in ("in_time", "sooner") and not is_time(c, part):
                 raise Refused(Reason.UNKNOWN_RELATION, f"'{c.words(word)}' needs a date to go by.")
-            if word.tag in ("superlative", "adjective") and c.kind(part).is_term and not part.phrase.word("aggregate"):
+            sized = word.end and c.question.tokens[word.start].word not in c.lexicon.language.sets["counting"]
+            if (
+                (word.tag in ("superlative", "adjective") or (word.tag == "comparative" and sized))
+                and c.kind(part).is_term
+                and not part.phrase.word("aggregate")
+            ):
                 raise Refused(Reason.UNKNOWN_RELATION, f"'{c.words(word)}' needs something to measure by.")
     return part.phrase.extreme == "high"
 

@@ -94,9 +94,8 @@ def on_shared_rows(c: Compilation, branches: list[Branch]) -> list[Branch]:
     """Teams with 90 wins in 2015: two conditions that fan out to the same table, unsaid, hold of one row there."""
     for first in filter(None, map(fanning_hop, branches)):
         alike = [branch for branch in branches if fanning_hop(branch) == first]
-        if c.view.relations[first[0]].owner and any(
-            b.link.negated and b.link.loose and b.path[:1] == (first,) for b in branches
-        ):
+        denied = (b for b in branches if b.link.negated and b.link.loose and b.path[:1] == (first,))
+        if c.view.relations[first[0]].owner and any({b.path} != {each.path for each in alike} for b in denied):
             raise Refused(Reason.AMBIGUOUS_READING, "It is not clear how much of that the 'not' is about.")
         if c.view.relations[first[0]].owner and len({branch.path[-1] for branch in alike}) == len(alike) > 1:
             onward = tuple(replace(branch, steps=past_first_hop(branch.steps)) for branch in alike)
@@ -241,6 +240,8 @@ def classed(c: Compilation, part: Part, node: Node, use: Use) -> Node:
 def filtered(c: Compilation, node: Node, branch: Branch) -> Node:
     """An absent link is none, so "not" leaves out only what is linked. A blank cell is unknown, and drops out."""
     far = branch.part
+    if branch.link.mark("next_to"):
+        return node.then("intersect", leading_to(c, Part(NOTHING, ()), branch))
     if (
         is_closed(far)
         and branch.link.negated

@@ -192,6 +192,12 @@ def limits(chart: Chart, at: int) -> Parses:
         )
     for middle, other in quantity(chart, at):
         yield from ((m.end, Phrase(at, tests=(Test(m.value, other, (m,)),))) for m in chart.at(middle, "or_so"))
+        for second in chart.prep(middle, "to", "through"):  # aged 18 to 25
+            for end, high in quantity(chart, second.end):
+                yield (
+                    end,
+                    Phrase(at, tests=(Test(">=", in_unit_of(other, high), (second,)), Test("<=", high, (second,)))),
+                )
     for first in (*chart.at(at, "between"), *chart.prep(at, "from")):
         for middle, low in quantity(chart, first.end):
             for second in chart.at(middle, "and") if first.tag == "between" else chart.prep(middle, "to", "through"):

@@ -45,6 +45,8 @@ def with_rows(pieces: list[Piece], m: Meanings) -> list[Piece]:
             piece = piece.dropping(*figures).led(*(replace(mark, tag="afterthought") for mark in figures))
         own = piece.words("how_many", "aggregate", "which", *DEGREES, *SIZES)
         bounded = piece.phrase.tests and piece.kind in (CLASS, COLUMN) and not piece.word("how_many", "which", *WHEN)
+        if any(mark.tag == "which" and mark.end == piece.start for mark in own) and m.is_part_of_text(piece):
+            raise Unreadable  # "which officer" does not ask for the rows that say Assaulted Officer
         if own and not m.is_free(piece) and not (bounded or (piece.kind == CLASS and piece.is_fixed)):
             found.append(Piece(CLASS, own[0].start, own[-1].end, members_of(piece, own[-1].end, m), own))
             piece = piece.dropping(*own)
@@ -75,13 +77,18 @@ def with_what_is_asked(pieces: list[Piece], m: Meanings) -> Iterator[list[Piece]
     kind = "number" if word.tag == "how_much" else word.value or "thing"
     asking = replace(word, tag="which") if word.tag == "whose" else word
     for place, piece in enumerate(rest):
-        if m.is_free(piece) and not piece.word(*GROUPING) and answers(piece, kind, m):
+        if m.is_free(piece) and not piece.word(*GROUPING) and answers(piece.led(*copulas(rest[:place], m)), kind, m):
             yield [*rest[:place], piece.led(asking), *rest[place + 1 :]]
             return
     if kind in ("thing", "agent"):
         yield [Piece(CLASS, word.start, word.end, NOTHING, (asking,)), *rest]
     if kind not in ("thing", "number") and not any(piece.phrase.word("or") and m.pause(piece.start) for piece in rest):
         yield from ([piece.led(asking), *rest] for piece in unsaid(kind, word, rest[-1].preps(), m))
+
+
+def copulas(before: list[Piece], m: Meanings) -> tuple[Mark, ...]:
+    """The "is" of "who is the oldest clerk", which stands before the words that describe the clerk."""
+    return before[0].words("be") if before and not any(m.is_noun(each) and m.is_free(each) for each in before) else ()
 
 
 def only_joins(word: Mark, is_inside: bool, first: Piece) -> bool:
@@ -110,12 +117,15 @@ def unsaid(kind: str, word: Mark, preps: set[str], m: Meanings) -> Iterator[Piec
         noun = Mark(tag, word.start, word.start, sense)
         return Piece(sort, word.start, word.end, Phrase(word.start, nouns=(noun,), strain=strain))
 
+    people = kind == "agent" and any(lexicon.classes.is_of_kind(table, "person") for table in m.view.tables)
     for table in m.view.tables if kind == "agent" else ():
         if lexicon.classes.is_of_kind(table, kind):
             yield piece(CLASS, "noun", Sense(classes=(table,)), 1)
     placing = {entry.path[0][0] for prep in preps or {"in"} for entry in lexicon.lookup((prep,), "prep")}
     for name, entry in lexicon.columns.items():
         role = name, True
+        if people and m.sorts.is_text_column(role) and not m.sorts.usually(role, "person"):
+            continue
         if m.sorts.usually(role, kind) and (name in placing if kind == "place" else not m.bridges.is_unspeakable(role)):
             wider = next((at for at, each in enumerate(nested) if m.sorts.usually(role, each)), 0)
             yield piece(

@@ -15,6 +15,9 @@ from veridic.reasoning.mentions.pieces import (
     COLUMN,
     DEGREES,
     DENYING,
+    GROUPING,
+    LIMIT,
+    VALUE,
     Piece,
     Unreadable,
     done,
@@ -34,6 +37,7 @@ ANYWHERE = (
     "times",
     "name_of",
     "next",
+    "the_whole",
 )
 """Words that mean the same wherever they stand."""
 
@@ -76,7 +80,12 @@ class Stage:
         self.m, self.lead = m, [mark for piece in pieces for mark in piece.lead]
         check_wording(pieces, m)
         opening = next((mark for mark in self.lead if mark.tag not in ("filler", "opener", "afterthought")), None)
-        inverted = opening and opening.tag in ("be", "do", "have", "whether") and opening.start <= pieces[0].start
+        some = (
+            opening and opening.tag == "a" and m.question.tokens[opening.start].word in m.lexicon.language.sets["any"]
+        )
+        inverted = (
+            opening and (some or opening.tag in ("be", "do", "have", "whether")) and opening.start <= pieces[0].start
+        )
         self.whether = bool(inverted) and not self.found("wh", "which", *AMOUNTS)
         *self.pieces, last = (piece.without(*ANYWHERE) for piece in pieces)
         self.rival = next((bare for bare, piece in zip(self.pieces, pieces, strict=False) if piece.word("than")), None)
@@ -87,6 +96,9 @@ class Stage:
             *map(done, self.found("versus", "next")),
             *last.lead,
         ]
+        for times in [each for each in self.pieces if each.is_unnamed and each.has_only()]:
+            self.take(times)
+        self.words += map(done, self.found("the_whole"))
         if not self.pieces or (self.found("than") and not self.rival):
             raise Unreadable
 
@@ -151,6 +163,8 @@ class Stage:
         m = self.m
         if not m.is_free(piece):
             return True
+        if piece.kind == CLASS and piece.word("one", "single") and len(m.view.tables) > 1:
+            return False  # "in one match" would need the rows to be grouped by it
         if piece.kind == CLASS:
             return not piece.is_unnamed and (
                 "by" not in piece.preps() or bool(piece.word("a", "not") or self.found(*AMOUNTS))
@@ -178,6 +192,25 @@ def check_wording(pieces: list[Piece], m: Meanings) -> None:
     ):
         raise Unreadable  # "big cities" have no threshold
     for first, second in pairwise(pieces):
+        bare = first.kind == COLUMN and m.is_free(first) and not first.word("aggregate", *ASKING, *DEGREES, *GROUPING)
+        if bare and second.kind == LIMIT and second.phrase.tests and first.touches(second) and m.is_number(first):
+            raise Unreadable  # the limit is on that column, or on none
+        numbering = (
+            mark
+            for mark in second.words("empty")
+            if m.question.tokens[mark.start].word in m.lexicon.language.sets["numeric"]
+        )
+        if m.kind(first) is Kind.TEXT and not m.is_code(first) and any(mark.start == first.end for mark in numbering):
+            raise Unreadable  # a room's type is not its number
+        if (
+            first.kind == VALUE
+            and m.is_noun(second)
+            and m.is_free(second)
+            and second.word("a")
+            and second.has_only()
+            and not second.word("have")
+        ):
+            raise Unreadable  # "is Ada a manager" says more than that there is one
         if first.kind == COLUMN and m.is_free(first) and first.touches(second) and not m.pause(second.start):
             if m.is_free(second) and m.is_noun(first) and m.is_noun(second):
                 raise Unreadable

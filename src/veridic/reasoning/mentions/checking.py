@@ -12,6 +12,8 @@ from veridic.reasoning.phrases import Test, merged
 def claim(stage: Stage, measure: Piece | None = None) -> Cast:
     """Is X a Y? With nothing named to say it of: is there any? `measure` picks the subject out by a superlative."""
     m, choice = stage.m, stage.choice()
+    if stage.found("next_to"):
+        raise Unreadable
     if choice and not (stage.found("there") or (m.quantities(choice) and stage.found("a"))):
         return Cast(stage.take(choice), measure)
     if figure := next(
@@ -19,6 +21,9 @@ def claim(stage: Stage, measure: Piece | None = None) -> Cast:
     ):
         return Cast(stage.worked(with_its_limit(stage, figure)), whether=True)
     stage.worked(None)
+    if (every := stage.found("all")) and not measure and not m.is_free(stage.pieces[-1]) and len(stage.pieces) > 1:
+        stage.words.append(replace(every[0], tag="every"))
+        return Cast(claims=(stage.pieces[-1],), whether=True)
     after = [piece for piece in stage.pieces if measure and piece.start >= measure.end]
     subject = (
         after[0] if after else next((each for each in stage.pieces if each.kind == VALUE and m.classes(each)), None)

@@ -18,7 +18,19 @@ SLACK = 4
 """How much dearer than the best a cutting may be."""
 LARGEST_TOP = 100
 
-DEARER = ("neutral", "in_order", "empty", "unit", "compare_time", "only", "truth", "next_to", "next")
+DEARER = (
+    "neutral",
+    "in_order",
+    "empty",
+    "unit",
+    "compare_time",
+    "only",
+    "truth",
+    "next_to",
+    "next",
+    "compare",
+    "the_whole",
+)
 """Read so only where nothing else will do."""
 SMALL: tuple[str, ...] = (
     *PASSING,
@@ -31,7 +43,7 @@ SMALL: tuple[str, ...] = (
     *tags.SIZES[1:],
 )
 SMALL += ("name_of", "whose", "both", "either", "also", "distinct", "called", "than", "between", "one", "recorded")
-SMALL += ("prep", "difference", "proportion", "aggregate", "afterthought", "times", "ratio")
+SMALL += ("prep", "difference", "proportion", "aggregate", "afterthought", "ratio")
 """The tags of the words that only lead up to a mention."""
 
 Item = tuple[int, Piece | Mark]
@@ -77,6 +89,7 @@ def items(chart: Chart, at: int) -> Iterator[Item]:
     marks = chart.question.marks[at]
     yield from small_words(chart.question, at)
     yield from values(marks)
+    yield from ((1, Piece(CLASS, at, mark.end, lead=(mark,))) for mark in marks.get("times", ()))
     yield from ((1, piece) for piece in bounds(chart, at))
     yield from nouns(marks, chart.question)
     yield from verbs_and_adjectives(marks)
@@ -156,7 +169,12 @@ def bounds(chart: Chart, at: int) -> Iterator[Piece]:
         yield from (Piece(LIMIT, at, end, phrase) for end, phrase in limits(chart, at))
     yield from (Piece(LIMIT, at, mark.end, Phrase(at, mark)) for mark in marks.get("quantity", ()))
     for mark in marks.get("compare_time", ()):
-        yield from (bound(mark, end, other) for end, other in quantity(chart, mark.end))
+        ends = quantity(chart, mark.end)  # "by 2017 arrivals" is no deadline
+        yield from (
+            bound(mark, end, other)
+            for end, other in ends
+            if not (over(marks, mark, "per") and chart.begins(end, "column", "noun"))
+        )
     for mark in marks.get("compare", ()):
         means = (each for start in chart.past(mark.end, "the") for each in chart.at(start, "aggregate"))
         yield from (bound(mark, k.end, Phrase(k.start, words=(k,))) for k in means if k.value in ("average", "median"))

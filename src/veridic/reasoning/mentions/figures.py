@@ -5,16 +5,29 @@ from veridic.language.marks import Mark
 from veridic.reasoning.mentions.asking import members_of
 from veridic.reasoning.mentions.casts import Cast, Stage, as_key
 from veridic.reasoning.mentions.pieces import AMOUNTS, CLASS, COLUMN, DEGREES, GROUPING, VALUE, Piece, Unreadable
+from veridic.reasoning.phrases import Phrase
 
 
 def plain(stage: Stage) -> Cast:
     m, target = stage.m, stage.take(stage.focus())
+    anchor = stage.only("next_to")
+    if (
+        anchor
+        and (target is None or target.is_unnamed)
+        and len(holders := m.holders(anchor) & m.lexicon.columns.keys()) == 1
+    ):
+        column = m.unsaid(holders.pop())  # after a date comes a date
+        target = Piece(COLUMN, 0, 0, Phrase(nouns=(column,)), target.lead if target else ())
     if target is None and all(
         piece.kind == VALUE and m.classes(piece) and not m.is_plural(piece) for piece in stage.pieces
     ):
         raise Unreadable
     if target is None and (members := members_of(stage.pieces[0], stage.pieces[0].start, m)).nouns:
         target = Piece(CLASS, 0, 0, members)
+    last = max(piece.end for piece in (*stage.pieces, target) if piece) if target else 0
+    does = any(mark.start >= last for mark in stage.found("neutral")) and not stage.found("be", "do", "have", "that")
+    if does and target and any(m.lexicon.classes.is_of_kind(table, "agent") for table in m.classes(target)):
+        raise Unreadable  # "how many players scored" is not how many there are
     if target and (bound := bound_on_groups(stage, target)):
         return Cast(key=as_key(target), measure=stage.worked(stage.take(bound)))
     if target and (beside := columns_beside(stage, target)):

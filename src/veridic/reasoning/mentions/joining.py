@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from veridic.language.marks import Mark
 from veridic.reasoning.mentions.meanings import Meanings
+from veridic.reasoning.mentions.ordering import bound_to_nouns
 from veridic.reasoning.mentions.pieces import (
     AMOUNTS,
     ASKING,
@@ -61,12 +62,8 @@ def words_for_one_column(first: Piece, second: Piece, m: Meanings) -> Piece | No
 
 def picks_a_row(noun: Piece, adjective: Piece, m: Meanings) -> bool:
     """In "the length of the longest river", one word is asked for and the other picks the river."""
-    return (
-        noun.start < adjective.start
-        and "of" in adjective.preps()
-        and bool(adjective.word(*DEGREES))
-        and not m.is_noun(adjective)
-    )
+    joins = "with" in adjective.preps() or ("of" in adjective.preps() and not m.is_noun(adjective))
+    return noun.start < adjective.start and joins and bool(adjective.word(*DEGREES)) and m.is_noun(noun)
 
 
 def ratio(first: Piece, second: Piece, m: Meanings) -> Piece | None:
@@ -112,6 +109,8 @@ def two_nouns_for_a_class(first: Piece, second: Piece, m: Meanings) -> Piece | N
 def owner_before_column(first: Piece, second: Piece, m: Meanings) -> Piece | None:
     """customer city: the city that customers have."""
     if first.kind == CLASS and m.is_noun(second) and first.touches(second) and not first.phrase.plural:
+        if m.is_verbal(min(second.phrase.nouns, key=lambda mark: mark.start)):
+            return None
         phrase = replace(second.phrase, about=first.phrase.nouns)
         if m.columns(replace(second, phrase=phrase)) and not m.is_flag(second):
             return fused(first, second, COLUMN, phrase)
@@ -251,8 +250,8 @@ def steps_of_a_series(first: Piece, second: Piece, m: Meanings) -> Piece | None:
 
 
 def step_of_a_series(piece: Piece, m: Meanings) -> Piece:
-    """after week 10; before the year 2000."""
-    when, name = piece.word("compare_time"), piece.phrase.name
+    """after week 10; before the year 2000; below age 18."""
+    when, name = piece.word("compare_time", "compare"), piece.phrase.name
     if not (when and name and name.tag == "quantity" and piece.kind == COLUMN and name.start > piece.start):
         return piece
     test = Test(when.value, Phrase(name.start, name), (Mark("compare", when.start, when.end),))
@@ -279,14 +278,17 @@ RULES: tuple[Rule, ...] = (
 )
 
 
-def with_age(piece: Piece, before: Piece, after: Piece, m: Meanings) -> Piece:
-    """Said of people, "under 30" is their age."""
-    years = m.quantities(piece) if piece.kind == LIMIT and piece.phrase.tests else []
-    bare = years and all((each.whole or 0) in range(1, OLDEST) for each in years)
+def with_measure(piece: Piece, before: Piece, after: Piece, m: Meanings) -> Piece:
+    """Said of people, "under 30" is their age. Said of orders, it is their amount."""
+    ends = m.quantities(piece) if piece.kind == LIMIT and piece.phrase.tests else []
+    bare = ends and all((each.whole or 0) in range(1, OLDEST) for each in ends)
     of_someone = (not m.is_number(before) and not before.word("aggregate")) or before.kind == CLASS
     counts = piece.touches(after) and after.kind != END and not m.pause(after.start) and not m.is_verb(after)
     if bare and not counts and of_someone and m.age and not piece.preps() - {"in"}:
         return replace(piece, kind=COLUMN, phrase=replace(piece.phrase, nouns=(m.age,)))
+    amounts = ends and all(each.number and not each.date and (each.is_money or not each.unit) for each in ends)
+    if amounts and not counts and before.kind == CLASS and piece.has_only("prep") and (size := m.size_of(before)):
+        return replace(piece, kind=COLUMN, phrase=replace(piece.phrase, nouns=(size,)))
     return piece
 
 
@@ -297,5 +299,6 @@ def joined(pieces: list[Piece], m: Meanings) -> list[Piece]:
             both = rule(found[-1], piece, m)
             found[-1:] = [both] if both else [found[-1], piece]
         pieces = found
+    pieces = bound_to_nouns(pieces, m)
     beside = zip(pieces, pieces[:1] + pieces[:-1], pieces[1:] + pieces[-1:], strict=True)
-    return [step_of_a_series(with_age(*three, m), m) for three in beside]
+    return [step_of_a_series(with_measure(*three, m), m) for three in beside]

@@ -5,6 +5,7 @@ from itertools import product
 
 from veridic.facts.values import Kind
 from veridic.language.marks import Mark, Question, Sense
+from veridic.language.names import Closeness
 from veridic.language.quantities import Quantity
 from veridic.language.vocabulary import Rank
 from veridic.reasoning import cells
@@ -22,12 +23,25 @@ class Meanings:
     def age(self) -> Mark | None:
         """The column of ages, if there is just one."""
         ages = [path[0][0] for path in self.lexicon.paths_for("age") if path[0][0] in self.lexicon.columns]
-        return Mark("column", 0, 0, Sense((self.lexicon.columns[ages[0]],))) if len(ages) == 1 else None
+        return self.unsaid(ages[0]) if len(ages) == 1 else None
 
     @property
     def measured(self) -> list[tuple[Mark, set[str]]]:
-        columns = self.lexicon.columns
-        return [(Mark("column", 0, 0, Sense((columns[name],))), what) for name, what in columns.measured.items()]
+        return [(self.unsaid(name), what) for name, what in self.lexicon.columns.measured.items()]
+
+    def size_of(self, things: Piece) -> Mark | None:
+        """The sum of money that a thing's own noun stands for, or that makes it big."""
+        own = [entry for noun in things.phrase.nouns for entry in noun.value.entries]
+        big = [entry for word in self.lexicon.language.lists["sizes"] for entry in self.lexicon.lookup((word,), "more")]
+        for entries in (own, big):
+            names = {entry.path[0][0] for entry in entries if self.lexicon.meanings[entry.path[0][0]].has("money")}
+            names = {name for name in names if self.view.relations[name].owner in self.classes(things)}
+            if len(names) == 1:
+                return self.unsaid(names.pop())
+        return None
+
+    def unsaid(self, column: str) -> Mark:
+        return Mark("column", 0, 0, Sense((self.lexicon.columns[column],)))
 
     def pause(self, at: int) -> bool:
         return at < len(self.question.tokens) and not PAUSES.isdisjoint(self.question.tokens[at].gap)
@@ -77,6 +91,11 @@ class Meanings:
             self.classes(piece) if piece.kind != COLUMN else set()
         )
 
+    def rows_behind(self, table: str) -> set[str]:
+        """The tables of the rows that name things which have no rows of their own."""
+        links = (link for link in self.view.relations.values() if link.target == table)
+        return {link.owner for link in links} if self.view.tables[table].implied else {table}
+
     def is_free(self, piece: Piece) -> bool:
         """A noun that a word such as "average" can belong to."""
         grouping = piece.word(*GROUPING)
@@ -94,6 +113,10 @@ class Meanings:
 
     def is_spelt(self, piece: Piece) -> bool:
         return is_spelt(piece.phrase)
+
+    def is_part_of_text(self, piece: Piece) -> bool:
+        parts = [min(name.value.things.values()) is Closeness.PART for name in self.names(piece)]
+        return any(parts) and not (self.classes(piece) or self.is_plural(piece))
 
     def is_code(self, piece: Piece) -> bool:
         return any(map(self.lexicon.columns.identifies, self.columns(piece)))

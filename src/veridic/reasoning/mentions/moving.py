@@ -60,7 +60,7 @@ def follows(mark: Mark, before: Piece, piece: Piece, m: Meanings) -> bool:
     if mark.tag in ("recorded", "blank") or (mark.tag == "not" and rest & {"recorded", "blank"}):
         return before.kind == COLUMN
     if mark.tag in DEGREES:
-        on_an_amount = "prep" in rest and m.is_free(piece) and m.is_number(piece)
+        on_an_amount = "prep" in rest and m.is_free(piece) and (m.is_number(piece) or "empty" in rest)
         return not before.word(*DEGREES) and m.is_ordered(before) and not on_an_amount
     return mark.tag == "aggregate" and mark.start == before.end
 
@@ -93,5 +93,5 @@ def may_share(one: Piece, other: Piece, m: Meanings) -> bool:
     if other.is_fixed:
         trails = other.end <= one.start and one.preps() == {"in"}
         return (trails or not m.is_noun(one)) and not one.word(*WORKING, *ASKING)
-    two_texts = m.is_noun(one) and m.is_noun(other) and m.kind(one) is Kind.TEXT
-    return not (one.word(*WORKING) and other.word(*WORKING)) and not two_texts
+    apart = m.kind(one) is Kind.TEXT or one.word("which", "wh") or other.word("which", "wh")
+    return not (one.word(*WORKING) and other.word(*WORKING)) and not (m.is_noun(one) and m.is_noun(other) and apart)

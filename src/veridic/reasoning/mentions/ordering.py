@@ -1,5 +1,7 @@
 """Mentions put in the order, and the number, in which neighbours can then be joined."""
 
+from itertools import pairwise
+
 from msgspec.structs import replace
 
 from veridic.reasoning.mentions.meanings import Meanings
@@ -10,6 +12,18 @@ from veridic.reasoning.phrases import Phrase
 def ordered(pieces: list[Piece], m: Meanings) -> list[Piece]:
     nouns = [each for piece in pieces for each in (piece, noun_within(piece, m)) if each]
     return with_values(counts_beside_nouns(said_once(nouns, m), m), m)
+
+
+def bound_to_nouns(pieces: list[Piece], m: Meanings) -> list[Piece]:
+    """Croatia players, or Croatia's players, have that in a column of their own, though matches have it too."""
+    found = list(pieces)
+    for at, (value, noun) in enumerate(pairwise(pieces)):
+        beside = value.touches(noun) or (len(noun.lead) == 1 and "poss" in m.question.marks[value.end])
+        if value.kind == VALUE and noun.kind == CLASS and beside and not m.classes(value) and len(m.owners(value)) > 1:
+            own = [name for name in m.holders(value) if m.view.relations[name].owner in m.classes(noun)]
+            if len(own) == 1 and own[0] in m.lexicon.columns:
+                found[at] = replace(value, kind=COLUMN, phrase=replace(value.phrase, nouns=(m.unsaid(own[0]),)))
+    return found
 
 
 def with_values(pieces: list[Piece], m: Meanings) -> list[Piece]:

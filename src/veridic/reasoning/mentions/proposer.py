@@ -14,7 +14,7 @@ from veridic.reasoning.mentions.joining import joined
 from veridic.reasoning.mentions.meanings import Meanings
 from veridic.reasoning.mentions.moving import moved
 from veridic.reasoning.mentions.ordering import ordered
-from veridic.reasoning.mentions.pieces import DEGREES, GROUPING, Unreadable
+from veridic.reasoning.mentions.pieces import DEGREES, GROUPING, Piece, Unreadable
 from veridic.reasoning.mentions.shapes import shapers
 
 
@@ -28,10 +28,17 @@ def sketches(question: Question, bridges: Bridges) -> Iterator[Sketch]:
 
 def casts(question: Question, m: Meanings) -> Iterator[tuple[int, Cast]]:
     for strain, pieces in cuttings(question):
-        for mentions in with_what_is_asked(with_rows(restated(moved(joined(ordered(pieces, m), m), m), m), m), m):
+        for mentions in arrangements(pieces, m):
             with suppress(Unreadable):
                 stage = Stage(mentions, m)
                 yield strain, stage.finish(cast_for(stage))
+
+
+def arrangements(pieces: list[Piece], m: Meanings) -> Iterator[list[Piece]]:
+    with suppress(Unreadable):
+        for step in (ordered, joined, moved, restated, with_rows):
+            pieces = step(pieces, m)
+        yield from with_what_is_asked(pieces, m)
 
 
 def cast_for(stage: Stage) -> Cast:

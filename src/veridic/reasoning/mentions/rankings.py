@@ -78,19 +78,35 @@ def best(stage: Stage, measure: Piece, focus: Piece | None, choice: Piece | None
     as_large_as_its_row = m.is_unique(focus) and (
         m.is_adjective(measure) or any(m.sorts.usually((name, True), "place") for name in m.columns(focus))
     )
+    if any(is_what_is_ranked(each, measure, stage) for each in stage.free()):
+        raise Unreadable
     far_fetched = focus.kind == CLASS and m.is_adjective(measure) and not m.measures(measure, focus)
-    if as_large_as_its_row or far_fetched or (measure.word("comparative") and focus.kind == CLASS):
+    if (
+        focus.word("how_many")
+        or as_large_as_its_row
+        or far_fetched
+        or (measure.word("comparative") and focus.kind == CLASS)
+    ):
         raise Unreadable
     return Cast(key=as_key(focus.led(*sizes)), measure=stage.worked(measure))
+
+
+def is_what_is_ranked(noun: Piece, measure: Piece, stage: Stage) -> bool:
+    """In "the team of the player with the most goals", it is the players who are ranked, and not the teams."""
+    singled_out = noun.word("the", "a") and not stage.m.is_plural(noun) and noun.end <= measure.start
+    return noun.kind == CLASS and bool(singled_out) and not stage.m.classes(noun) & stage.m.owners(measure)
 
 
 def is_value_wanted(stage: Stage, measure: Piece, focus: Piece | None) -> bool:
     """ "The highest salary in Sales" is a salary, and "the oldest in Sales" is someone."""
     m = stage.m
+    if any(mark.value == "time" for mark in measure.words("wh")) or (measure.word("how") and m.is_ordered(measure)):
+        return True
     if not m.is_ordered(measure) or not (measure.word(*AMOUNTS) or m.is_noun(measure)):
         return False
-    if focus is None:
-        return True
+    if focus is None or m.is_verb(focus):
+        verb = measure.word("have", "neutral") and measure.word("which", "wh")  # "what has the highest price"
+        return not (verb or stage.found("name_word", "name_of"))
     run = [piece for piece in stage.pieces if measure.start <= piece.start <= focus.start]
     modifies = all(starmap(Piece.touches, pairwise(run))) and not measure.word("how")
     modifies = modifies or any(mark.tag == "adjective" and mark.end == focus.start for mark in measure.phrase.nouns)

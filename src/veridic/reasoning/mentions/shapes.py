@@ -43,6 +43,10 @@ def centres(cast: Cast, m: Meanings) -> set[str]:
         holding = {table for piece in (*cast.filters, cast.key) if piece for table in m.owners(piece)}
         if cast.key and m.is_unique(cast.key) and not named:  # then it is their mentions elsewhere that are counted
             return {link.owner for link in m.view.relations.values() if link.target in m.owners(cast.key)}
+        if not named and any(
+            mark.tag == "times" or mark.tag in DEGREES for mark in (*cast.words, *(subject.lead if subject else ()))
+        ):
+            holding = {each for table in holding for each in m.rows_behind(table)}
         return named or holding or {name for name, table in tables.items() if not table.implied}
     nouns = (m.classes(piece) for piece in (cast.target, cast.key, *cast.filters) if piece and piece.kind == CLASS)
     own = next(filter(None, (own & each for each in nouns)), own)
@@ -82,6 +86,9 @@ class Shaper:
             return Link(other, HEAD, SAME, marks=(beside,), claimed=claimed)
         blank = (Mark("recorded", mark.start, mark.end) for mark in piece.words("blank"))
         phrase, marks = self.said(piece, *DENYING, "prep", "or").saying(*blank), (*preps[::-1], *denials)
+        asked = {name for each in (self.cast.key, self.cast.target) if each for name in self.m.columns(each)}
+        if denials and piece.kind == VALUE and len(own := asked & self.m.holders(piece)) == 1:  # cities, except Oslo
+            return Link(replace(phrase, nouns=(self.m.unsaid(own.pop()),)), HEAD, CELL, marks=marks, loose=True)
         if self.m.columns(piece):
             return Link(phrase, HEAD, CELL, marks=marks, claimed=claimed, loose=True)
         if piece.kind == VALUE and self.table in self.m.classes(piece) and (claimed or denials):

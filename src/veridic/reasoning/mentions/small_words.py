@@ -15,6 +15,11 @@ def opens(mark: Mark, question: Question) -> bool:
 
 
 def opener(mark: Mark, question: Question) -> bool:
+    own, following = over(question.marks[mark.start], mark, "noun", "column"), question.marks[mark.end]
+    if any(map(names_something, own)) and following.keys().isdisjoint(
+        ("the", "all", "a", "wh", "how_many", "quantity")
+    ):
+        return False  # "state with the most sales"
     begun = any("wh" in marks for marks in question.marks[: mark.start])
     return (opens(mark, question) and not begun) or not (PAUSES | {"?", "."}).isdisjoint(
         question.tokens[mark.start].gap
@@ -60,7 +65,9 @@ def only(mark: Mark, question: Question) -> bool:
 def preposition(mark: Mark, question: Question) -> bool:
     """In "under 5" it is part of a limit."""
     following = question.marks[mark.end]
-    before_name = mark.value in ("to", "by", "as") or "name" in following or "the" in following
+    before_name = (
+        mark.value in ("to", "by", "as") or "the_whole" in following or "name" in following or "the" in following
+    )
     if mark.value in ("after", "behind"):
         return False
     dated = mark.value == "over" and any(each.value.month for each in following.get("quantity", ()))
@@ -82,7 +89,7 @@ def may_be_passed_over(mark: Mark, question: Question) -> bool:
     if mark.tag == "neutral":
         governed = "prep" in before and question.tokens[mark.start - 1].word not in question.language.sets["infinitive"]
         word, language = question.tokens[mark.start].word, question.language
-        counted = language.bases(word, "plural") and before & {"how_many", "which"}
+        counted = language.bases(word, "plural") and (before & {"how_many", "which", "opener"} or not mark.start)
         aside = language.bases(word, "ing") and "," in question.tokens[mark.start].gap  # ", including 2020"
         nominal = governed or counted or before & {"a", "the", "most_common", "superlative", "per", "each"}
         return not aside and (not nominal or "verb" in before)
@@ -123,6 +130,14 @@ RULES: dict[str, Callable[[Mark, Question], bool]] = {
     "proportion": proportion,
     "ratio": lambda _, question: len({mark.start for mark in question.all("column")}) > 1,
     "comes": lambda mark, question: not {"in_order", "next_to"}.isdisjoint(question.marks[mark.end]),
+    "compare": lambda mark, question: "column" in question.marks[mark.end],
+    "next_to": lambda mark, question: (
+        not any(each.end == mark.end for each in question.marks[mark.start].get("compare", ()))
+        or not question.all("quantity")
+    ),
+    "the_whole": lambda mark, question: (
+        bool(mark.value) or any(each.tag == "prep" for each in question.ending(mark.start))
+    ),
     "only": only,
     "neutral": may_be_passed_over,
     "empty": may_be_passed_over,
