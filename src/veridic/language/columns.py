@@ -16,6 +16,7 @@ from veridic.language.entries import Entry
 from veridic.language.grammar_words import Wording
 from veridic.language.header_words import HeaderWords
 from veridic.language.meanings import Meaning, holds_days, holds_years, largest, some_values
+from veridic.language.quantities import YEAR
 from veridic.language.texts import are_amounts, are_lists
 from veridic.language.vocabulary import Form, Rank
 
@@ -114,6 +115,9 @@ class Columns(dict[str, Entry]):
     def identifies(self, name: str) -> bool:
         ending = not self.language.sets["identifying"].isdisjoint(self.header(name)[-1:])
         return (ending or self.is_ordinal(name)) and not self.meanings[name].has("adds")
+
+    def is_of_one_year(self, name: str) -> bool:
+        return any(map(YEAR.fullmatch, self.header(name)))
 
     def is_ordinal(self, name: str) -> bool:
         """`episode` and `order_line` say which, and not how many. So does `flight`, among flights."""

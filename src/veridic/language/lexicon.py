@@ -13,6 +13,7 @@ from veridic.language.entries import Entry, Path, end_of, reverse
 from veridic.language.grammar_words import Language, Wording
 from veridic.language.labels import Label, LabelReader
 from veridic.language.meanings import Evoked, Meaning, holds_years, meaning_of
+from veridic.language.quantities import YEAR
 from veridic.language.vocabulary import Concept, Form, Rank, vocabulary
 
 
@@ -88,8 +89,10 @@ class Lexicon:
         texts, nouns = [name] + [" ".join(words)] * (words != label_words(name)), self.classes.nouns
         if words == ["year", "id"] and relation.kind is Kind.NUMBER and holds_years(relation):
             return [words[0], *texts]
-        if spanless := next((words[:at] for at in range(1, len(words)) if self.is_a_span(words[at:])), None):
+        if spanless := next((words[:at] for at in range(1, len(words)) if self.is_a_measure(words[at:])), None):
             texts.append(" ".join(spanless))
+        if len(words) > 1 and YEAR.fullmatch(words[0]):
+            texts.append(" ".join(words[1:]))
         if relation.target in nouns.get(tuple(words[1:]), ()):
             texts.append(words[0])  # `lead_staff_id` is the lead
         if relation.joins and relation.owner != relation.target:
@@ -97,12 +100,13 @@ class Lexicon:
         cuts = (cut for cut in range(1, len(words)) if relation.owner in nouns.get(tuple(words[:cut]), ()))
         return texts + [" ".join(words[cut:]) for cut in cuts]
 
-    def is_a_span(self, words: list[str]) -> bool:
-        """The end of `viewers_7day`, or of `latitude_deg`."""
-        found = re.fullmatch(r"\d+ ?([a-z]+)", " ".join(words))
+    def is_a_measure(self, words: list[str]) -> bool:
+        """The end of `viewers_7day`, `sales_2020` or `latitude_deg`."""
+        text = " ".join(words)
+        span = re.fullmatch(r"\d+ ?([a-z]+)", text)
         return (
-            bool(found and self.language.meaning((found[1],), "unit"))
-            or " ".join(words) in self.language.sets["idle_units"]
+            bool(YEAR.fullmatch(text) or (span and self.language.meaning((span[1],), "unit")))
+            or text in self.language.sets["idle_units"]
         )
 
     def learn(self, relation: Relation) -> None:

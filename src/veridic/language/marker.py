@@ -12,6 +12,7 @@ from veridic.language.quantities import quantities
 from veridic.language.sorts import Sorts
 from veridic.language.table_marks import TableMarker, Tagged
 from veridic.language.tokens import normal
+from veridic.language.unmarking import unmark
 from veridic.language.vocabulary import Vocabulary
 
 
@@ -68,7 +69,7 @@ class Marker:
             self.tables.mark_words(question, words)
         self.names.mark(question, words)
         if self.view.tables:
-            self.tables.unmark_values(question)
+            unmark(question, self.lexicon)
         for at, word in enumerate(words):
             if word.isalpha() and not (
                 at in question.known or at in question.stressed or word in self.language.sets["selecting"]

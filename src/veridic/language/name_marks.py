@@ -80,7 +80,13 @@ class NameMarker:
         covered, counted = range(start, end), any(mark.end == end for mark in question.marks[start].get("quantity", ()))
         ordinary = question.known if self.view.tables else question.meaningful
         plain = ordinary.issuperset(covered) and question.stressed.isdisjoint(covered)
-        plain = plain or (counted and bool(self.view.tables) and not any(map(self.view.table_of, things)))
+        owners = {self.view.relations[name].owner for term in things for name, _ in self.view.roles(term)}
+        introduced = counted and any(
+            owners.intersection(mark.value.classes) for mark in question.ending(start) if mark.tag == "noun"
+        )
+        plain = plain or (
+            counted and bool(self.view.tables) and not (introduced or any(map(self.view.table_of, things)))
+        )
         classifies = any(self.lexicon.classifies(role) for term in things for role in self.view.roles(term))
         names[:] = [
             *(mark for mark in names if mark.end != end),

@@ -45,7 +45,15 @@ class TableMarker:
             if found := question.literal(mark.start - 1):
                 question.add_known(Mark("spelling", found[0], mark.end, Spelling("contains", found[2])))
         for column in question.all("column"):  # "tea" in the description
-            before = next((at for at in (column.start - 3, column.start - 2) if question.is_quoted(at)), None)
+            before = next(
+                (
+                    at
+                    for at in (column.start - 3, column.start - 2)
+                    if question.is_quoted(at)
+                    or (at in question.stressed and at - 1 not in question.stressed and "its" in question.marks[at + 2])
+                ),
+                None,
+            )
             if (
                 before is not None
                 and self.language.meaning(words[before + 1 : before + 2], "prep") == "in"
@@ -55,22 +63,6 @@ class TableMarker:
         for mark in question.all("spelt"):
             if found := question.literal(mark.end):
                 question.add_known(Mark("spelling", mark.start, found[1], Spelling(mark.value, found[2])))
-
-    def unmark_values(self, question: Question) -> None:
-        """Where a cell says Single, that word is never just passed over. What a name is to contain is no name."""
-        spelt = [mark for mark in question.all("spelling") if not mark.value.column or mark.value.column[0].end]
-        for name in question.all("name"):
-            here = question.marks[name.start]
-            if any(mark.start <= name.start and name.end <= mark.end for mark in spelt):
-                here["name"].remove(name)
-            for filler in (
-                each for each in question.ending(name.end) if each.tag == "filler" and each.start < name.start
-            ):
-                if question.tokens[name.start].word in self.lexicon.vocabulary.synonyms:  # "from us"
-                    question.marks[filler.start]["filler"].remove(filler)
-            if name.value.classifies and min(name.value.things.values()) < Closeness.SYNONYM:
-                for tag in {"filler", "single"} & here.keys():
-                    here[tag] = [mark for mark in here[tag] if mark.end != name.end]
 
     def means_something(self, words: Wording) -> bool:
         named = any(sense.classes for tag, sense in self.senses(words) if tag == "noun")

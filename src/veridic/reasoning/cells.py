@@ -67,7 +67,7 @@ def is_enough(phrase: Phrase, cites: tuple[Cite, ...], lexicon: Lexicon) -> bool
     worked = (
         kind.is_term
         or lexicon.meanings[cites[0][1].path[0][0]].has("quantity")
-        or ((filtered or phrase.word("aggregate")) and not ranks)
+        or ((phrase.tests or phrase.extreme or phrase.word("aggregate")) and not ranks)
     )
     if not worked and all(mark.value.classes and entry.rank is Rank.LOOSE for mark, entry in cites):
         return lexicon.columns.identifies(cites[0][1].path[0][0])  # a household is not its size

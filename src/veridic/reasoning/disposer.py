@@ -34,6 +34,7 @@ CHECKS = (
     rows.goods_are_not_rows,
     rows.no_filter_is_idle,
     rows.different_is_said_of_what_is_counted,
+    rows.rows_are_not_joined_by_a_text,
     rows.one_row_is_not_counted,
     rows.counts_could_be_several,
     licences.no_hop_is_undone,

@@ -59,17 +59,9 @@ class Reader:
     def proposals(self, question: Question) -> Iterator[list[Reading]]:
         """Over tables, the mentions come right after the readings in which every hop has its word."""
         for at, (marked, leeway) in enumerate(searches(question)):
-            readings = self.propose(marked, leeway)
-            if at or not self.lexicon.view.tables:
-                yield readings
-            else:
-                yield [reading for reading in readings if not self.strays(reading)]
+            yield self.propose(marked, leeway)
+            if not at and self.lexicon.view.tables:
                 yield self.mentions(question)
-
-    def strays(self, reading: Reading) -> bool:
-        """Whether it goes from a row to a text in it, and on to the other rows with that text."""
-        parts = (part for part in reading.root.walk() if any(map(self.sorts.is_text_column, part.roles)))
-        return any(len(part.roles) > 1 and not part.things for part in parts)
 
     def mentions(self, question: Question) -> list[Reading]:
         grounder = Grounder(question, self.ways, ANY_LEEWAY, sound_only=True)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import product
 
+from veridic.facts.values import Kind
 from veridic.facts.view import Role
 from veridic.language.entries import Entry, Path, reverse
 from veridic.language.marks import Mark
@@ -48,6 +49,13 @@ class Ways:
             cells.wordings(holder, self.lexicon).items() if {link.near, link.far} & {CELL, GROUP} else ()
         ):
             for bridge in self.bridges.to_column(row, name, link):
+                period = (
+                    self.sorts.value_kind((name, True)) is Kind.DATE
+                    and not cells.said_words(cites)
+                    and cites[0][0].value.kinds
+                )
+                if period and not self.bridges.is_near((*bridge, (name, False))):
+                    continue
                 way = (*[Step(bridge)] * bool(bridge), Step(((name, False),), cites))
                 yield way if from_row else tuple(Step(reverse(step.path), step.cites) for step in reversed(way))
         if link.far == GROUP and all(noun.value.classes for noun in holder.nouns):

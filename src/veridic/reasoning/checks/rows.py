@@ -173,3 +173,11 @@ def different_is_said_of_what_is_counted(case: Case) -> Objection | None:
         if word and branch.link.far != GROUP and not (far.extreme or far.tests or far.plural):
             return Objection(Reason.UNEXPLAINED_WORDS, f"I can't account for '{case.words(word)}' here.")
     return None
+
+
+def rows_are_not_joined_by_a_text(case: Case) -> Objection | None:
+    """The model on line 2 of an order is not any model of that order that is on some line 2."""
+    for part in case.parts:
+        if len(part.roles) > 1 and not part.things and any(map(case.sorts.is_text_column, part.roles)):
+            return Objection(Reason.AMBIGUOUS_READING, "The question does not say how those two are related.")
+    return None

@@ -183,6 +183,15 @@ def within_bounds(c: Compilation, value: Node, part: Part, branch: Branch | None
         else False
     ):
         raise unfit("Each has only one of those, so there is nothing to count or add up.")
+    numbers = [each.name.start for each in part.phrase.walk() if each.name and each.name.tag == "quantity"]
+    if (
+        counted
+        and numbers
+        and part.phrase.nouns
+        and not part.phrase.word("aggregate")
+        and 0 < part.phrase.nouns[0].end <= min(numbers)
+    ):
+        raise unfit("A number after a noun says which, and not how many.")
     if counted:
         value = summed(c, part, value, several)
     elif several and len(part.bounds) > 1:  # one and the same value must lie between the two
@@ -243,6 +252,15 @@ def against(c: Compilation, value: Node, op: str, part: Part, branch: Branch | N
     assert given and mark
     c.spend(mark)
     c.visit(limit)
+    if (
+        given.date
+        and c.kind(part) is Kind.NUMBER
+        and c.lexicon.columns.is_of_one_year(c.roles(part)[0][0])
+        and op == "="
+    ):
+        raise unfit(f"'{c.words(mark)}' says which column, and not what is in it.")
+    if c.kind(part) is Kind.BOOLEAN and op == "=" and given.whole in (0, 1) and part.phrase.nouns:
+        return value.then("=", Node("boolean", word="yes" if given.whole else "no"))
     if c.kind(part) is Kind.BOOLEAN:
         raise unfit(f"'{c.words(mark)}' cannot be compared with a yes or a no.")
     backwards = branch is not None and runs_backwards(branch)

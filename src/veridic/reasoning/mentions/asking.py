@@ -16,6 +16,7 @@ from veridic.reasoning.mentions.pieces import (
     SIZES,
     VALUE,
     Piece,
+    Unreadable,
     implied,
 )
 from veridic.reasoning.phrases import NOTHING, Phrase

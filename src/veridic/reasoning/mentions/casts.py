@@ -77,14 +77,19 @@ class Stage:
     def __init__(self, pieces: list[Piece], m: Meanings) -> None:
         if any(piece.phrase.word("divisor") for piece in pieces):
             pieces = [piece.passing("ratio") for piece in pieces]
-        self.m, self.lead = m, [mark for piece in pieces for mark in piece.lead]
+        self.m, self.lead = (
+            m,
+            sorted((mark for piece in pieces for mark in piece.lead), key=lambda mark: (not mark.end, mark.start)),
+        )
         check_wording(pieces, m)
         opening = next((mark for mark in self.lead if mark.tag not in ("filler", "opener", "afterthought")), None)
         some = (
             opening and opening.tag == "a" and m.question.tokens[opening.start].word in m.lexicon.language.sets["any"]
         )
         inverted = (
-            opening and (some or opening.tag in ("be", "do", "have", "whether")) and opening.start <= pieces[0].start
+            opening
+            and (some or opening.tag in ("be", "do", "have", "whether"))
+            and opening.start <= min(each.start for each in pieces)
         )
         self.whether = bool(inverted) and not self.found("wh", "which", *AMOUNTS)
         *self.pieces, last = (piece.without(*ANYWHERE) for piece in pieces)
@@ -200,7 +205,8 @@ def check_wording(pieces: list[Piece], m: Meanings) -> None:
             for mark in second.words("empty")
             if m.question.tokens[mark.start].word in m.lexicon.language.sets["numeric"]
         )
-        if m.kind(first) is Kind.TEXT and not m.is_code(first) and any(mark.start == first.end for mark in numbering):
+        named = first.kind == CLASS or (m.kind(first) in (Kind.TEXT, Kind.THING) and not m.is_code(first))
+        if named and not first.is_fixed and second.kind != LIMIT and any(mark.start == first.end for mark in numbering):
             raise Unreadable  # a room's type is not its number
         if (
             first.kind == VALUE
@@ -214,5 +220,7 @@ def check_wording(pieces: list[Piece], m: Meanings) -> None:
         if first.kind == COLUMN and m.is_free(first) and first.touches(second) and not m.pause(second.start):
             if m.is_free(second) and m.is_noun(first) and m.is_noun(second):
                 raise Unreadable
+            if second.kind == CLASS and first.word("how_many", "which") and m.is_noun(first) and not m.is_plural(first):
+                raise Unreadable  # "how many city records" counts no cities
             if second.kind == CLASS and first.word(*DEGREES) and not m.is_verb(first) and not m.measures(first, second):
                 raise Unreadable

@@ -29,6 +29,9 @@ def claim(stage: Stage, measure: Piece | None = None) -> Cast:
         after[0] if after else next((each for each in stage.pieces if each.kind == VALUE and m.classes(each)), None)
     )
     claims = tuple(piece for piece in stage.pieces if subject and piece.start > subject.start)
+    claims = claims or tuple(
+        piece for piece in stage.pieces if subject and not measure and piece.is_fixed and piece is not subject
+    )
     if claims and not stage.found("there"):
         return Cast(measure=measure, claims=claims, whether=True)
     some = stage.found("there", "a", "ever") or any(mark.tag == "neutral" for mark in stage.words)
@@ -109,6 +112,19 @@ def beyond(stage: Stage, measure: Piece, rival: Piece) -> Cast:
     degree = measure.word("comparative", "sooner")
     if measure.kind != COLUMN or stage.whether or measure.word("aggregate") or not degree:
         raise Unreadable
+    if rival.kind == COLUMN and all(map(stage.m.is_numeral, rival.phrase.nouns)):  # more in 2020 than in 2010
+        shared = (noun for noun in measure.phrase.nouns if not stage.m.is_numeral(noun))
+        columns = stage.m.columns(replace(rival, phrase=replace(rival.phrase, nouns=(*rival.phrase.nouns, *shared))))
+        narrowed = [
+            replace(
+                noun,
+                value=replace(
+                    noun.value, entries=tuple(each for each in noun.value.entries if each.path[0][0] in columns)
+                ),
+            )
+            for noun in rival.phrase.nouns
+        ]
+        rival = replace(rival, phrase=replace(rival.phrase, nouns=tuple(narrowed)))
     test = Test(
         ">" if degree.value == "high" else "<",
         rival.phrase.saying(*rival.words("prep")),

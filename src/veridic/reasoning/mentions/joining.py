@@ -185,6 +185,18 @@ def noun_before_value(first: Piece, second: Piece, m: Meanings) -> Piece | None:
     if second.kind not in (VALUE, LIMIT) or first.is_fixed or not close:
         return None
     if first.kind == CLASS and second.kind == VALUE and (first.touches(second) or second.word("called")):
+        own = [name for name in m.holders(second) if m.view.relations[name].owner in m.classes(first)]
+        if len(own) == 1 and own[0] in m.lexicon.columns and not (m.classes(second) or first.word(*ASKING)):  # route 7a
+            return (
+                fused(
+                    first.led(*map(done, first.phrase.nouns)),
+                    second,
+                    COLUMN,
+                    replace(second.phrase, nouns=(m.unsaid(own[0]),)),
+                )
+                if not first.phrase.plural and len(m.view.tables) > 1
+                else None
+            )
         return fused(first, second, VALUE) if m.fits(first, second) and not first.word(*ASKING) else None
     bounded = second.phrase.tests and not second.preps()
     asked = first.word("aggregate", "which", *DEGREES, *AMOUNTS) and not bounded

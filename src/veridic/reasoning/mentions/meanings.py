@@ -186,12 +186,16 @@ class Meanings:
     def is_adjective(self, piece: Piece) -> bool:
         return piece.kind == COLUMN and all(mark.tag == "adjective" for mark in piece.phrase.nouns)
 
+    def is_numeral(self, mark: Mark) -> bool:
+        """The 2020 of `sales_2020`."""
+        return mark.end - mark.start == 1 and self.question.tokens[mark.start].word.isdigit()
+
     def is_verbal(self, mark: Mark) -> bool:
         return mark.tag == "verb" or (mark.tag == "column" and mark.value.form == "past")
 
     def is_noun(self, piece: Piece) -> bool:
         return piece.kind == COLUMN and any(
-            mark.tag == "column" and not self.is_verbal(mark) for mark in piece.phrase.nouns
+            mark.tag == "column" and not (self.is_verbal(mark) or self.is_numeral(mark)) for mark in piece.phrase.nouns
         )
 
     def are_alike(self, one: Piece, other: Piece) -> bool:
@@ -243,6 +247,8 @@ class Meanings:
         )
         if not quantity.number or (quantity.date and timely):
             return self.bridges.could_measure(role, quantity)
+        if kind is Kind.BOOLEAN:
+            return quantity.whole in (0, 1) and bool(value.phrase.name) and not prep
         if kind is Kind.DATE:
             return bool(quantity.date) or self.lexicon.meanings[name].has("age")
         precedes = value.phrase.name and quantity.date and not value.lead[-1:] and not self.sorts.usually(role, "time")

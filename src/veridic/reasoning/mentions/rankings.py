@@ -38,6 +38,8 @@ def with_stated_measure(stage: Stage) -> None:
         by = next((piece for piece in stage.free() if piece.start > rank.start), rank)
     else:
         return
+    if by is rank and rank.word("per") and not stage.focus(rank):  # "the top 10 by sales" are rows
+        stage.pieces.insert(0, Piece(CLASS, 0, 0, lead=(implied("which"),)))
     stage.change(by, by.passing("per").led(implied("most" if by.kind == CLASS else "superlative", way)))
 
 
@@ -75,8 +77,10 @@ def best(stage: Stage, measure: Piece, focus: Piece | None, choice: Piece | None
         return Cast(stage.worked(focus), measure.led(*sizes))
     if not focus or (focus.is_unnamed and measure.kind != COLUMN):
         raise Unreadable
-    as_large_as_its_row = m.is_unique(focus) and (
-        m.is_adjective(measure) or any(m.sorts.usually((name, True), "place") for name in m.columns(focus))
+    as_large_as_its_row = (
+        m.is_unique(focus)
+        and measure.kind != CLASS
+        and (m.is_adjective(measure) or any(m.sorts.usually((name, True), "place") for name in m.columns(focus)))
     )
     if any(is_what_is_ranked(each, measure, stage) for each in stage.free()):
         raise Unreadable

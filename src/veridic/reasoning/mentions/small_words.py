@@ -32,7 +32,7 @@ def relative(mark: Mark, question: Question) -> bool:
 
 def pronoun(mark: Mark, question: Question) -> bool:
     """Before a name, "which" is none."""
-    return mark.value != "thing" or all(name.value.plain for name in question.marks[mark.end].get("name", ()))
+    return mark.value != "thing" or "name" not in question.marks[mark.end] or mark.end in question.function_words
 
 
 def most(mark: Mark, question: Question) -> bool:
