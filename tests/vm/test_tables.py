@@ -49,7 +49,6 @@ def test_things_of_triples_fit_any_table(run, program, answers):
     assert run(program).answers == answers
 
 
-@pytest.mark.xfail(reason="the view takes the code for a text of the key column")
 def test_a_row_that_is_shown_by_its_code_is_called_by_it(runner, tmp_path):
     (tmp_path / "firm.csv").write_text("id,turnover\nF1,5\nF2,7\n")
     assert runner(tmp_path)('thing("F2").turnover').answers == ["7"]

@@ -41,7 +41,7 @@ class Columns(dict[str, Entry]):
 
     def written(self, relation: Relation) -> set[str]:
         """Its headers as the files have them, where its label has lost their front."""
-        headers = (part.field.heading.header for part in relation.parts if isinstance(part, Cells))
+        headers = (part.field.heading.header for part in relation.parts if isinstance(part, Cells) and part.field)
         return {header for header in headers if header != relation.label and header.endswith(relation.label)}
 
     def has_column(self, table: str, label: str) -> bool:

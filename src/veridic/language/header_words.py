@@ -71,6 +71,14 @@ class HeaderWords:
         found = {pair for stem in self.stems(word) for pair in self.by_stem.get(stem, ())}
         if not found and not self.stems(word).isdisjoint(self.vocabulary.words):
             found = {pair for cut in range(SHORTEST_STEM, len(word) - 1) for pair in self.short.get(word[:cut], ())}
+        if not found and len(word) > LONGEST_SHORT + 1:  # `turnoutho`, whose last letters mean nothing
+            ends = ((glued.removeprefix(word), pairs) for glued, pairs in self.short.items() if glued.startswith(word))
+            found = {
+                pair
+                for end, pairs in ends
+                if len(end) < SHORTEST_STEM and not self.vocabulary.is_word(end)
+                for pair in pairs
+            }
         return found
 
     def may_leave_out(self, relation: str, said: set[str]) -> bool:

@@ -191,7 +191,7 @@ class Vocabulary:
             return (word,)
         for head, tail in ((word[:cut], word[cut:]) for cut in range(3, len(word) - 1)):
             usual = tail in self.language.sets["header_endings"] or self.language.meaning((tail,), "unit")
-            if self.is_word(head) and (
+            if (self.is_word(head) or (len(head) > 3 and len(tail) > 3)) and (
                 usual or (len(tail) > 3 and (self.is_noun_for_relation((tail,)) or (tail,) in self.kind_nouns))
             ):
                 return head, tail

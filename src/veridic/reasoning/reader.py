@@ -14,13 +14,15 @@ from veridic.reasoning.disposer import dispose
 from veridic.reasoning.grammar.questions import sketches
 from veridic.reasoning.grounding import Grounder
 from veridic.reasoning.mentions import proposer
-from veridic.reasoning.preferences import cost, structure
+from veridic.reasoning.preferences import NAMES, STRUCTURE, cost, structure
 from veridic.reasoning.readings import Reading
 from veridic.reasoning.ways import Ways
 
 MOST_JUDGED = 200
 LEEWAYS = (0, 1, 5)
 ANY_LEEWAY = 100
+FAR_BEHIND = 5 * STRUCTURE
+"""Over tables, a reading that is this much less plain than one that was rejected is only a way round the objection."""
 
 
 class Verdict(Struct, frozen=True):
@@ -78,11 +80,14 @@ class Reader:
 
     def judge(self, question: Question, readings: list[Reading]) -> Iterator[Verdict]:
         """Verdicts in order of preference, up to the last that ties with the first reading accepted."""
-        best = None
+        best = first = None
         for price, _, reading in sorted((cost(reading), at, reading) for at, reading in enumerate(readings))[
             :MOST_JUDGED
         ]:
-            if best is not None and price > best:
+            first = price if first is None else first
+            if (best is not None and price > best) or (
+                self.lexicon.view.tables and FAR_BEHIND < price - first < NAMES // 2
+            ):
                 return
             verdict = Verdict(reading, price, dispose(question, reading, self.bridges))
             best = price if isinstance(verdict.judged, Compiled) else best

@@ -60,8 +60,11 @@ def one_row_is_not_counted(case: Case) -> Objection | None:
     root = case.reading.root
     asks_for_rows = root.phrase.word("times") or any(word.tag == "called" and word.end for word in root.phrase.words)
     one_row = len(root.things) == 1 and case.sorts.view.table_of(root.things[0])
-    asks_for_rows = asks_for_rows and one_row and not case.sorts.view.tables[one_row].implied
-    if one_row and root.phrase.word("how_many", "aggregate") and not asks_for_rows:
+    if (
+        one_row
+        and root.phrase.word("how_many", "aggregate")
+        and (not asks_for_rows or case.sorts.view.tables[one_row].implied)
+    ):
         return Objection(Reason.UNKNOWN_RELATION, "The question does not say what to count.")
     return None
 

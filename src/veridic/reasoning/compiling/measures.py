@@ -146,9 +146,9 @@ def condition(c: Compilation, subject: Node, branch: Branch) -> Node:
             raise unfit(f"All of them have some {column.label}. Say how much.")
         truth = reached(c, subject, branch).then("!=", Node("number", word="0"))
     else:
-        last = c.view.relations[branch.path[-1][0]]
-        always = last.owner and kind is Kind.TEXT and all(part.whole for part in last.parts) and len(branch.path) == 1
-        if always and not (branch.link.negated or far.phrase.word("recorded") or far.branches):
+        last = c.view.relations[branch.path[0][0]] if len(branch.path) == 1 and not branch.link.loose else None
+        always = last and last.owner and kind is Kind.TEXT and all(part.whole for part in last.parts)
+        if last and always and not (branch.link.negated or far.phrase.word("recorded", "a") or far.branches):
             raise unfit(f"All of them have some {last.label}. Say which.")
         truth = reached(c, subject, branch).then("exists")
     return Node("not", (truth,)) if branch.link.negated else truth
@@ -276,12 +276,12 @@ def against(c: Compilation, value: Node, op: str, part: Part, branch: Branch | N
         first, last = (Node("date" if dated else "number", word=year) for year in (given.date, given.until))
         ends = {"=": [(">=", first), ("<=", last)], ">": [(op, last)], "<=": [(op, last)]}.get(op, [(op, first)])
         return chain("and", (value.then(*end) for end in ends))
-    unnamed = (
+    if (
         branch
-        and branch.link.loose
-        and all(entry.form.frame == "prep" for step in branch.steps for _, entry in step.cites)
-    )
-    if unnamed and not (given.date or given.unit) and (is_time(c, part) or not branch.link.mark("prep")):
+        and names_no_column(branch)
+        and not (given.date or given.unit)
+        and (is_time(c, part) or not branch.link.mark("prep"))
+    ):
         raise unfit(f"The question does not say what '{c.words(mark)}' is the number of.")
     if not (given.date if dated else given.number):
         raise unfit(f"'{c.words(mark)}' cannot be compared with {'a date' if dated else 'a number'}.")
@@ -290,6 +290,10 @@ def against(c: Compilation, value: Node, op: str, part: Part, branch: Branch | N
         if dated
         else in_unit(c, value, part, given.unit).then(op, Node("number", word=to_scale(c, part, given)))
     )
+
+
+def names_no_column(branch: Branch) -> bool:
+    return branch.link.loose and all(entry.form.frame == "prep" for step in branch.steps for _, entry in step.cites)
 
 
 def to_scale(c: Compilation, part: Part, given: Quantity) -> str:

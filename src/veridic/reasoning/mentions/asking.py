@@ -31,7 +31,7 @@ def restated(pieces: list[Piece], m: Meanings) -> list[Piece]:
         return pieces
     *first, last, end = pieces
     opener = last.word("opener")
-    if not (opener and m.pause(opener.start) and m.is_free(last) and last.has_only()):
+    if not (opener and opener.start and m.is_free(last) and last.has_only()):
         return pieces
     rest = [piece.passing("which", "wh") for piece in first]
     return [last.led(implied("which")), *rest, end] if not any(piece.word(*AMOUNTS) for piece in first) else pieces

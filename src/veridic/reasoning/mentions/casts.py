@@ -175,7 +175,7 @@ class Stage:
                 "by" not in piece.preps() or bool(piece.word("a", "not") or self.found(*AMOUNTS))
             )
         had = bool(piece.word("recorded", "a", "have", *DENYING)) or ("with" in piece.preps() and piece.phrase.plural)
-        if m.kind(piece) is Kind.TEXT and not m.has_blanks(piece) and not piece.word("recorded", "blank"):
+        if m.kind(piece) is Kind.TEXT and not m.has_blanks(piece) and not piece.word("recorded", "blank", "a"):
             return False
         return m.can_be_lacking(piece) and (had or m.kind(piece) is Kind.DATE) if m.is_verb(piece) else had
 

@@ -179,8 +179,8 @@ def bounds(chart: Chart, at: int) -> Iterator[Piece]:
         means = (each for start in chart.past(mark.end, "the") for each in chart.at(start, "aggregate"))
         yield from (bound(mark, k.end, Phrase(k.start, words=(k,))) for k in means if k.value in ("average", "median"))
     for mark in marks.get("age_band", ()):
-        ends = ((op, Quantity(str(int(mark.value) + more), unit="year")) for op, more in ((">=", 0), ("<", 10)))
-        tests = (Test(op, Phrase(at, Mark("quantity", at, mark.end, years)), (mark,)) for op, years in ends)
+        edges = ((op, Quantity(str(int(mark.value) + more), unit="year")) for op, more in ((">=", 0), ("<", 10)))
+        tests = (Test(op, Phrase(at, Mark("quantity", at, mark.end, years)), (mark,)) for op, years in edges)
         yield Piece(LIMIT, at, mark.end, Phrase(at, tests=tuple(tests)))
     for mark in marks.get("sign", ()):
         yield bound(mark, mark.end, Phrase(at, Mark("quantity", at, mark.end, Quantity("0"))))
