@@ -44,7 +44,9 @@ def test_the_spec_has_every_operation():
     assert [op for op in (*METHODS, *SOURCES) if not re.search(rf"[`.]{op}\(", spec)] == []
 
 
-@pytest.mark.parametrize("page", ["programs.md", "store.md", "certificates.md", "tables.md", "questions.md"])
+@pytest.mark.parametrize(
+    "page", ["programs.md", "store.md", "certificates.md", "tables.md", "questions.md", "../README.md"]
+)
 def test_the_commands_print_what_the_page_shows(cli, examples, page):
     cli("add", *(["data"] if page == "questions.md" else ["data/firms.csv", "data/people.tsv"]))
     for example in re.split(r"^\$ veridic ", blocks(page, "console"), flags=re.MULTILINE)[1:]:
