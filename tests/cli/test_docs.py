@@ -52,7 +52,7 @@ def test_the_commands_print_what_the_page_shows(cli, examples, page):
     for example in re.split(r"^\$ veridic ", blocks(page, "console"), flags=re.MULTILINE)[1:]:
         line, _, shown = example.partition("\n")
         line, _, file = line.partition(" > ")
-        result = cli(*shlex.split(line))
+        result = cli(*shlex.split(line), status=int(shown.startswith("Refused")))
         if file:
             Path(file).write_bytes(result.stdout_bytes)
         else:
