@@ -6,7 +6,7 @@ from functools import cache
 
 from veridic.facts.indexing import positions
 from veridic.facts.spelling import label_words
-from veridic.facts.values import Values, terms
+from veridic.facts.values import Kind, Values, terms
 from veridic.facts.view import Role, View
 from veridic.language.grammar_words import Wording
 from veridic.language.labels import LabelReader
@@ -42,8 +42,10 @@ class Classes:
     def likely_nouns(self, table: str) -> list[Wording]:
         """By any word of its name, as `home_sales` are homes, or by its columns, as those with salaries are staff."""
         words = [noun.wording for word in label_words(table) for noun in self.labels.nouns((word,))]
+        last = [word for word in label_words(table) if word.isalpha()][-1:]
         return [
             *(word for word in words if word in self.vocabulary.kind_nouns),
+            *((base,) for word in last for base in self.vocabulary.language.bases(word, "plural")),
             *self.nouns_for(self.likely_kinds(table)),
         ]
 
@@ -101,17 +103,25 @@ class Classes:
             noun.wording for words in headers for noun in self.labels.nouns(tuple(w for w in words if w not in naming))
         ]
 
+    def head_nouns(self, table: str) -> list[Wording]:
+        """The last word of its name that says anything, if that is a kind of thing: `2024_online_orders_export`."""
+        padding = self.vocabulary.language.sets["table_padding"]
+        last = [word for word in label_words(table) if word.isalpha() and word not in padding][-1:]
+        return [noun.wording for noun in self.labels.nouns(tuple(last)) if noun.wording in self.vocabulary.kind_nouns]
+
+    def shared_fronts(self, table: str) -> list[Wording]:
+        """With an `order_date` and an `order_status`, a sale is an order."""
+        own = (each for each in self.view.relations.values() if each.owner == table)
+        headers = [(self.vocabulary.written_out(label_words(each.label)), each.kind) for each in own]
+        fronts = Counter(words[0] for words, _ in headers if len(words) > 1)
+        dated = {words[0] for words, kind in headers if kind is Kind.DATE and len(words) > 1}
+        events = ((word,) for word in sorted(dated) if fronts[word] > 1)
+        return [noun for noun in events if any(self.vocabulary.is_a(k, "event") for k in self.labels.kinds_named(noun))]
+
     def other_nouns(self, table: str) -> list[Wording]:
-        words = tuple(word for word in label_words(table) if word.isalpha())
-        parts = [
-            noun.wording
-            for word in words
-            for noun in self.labels.nouns((word,))
-            if noun.wording in self.vocabulary.kind_nouns
-        ]
         kinds = self.table_kinds(table) if self.is_plainly_named(table) else ()
         synonyms = self.nouns_for(kinds)
-        return [*parts[-1:], *self.name_nouns(table), *synonyms]
+        return [*self.head_nouns(table), *self.name_nouns(table), *synonyms, *self.shared_fronts(table)]
 
     def is_plainly_named(self, table: str) -> bool:
         """Staff are all the employees there are, but nurses are not all the people."""

@@ -5,6 +5,7 @@ A link from a table to itself is no column in this sense: like a triple, it need
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from fractions import Fraction
 from functools import cached_property
 
 from veridic.facts.cells import Cells
@@ -116,6 +117,13 @@ class Columns(dict[str, Entry]):
         ending = not self.language.sets["identifying"].isdisjoint(self.header(name)[-1:])
         return (ending or self.is_ordinal(name)) and not self.meanings[name].has("adds")
 
+    def is_placing(self, name: str) -> bool:
+        """Its numbers are places in an order, where 1 is the top."""
+        return (
+            self.view.relations[name].kind is Kind.NUMBER
+            and " ".join(self.header(name)) in self.language.sets["placings"]
+        )
+
     def is_of_one_year(self, name: str) -> bool:
         return any(map(YEAR.fullmatch, self.header(name)))
 
@@ -175,6 +183,19 @@ class Columns(dict[str, Entry]):
         texts = self.view.terms.show(some_values(relation))
         return are_amounts(texts) or are_lists(list(set(texts)))
 
+    def is_prose(self, name: str) -> bool:
+        """Remarks may happen to say "Night", and that is not what they are for."""
+        return not self.language.sets["prose_nouns"].isdisjoint(
+            stem for word in self.header(name)[-1:] for stem in self.words.stems(word)
+        )
+
+    def must_be_in(self, relation: Relation, unit: str, number: Fraction) -> bool:
+        """Whether an amount lies among the numbers of a column with no stated unit, in this unit and in no other."""
+        sample = some_values(relation)
+        low, high = (Fraction(int(end), sample.denominator) for end in (sample.data.min(), sample.data.max()))
+        rivals = next((units for units in self.language.rival_units if unit in units), {unit: 1})
+        return [each for each, size in rivals.items() if low <= number * rivals[unit] / size <= high] == [unit]
+
     def says_unit(self, name: str, unit: str) -> bool:
         words = self.header(name)
         plain = "per" not in words and not any(map(str.isdigit, words))
@@ -187,6 +208,17 @@ class Columns(dict[str, Entry]):
             rate and relation.kind is Kind.NUMBER and largest(relation) <= 100
         )
         return relation.unit or self.meanings[relation.name].unit or (asked if said else "")
+
+    @cached_property
+    def deeds(self) -> dict[Wording, str]:
+        """The verb behind the noun for a table of events: each rental was rented, and each test tested."""
+        found = {}
+        for table in self.view.tables:
+            lasting = any(self.classes.is_of_kind(table, kind) for kind in ("agent", "organism", "product", "place"))
+            for word in [word for word in label_words(table) if word.isalpha() and not lasting][-1:]:
+                for stem in self.words.stems(word):
+                    found |= {(stem,): table, (f"{stem}e",): table}
+        return found
 
     def neutral_verbs(self, entries: Iterable[Entry]) -> dict[Wording, frozenset[str]]:
         """Those that say nothing beyond what the tables are about. Some do so only beside certain columns."""
@@ -202,4 +234,5 @@ class Columns(dict[str, Entry]):
         verbs = [verb for kind in own for wider in vocabulary.ancestors(kind) for verb in vocabulary.kind_verbs[wider]]
         anywhere = [tuple(verb.split()) for verb in verbs + self.language.lists["neutral_verbs"]]
         anywhere += [form.wording for form in vocabulary.light]
+        anywhere += self.deeds
         return {verb: frozenset(names) for verb, names in beside.items()} | dict.fromkeys(anywhere, frozenset())

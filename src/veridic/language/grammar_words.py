@@ -1,6 +1,7 @@
 """One language's grammar words and inflections, read from its data file."""
 
 import tomllib
+from fractions import Fraction
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -22,6 +23,7 @@ class Language:
         self.quantity_starts = {word[:3] for word in self.lists["months"] + self.lists["numbers"] + self.lists["one"]}
         self.quantity_starts |= {word[:3] for text in data["meanings"]["quarter"].values() for word in listed(text)}
         self.multipliers: dict[str, int] = data["multipliers"]
+        self.rival_units = [{unit: Fraction(size) for unit, size in each.items()} for each in data["rivals"].values()]
         self.patterns: dict[str, str] = data["patterns"]
         self.contractions: dict[str, str] = data["contractions"]
 

@@ -92,9 +92,11 @@ class HeaderWords:
         if (
             relation in self.whole_only
             or missing & sets["selecting"]
-            or not any(word.isalpha() and len(word) > 2 for word in said)
+            or not any(word.isalpha() and (len(word) > 2 or word in self.short) and len(word) > 1 for word in said)
         ):
             return False
+        if missing == {"name"} and said.isdisjoint(sets["selecting"]):
+            return True
         if said <= sets["empty_nouns"] | sets["identifying"] | sets["selecting"] | sets["periodic"]:
             return False
         known = all(
@@ -102,10 +104,12 @@ class HeaderWords:
         )
         if relation in self.flags:  # a `wildcard_win` is not just any win
             return words[0] in said or missing <= sets["empty_nouns"]
+        if missing <= sets["empty_nouns"] | sets["identifying"]:
+            return True
         if any(word in self.short and len(word) <= LONGEST_SHORT for word in said) and words[-1] not in said:
             return False  # `pro` may be short for protein, but that does not make `pro_factor` the protein
         head = words[words.index("per") - 1] if "per" in words else words[-1]
-        return head in said or missing <= sets["empty_nouns"] | sets["identifying"] or not known
+        return head in said or not known
 
 
 def gathered(each_piece: list[set[tuple[str, str]]]) -> dict[str, set[str]]:

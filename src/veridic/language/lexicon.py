@@ -14,6 +14,7 @@ from veridic.language.grammar_words import Language, Wording
 from veridic.language.labels import Label, LabelReader
 from veridic.language.meanings import Evoked, Meaning, holds_years, meaning_of
 from veridic.language.quantities import YEAR
+from veridic.language.short_names import ShortNames
 from veridic.language.vocabulary import Concept, Form, Rank, vocabulary
 
 
@@ -25,6 +26,7 @@ class Lexicon:
         self.entries: dict[Wording, dict[tuple[Form, Path], Entry]] = {}
         self.meanings: dict[str, Meaning] = {}
         self.columns = Columns(self.classes, self.meanings)
+        self.short_names = ShortNames(self.columns)
         for relation in view.relations.values():
             self.learn(relation)
         self.compose()

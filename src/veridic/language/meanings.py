@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from veridic.facts.dates import Precision
 from veridic.facts.relations import Relation
 from veridic.facts.reserved import NAMING
-from veridic.facts.values import ALL, Kind, Values
+from veridic.facts.values import Kind, Values
 from veridic.language.classes import Classes
 from veridic.language.labels import Label
 from veridic.language.vocabulary import Concept, Form, Rank
@@ -68,8 +68,12 @@ def largest(relation: Relation) -> float:
     return float(abs(sample.data).max(initial=0) / sample.denominator)
 
 
+def has_zeros(relation: Relation) -> bool:
+    return any((part.objects(part.everything()).data == 0).any() for part in relation.parts)
+
+
 def may_be_none(relation: Relation) -> bool:
-    return any(not part.whole or (part.objects(ALL).data == 0).any() for part in relation.parts)
+    return not all(part.whole for part in relation.parts) or has_zeros(relation)
 
 
 def holds_years(relation: Relation) -> bool:

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
+from veridic.facts.relations import Relation
 from veridic.language.classes import SAMPLE
 from veridic.language.grammar_words import Wording
 from veridic.language.lexicon import Lexicon
@@ -14,6 +15,10 @@ from veridic.language.table_marks import TableMarker, spans_up_to
 
 FEW_LETTERS = 4
 Spans = dict[tuple[int, int], Found]
+
+
+def holds_few_letters(column: Relation) -> bool:
+    return len(set(column.sample(True, SAMPLE).tolist())) <= FEW_LETTERS
 
 
 class NameMarker:
@@ -78,6 +83,9 @@ class NameMarker:
         names = question.marks[start].setdefault("name", [])
         things = things | next((mark.value.things for mark in names if mark.end == end), {})
         covered, counted = range(start, end), any(mark.end == end for mark in question.marks[start].get("quantity", ()))
+        counted = counted and not (
+            question.tokens[start].word[0].isdigit() and question.tokens[end - 1].word[-1].isalpha()
+        )
         ordinary = question.known if self.view.tables else question.meaningful
         plain = ordinary.issuperset(covered) and question.stressed.isdisjoint(covered)
         owners = {self.view.relations[name].owner for term in things for name, _ in self.view.roles(term)}
@@ -88,6 +96,10 @@ class NameMarker:
             counted and bool(self.view.tables) and not (introduced or any(map(self.view.table_of, things)))
         )
         classifies = any(self.lexicon.classifies(role) for term in things for role in self.view.roles(term))
+        ends_in_class = any(
+            mark.tag == "noun" and mark.value.classes and mark.start > start for mark in question.ending(end)
+        )
+        classifies = classifies and not (ends_in_class and any(map(self.view.table_of, things)))
         names[:] = [
             *(mark for mark in names if mark.end != end),
             Mark("name", start, end, Name(things, plain, classifies)),
@@ -140,9 +152,8 @@ class NameMarker:
 
     def may_stand_for_word(self, term: int) -> bool:
         """F is female beside M, and not among the grades A to G."""
-        columns = [self.view.relations[name] for name, side in self.view.roles(term) if side]
-        few = (len(set(each.sample(True, SAMPLE).tolist())) <= FEW_LETTERS for each in columns)
-        return len(self.view.name(term)) > 1 or any(few)
+        columns = (self.view.relations[name] for name, side in self.view.roles(term) if side)
+        return len(self.view.name(term)) > 1 or any(map(holds_few_letters, columns))
 
     def is_code(self, term: int) -> bool:
         """ "Sits" is no plural of SIT."""

@@ -27,6 +27,8 @@ class Quantity(Struct, frozen=True):
     """With `month`, of no year in particular."""
     scale: int = 1
     """What a word such as "million" has multiplied it by."""
+    ordinal: bool = False
+    """It says which, and not how many: "10th"."""
 
     @property
     def is_money(self) -> bool:
@@ -34,7 +36,7 @@ class Quantity(Struct, frozen=True):
 
     @property
     def whole(self) -> int | None:
-        return int(self.number) if self.number.isdigit() and not self.unit else None
+        return int(self.number) if self.number.isdigit() and not (self.unit or self.ordinal) else None
 
 
 def quantities(tokens: list[Token], start: int, language: Language) -> Iterator[tuple[int, Quantity]]:
@@ -75,6 +77,8 @@ def numbers(words: list[str], language: Language, unit: str) -> Iterator[tuple[i
         digits = "1"
     if not digits:
         return
+    if rest in language.sets["ordinal_endings"] and digits.isdigit():
+        yield 1, Quantity(digits, ordinal=True)
     value, after, length = Decimal(digits.replace(",", "")), [rest] * bool(rest) + words[1:], 1 - bool(rest)
     scale = 1
     while after and after[0] in language.multipliers:

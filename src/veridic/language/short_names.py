@@ -3,6 +3,7 @@
 Triples are left out: there a name is an identity, and one that only begins like another is another.
 """
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -12,8 +13,8 @@ from veridic.facts.indexing import factorized
 from veridic.facts.segments import Field
 from veridic.facts.spelling import folded, label_words
 from veridic.facts.values import Kind
+from veridic.language.columns import Columns
 from veridic.language.grammar_words import Wording
-from veridic.language.lexicon import Lexicon
 from veridic.language.marks import Mark, Sense, Spelling
 from veridic.language.texts import SEPARATORS, are_lists
 
@@ -21,6 +22,7 @@ MOST_VALUES = 30_000
 """In one column. Among more, a part of a name is too often another's too."""
 FEW_VALUES = 60
 LONGEST = 10
+WITH_ASIDE = re.compile(r"([^(\[*†]*[^\s(\[*†])\s*(?:\([^()]*\)|\[[^\[\]]*\]|[*†]+)")
 
 
 def words_of(text: str) -> Wording:
@@ -40,8 +42,8 @@ class Texts(Struct, frozen=True, eq=False):
 
 
 class ShortNames:
-    def __init__(self, lexicon: Lexicon) -> None:
-        self.lexicon, self.view, self.language = lexicon, lexicon.view, lexicon.language
+    def __init__(self, headers: Columns) -> None:
+        self.headers, self.view, self.language = headers, headers.view, headers.language
 
     @cached_property
     def columns(self) -> list[Texts]:
@@ -61,9 +63,9 @@ class ShortNames:
         if len(ids) > MOST_VALUES:
             return None
         texts = {term: self.view.terms.key(term) for term in ids.tolist()}
-        people = bool(member and self.lexicon.classes.is_of_kind(member.table.name, "person"))
+        people = bool(member and self.headers.classes.is_of_kind(member.table.name, "person"))
         few = 1 < len(texts) <= FEW_VALUES and (2 * len(texts) <= len(data) or bool(member))
-        column = held[0].name if held and held[0].name in self.lexicon.columns else ""
+        column = held[0].name if held and held[0].name in self.headers else ""
         lists = not member and bool(column) and are_lists(list(texts.values()))
         prose = not (member or lists or 2 * len(texts) <= len(data)) and sum(map(len, texts.values())) > 30 * len(texts)
         return None if prose else Texts(column, texts, bool(member), people, people or few, lists)
@@ -98,9 +100,15 @@ class ShortNames:
                 found.setdefault(base, []).append(words)
         return found
 
+    @cached_property
+    def variants(self) -> dict[tuple[str, str], str]:
+        """For a column and a text, a cell that says the same with an aside or a footnote mark."""
+        cells = ((each.column, text) for each in self.columns if not each.are_names for text in each.texts.values())
+        return {(column, found[1]): text for column, text in cells if (found := WITH_ASIDE.fullmatch(text))}
+
     def akin(self, word: str) -> list[Wording]:
         """Renters RENT, a foggy day has Fog, and cancellations are Cancelled."""
-        stems = self.lexicon.columns.words.stems(word)
+        stems = self.headers.words.stems(word)
         stems |= {stem[:-1] for stem in stems if stem[-1:] == stem[-2:-1]}
         return sorted({words for stem in stems if len(stem) > 2 for words in self.by_base.get(stem, ())})
 
@@ -124,7 +132,7 @@ class ShortNames:
         return any(not self.language.sets["name_changing"].isdisjoint(words) for words in before)
 
     def spelling(self, test: str, text: str, column: Texts) -> Spelling:
-        return Spelling(test, text, (Mark("column", 0, 0, Sense((self.lexicon.columns[column.column],))),))
+        return Spelling(test, text, (Mark("column", 0, 0, Sense((self.headers[column.column],))),))
 
     def matches(self, words: Wording, singled_out: bool, from_start: bool) -> Iterator[tuple[bool, int, Texts]]:
         """Each text that these could be short for, and whether that is a long shot."""

@@ -5,11 +5,11 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from veridic.facts.spelling import label_words
+from veridic.facts.values import Kind
 from veridic.language.grammar_words import Wording
 from veridic.language.lexicon import Lexicon
 from veridic.language.marks import WORDINGS, Mark, Question, Sense, Spelling
 from veridic.language.names import Closeness, Found
-from veridic.language.short_names import ShortNames
 from veridic.language.vocabulary import Rank
 
 Tagged = tuple[str, Any]
@@ -28,7 +28,7 @@ class TableMarker:
     def __init__(self, lexicon: Lexicon, senses: Callable[[Wording], list[Tagged]]) -> None:
         """`senses` gives what some words mean as a noun, a verb or an adjective."""
         self.lexicon, self.view, self.language, self.senses = lexicon, lexicon.view, lexicon.language, senses
-        self.meanings, self.short_names = lru_cache(1 << 15)(self.find_meanings), ShortNames(lexicon)
+        self.meanings, self.short_names = lru_cache(1 << 15)(self.find_meanings), lexicon.short_names
 
     @cached_property
     def neutral_verbs(self) -> dict[Wording, frozenset[str]]:
@@ -87,12 +87,26 @@ class TableMarker:
         columns = list(self.columns(words, [sense for tag, sense in senses if tag == "noun"]))
         if not (columns or any(sense.classes for _, sense in senses)) and self.topic.issuperset(words):
             return [("the_whole", "topic")] * (not all(map(self.language.is_function_word, words)))
-        return [*[("neutral", each) for each in sorted(beside, key=len)[:1]], *(("column", sense) for sense in columns)]
+        deeds = [("deed", Sense(form="plural", classes=(table,))) for table in filter(None, [self.deed(words)])]
+        neutral = [("neutral", each) for each in sorted(beside, key=len)[:1]]
+        return [*neutral, *deeds, *(("column", sense) for sense in columns)]
+
+    def deed(self, words: Wording) -> str:
+        """The table of events that these words are the participle for."""
+        bases = self.language.bases(words[0], "past") if len(words) == 1 else ()
+        return next(filter(None, (self.lexicon.columns.deeds.get((base,)) for base in bases if base != words[0])), "")
 
     def columns(self, words: Wording, nouns: list[Sense]) -> Iterator[Sense]:
         """All the columns that these words could be, or be part of. A table's own noun is not its names' column."""
         lexicon = self.lexicon
         said = {} if all(map(self.language.is_function_word, words)) else lexicon.columns.words.matches(words)
+        if any(entry.rank is Rank.LABEL for sense in nouns for entry in sense.entries):  # `rating` is no `rental_rate`
+            typed = {*words, *self.language.bases(words[-1], "plural")}
+            said = {
+                name: own
+                for name, own in said.items()
+                if len(words) > 1 or any(typed & {w, *self.language.bases(w, "plural")} for w in own)
+            }
         classes = tuple(table for sense in nouns for table in sense.classes)
         naming = {name for table in classes for name in lexicon.columns.naming(table)}
         if classes and self.language.bases(words[-1], "plural"):
@@ -100,6 +114,10 @@ class TableMarker:
                 name for name in said if lexicon.columns.is_ordinal(name) and self.view.relations[name].owner in classes
             }
         entries = (*(entry for sense in nouns for entry in sense.entries), *(lexicon.columns[name] for name in said))
+        if self.deed(words):  # "tested" is not the `test_id`
+            entries = tuple(
+                each for each in entries if self.view.relations[each.path[0][0]].kind in (Kind.DATE, Kind.BOOLEAN)
+            )
         entries = tuple(
             entry for entry in entries if lexicon.columns.words_a_cell(entry) and entry.path[0][0] not in naming
         )
@@ -143,7 +161,9 @@ class TableMarker:
             )
             within = any(mark.start <= start and end <= mark.end for mark in whole)
             ordinary = inside <= taken and not inside <= question.stressed
-            if {start, end - 1} & question.function_words or (len(typed) == 1 and start in dates) or torn:
+            verb = start not in question.stressed and any(mark.tag == "that" for mark in question.ending(start))
+            verb = verb and not any(mark.tag == "which" for mark in question.ending(start))
+            if {start, end - 1} & question.function_words or (len(typed) == 1 and (verb or start in dates)) or torn:
                 continue
             if exact and not self.language.sets["exact"].isdisjoint(words[max(0, start - 1) : end + 1]):
                 continue

@@ -3,7 +3,7 @@
 import re
 
 AMOUNT = re.compile(r"\W{0,3}\d")
-SEPARATORS = re.compile(r"\s*(?:, |[|;\n])\s*")
+SEPARATORS = re.compile(r"\s*(?:,(?!\d)|[|;\n])\s*")
 
 
 def are_lists(texts: list[str]) -> bool:

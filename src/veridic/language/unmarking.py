@@ -5,11 +5,20 @@ from msgspec.structs import replace
 from veridic.language.lexicon import Lexicon
 from veridic.language.marks import Mark, Question
 from veridic.language.names import Closeness
+from veridic.language.vocabulary import Rank
 
 PASSED_OVER = ("filler", "single", "the_whole")
 
 
 def unmark(question: Question, lexicon: Lexicon) -> None:
+    for limit in question.all("compare"):  # "under 5" is never "with 5"
+        if any(each.value.number for each in question.marks[limit.end].get("quantity", ())):
+            here = question.marks[limit.start]
+            here["prep"] = [mark for mark in here.get("prep", ()) if mark.end != limit.end]
+    for header in (mark for mark in question.all("noun") if mark.end - mark.start > 1):  # `Sweet Sixteen`
+        if any(entry.rank is Rank.LABEL for entry in header.value.entries):
+            for here in question.marks[header.start : header.end]:
+                here["quantity"] = [mark for mark in here.get("quantity", ()) if mark.end > header.end]
     spelt = [mark for mark in question.all("spelling") if not mark.value.column or mark.value.column[0].end]
     for name in question.all("name"):
         if any(mark.start <= name.start and name.end <= mark.end for mark in spelt):

@@ -12,7 +12,7 @@ from veridic.facts.view import Role
 from veridic.language.entries import Path, end_of, reverse
 from veridic.language.quantities import Quantity
 from veridic.language.sorts import Fit, Sorts
-from veridic.language.vocabulary import AGENT, PATIENT, SUBJECT
+from veridic.language.vocabulary import AGENT, PATIENT, SUBJECT, Rank
 from veridic.reasoning import fitting
 from veridic.reasoning.phrases import CELL, GROUP, HEAD, IS, MODIFIER, OWNER, Link, Phrase
 from veridic.reasoning.readings import Branch, Part, Step
@@ -159,6 +159,7 @@ class Bridges:
         named = relation.owner and role[0] in self.view.tables[relation.owner].named_by
         return (
             meaning.has("spoken")
+            or self.lexicon.columns.is_prose(role[0])
             or bool(
                 relation.owner
                 and meaning.is_special_date(relation)
@@ -223,6 +224,9 @@ class Bridges:
 
     def extended(self, step: Step, link: Link, near: Phrase) -> Iterator[tuple[Step, ...]]:
         """A spoken step, and the bridge from either end of it to a phrase in another table."""
+        dated = Kind.DATE in map(self.sorts.value_kind, (step.start, step.end))
+        if dated and all(entry.rank is Rank.LOOSE or entry.form.frame == "carrier" for _, entry in step.cites):
+            return  # a song is not of the year in which it was sold
         for path in self.beyond(step.end, link.phrase, near, link):
             yield step, Step(path)
         for path in self.beyond(step.start, near, link.phrase, link):

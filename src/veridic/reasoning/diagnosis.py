@@ -37,7 +37,8 @@ def is_order(question: Question, reader: Reader) -> bool:
     at = 0
     while polite := [*question.marks[at].get("filler", ()), *question.marks[at].get("opener", ())]:
         at = max(mark.end for mark in polite)
-    return at < len(question.tokens) and question.tokens[at].word in reader.lexicon.language.sets["commands"]
+    word = question.tokens[at].word if at < len(question.tokens) else ""
+    return word in reader.lexicon.language.sets["commands"] and "aggregate" not in question.marks[at]
 
 
 def diagnose(question: Question, reader: Reader, verdicts: list[Verdict]) -> Diagnosis:
@@ -80,7 +81,9 @@ def diagnose(question: Question, reader: Reader, verdicts: list[Verdict]) -> Dia
 
 
 def named_positions(question: Question) -> set[int]:
-    marks = [mark for mark in question.all("name", "quantity") if mark.tag == "quantity" or not mark.value.plain]
+    marks = [
+        mark for mark in question.all("name", "quantity", "spelling") if mark.tag != "name" or not mark.value.plain
+    ]
     return {at for mark in marks for at in range(mark.start, mark.end)}
 
 

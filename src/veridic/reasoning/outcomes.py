@@ -70,6 +70,7 @@ class Trial:
         if result.answers in (["0"], ["no"]) and not result.values.kind.is_term:
             self.could_have_been_otherwise()
         unchecked = [word for part in self.parts for word in self.unchecked(part, compiled, result)]
+        unchecked += [self.words(mark.start, mark.end) for mark in compiled.unchecked]
         return Outcome(compiled.program, result, list(dict.fromkeys(unchecked)))
 
     def premise_holds(self, part: Part, compiled: Compiled) -> bool:

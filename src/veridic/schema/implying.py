@@ -25,15 +25,17 @@ class Implied(Struct, frozen=True):
 
 def implied_things(columns: Sequence[Column], table: Wording, taken: set[Column]) -> Iterator[Implied]:
     """`taken` has the columns that identify the rows themselves."""
-    known, stems = headers(), set()
+    known, stems, keys = headers(), set(), set(taken)
     name = name_among(columns, table, keyed=False)
     headed = {known.stem(column.header) for column in columns}
     determinants = [c for c in columns if c.count and (c.is_text or (c.is_whole and known.is_identifier(c.header)))]
     for by in sorted(determinants, key=lambda c: (-c.distinct, not known.is_identifier(c.header), c.header.casefold())):
         stem = known.stem(by.header)
         own = (is_for(stem, table) and (stem == table or table not in headed)) or name_merit(by, table) == OWN_NAME
-        if by in taken or (() if own else stem) in stems or not (stem or own):
+        if by in taken or (() if own else stem) in stems or not (own or set(stem) - known.sets["selecting"]):
             continue
+        if by.is_unique and stem in map(known.stem, (key.header for key in keys)):
+            continue  # beside the key `major_code`, `major` is the row's own name
         if (own and (by.is_unique or (name_parts(columns, table) and by.is_text))) or (by.is_unique and by is name):
             continue
         free = [column for column in columns if column is not by and column not in taken]

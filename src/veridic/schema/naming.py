@@ -16,7 +16,9 @@ def is_for(stem: Wording, table: Wording) -> bool:
     known = headers()
     exact = known.vocabulary.kind_nouns.get
     synonyms = any(not some and exact(table, {}).get(kind) is False for kind, some in exact(stem, {}).items())
-    table = tuple(word for word in table if word not in known.sets["table_padding"]) or table
+    bare = tuple(word for word in table if word not in known.sets["table_padding"])
+    if bare and (known.kinds(bare) or not known.concepts(" ".join(bare))):  # `border_info` is not of borders
+        table = bare
     return bool(stem) and (stem == table or stem == table[-len(stem) :] or synonyms)
 
 

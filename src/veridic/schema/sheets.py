@@ -74,7 +74,7 @@ class Understanding:
             self.owners = dict.fromkeys(self.owners, 0)  # one row for each of a thing's several values
             return [self.described(implied[0], self.name)]
         given = self.correction.named_by
-        names = self.names(own, noun, bool(key)) if given is None else [self.by_header[header] for header in given]
+        names = self.names(own, noun, key) if given is None else [self.by_header[header] for header in given]
         recorded = any(not each.name for each in implied)
         rows = self.named(
             Things(self.known.language.patterns["records"].format(self.name) if recorded else self.name), names
@@ -100,8 +100,12 @@ class Understanding:
                 raise unreadable(SETTINGS, f"{cause}, so it cannot describe that.")
         return [Implied(name, group[0], group[1:]) for name, group in groups.items() if group]
 
-    def names(self, columns: list[Column], noun: Wording, keyed: bool) -> list[Column]:
-        return name_parts(columns, noun) or list(filter(None, [name_among(columns, noun, keyed)]))
+    def names(self, columns: list[Column], noun: Wording, key: Column | None) -> list[Column]:
+        """A key such as `state_code` says what the rows are, whatever the file is called."""
+        stem = self.known.stem(key.header) if key else ()
+        beside = [c for c in columns if stem and c is not key and c.is_unique and self.known.stem(c.header) == stem]
+        name = name_among(columns, noun, bool(key)) or name_among(beside, stem, keyed=False)
+        return name_parts(columns, noun) or list(filter(None, [name]))
 
     def described(self, implied: Implied, name: str) -> Things:
         by, noun = implied.by, self.known.words(name)

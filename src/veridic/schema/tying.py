@@ -14,6 +14,8 @@ from veridic.schema.links import Links, Target
 from veridic.schema.naming import is_for
 
 Seat = tuple[Sheet, int]
+NO_CHANCE = 20
+"""So many rows do not each name another thing by chance."""
 
 
 def spot(field: Field, things: int) -> Spot:
@@ -51,6 +53,12 @@ class Tying:
         own = filter(None, map(sheet.field, (things.key, things.shown)))
         named = any(is_for(self.known.stem(each.heading.header), self.known.words(things.name)) for each in own)
         return named or len(things.named_by) > 1, sheet.size, len(sheet.fields), things.name
+
+    def claim(self, target: Target) -> tuple[object, ...]:
+        """Of two columns with the same unique values, the one that is named for its own table is pointed at."""
+        return is_for(self.known.stem(target.field.heading.header), self.links.noun(target)), self.standing(
+            target.field.sheet
+        )
 
     def series(self, sheet: Sheet) -> str:
         """Its name without what numbers it: `sales_2024`, `March`."""
@@ -107,6 +115,9 @@ class Tying:
         overlap = any(each.heading.header.casefold() in theirs for each in sheet.fields if each is not field)
         noun, things = self.known.words(sheet.layout.things[0].name), sheet.layout.things[0]
         own_class = self.known.is_of_kind(noun, "thing") and not is_for(noun, self.links.noun(host))
+        if field.number == things.key and is_for(self.known.stem(field.heading.header), noun) and own_class:
+            return False  # `rental_id` is the rentals' own, though each payment has one too
+        own_class = own_class and not (field.number == things.shown and sheet.size >= NO_CHANCE)
         own_key = things.key not in (NONE, field.number) and not self.candidates[sheet.fields[things.key]]
         return self.standing(host.field.sheet) > self.standing(sheet) and (overlap or not (own_class or own_key))
 
@@ -120,7 +131,7 @@ class Tying:
         found = [each for each in found if each.field.sheet is not field.sheet or each.things == 0]
         own = self.links.targets.get(field)
         if own and own.identifies:
-            found = [each for each in found if self.standing(each.field.sheet) > self.standing(field.sheet)]
+            found = [each for each in found if self.claim(each) > self.claim(own)]
         return found[0] if len(found) == 1 and found[0].field is not field else None
 
     def at_home(self, target: Target) -> Target | None:

@@ -1,7 +1,11 @@
 """Readings that the links between tables allow, and that no one means."""
 
-from veridic.facts.values import Kind
-from veridic.language.entries import reverse
+from itertools import combinations
+
+from veridic.facts.values import Kind, terms
+from veridic.language.entries import end_of, reverse
+from veridic.language.name_marks import holds_few_letters
+from veridic.language.names import Closeness, compare
 from veridic.language.vocabulary import Rank
 from veridic.reasoning.checks.cases import Case, Objection
 from veridic.reasoning.phrases import CELL, GROUP, MODIFIER
@@ -13,6 +17,16 @@ def like_is_compared_with_like(case: Case) -> Objection | None:
     for part, branch in case.branches():
         if not branch.steps and len(set(map(case.sorts.view.table_of, part.things[:1] + branch.part.things[:1]))) > 1:
             return Objection(Reason.TYPE_MISMATCH, "Those two are not things of one sort.")
+        verb = (
+            next(
+                (word for word in part.phrase.words if word.tag == "neutral" and word.start > part.phrase.name.start),
+                None,
+            )
+            if part.phrase.name
+            else None
+        )
+        if verb and not branch.steps and branch.link.claimed and branch.part.things:
+            return Objection(Reason.UNEXPLAINED_WORDS, f"I can't account for '{case.words(verb)}' here.")
     return None
 
 
@@ -63,10 +77,14 @@ def one_row_is_not_counted(case: Case) -> Objection | None:
     if (
         one_row
         and root.phrase.word("how_many", "aggregate")
-        and (not asks_for_rows or case.sorts.view.tables[one_row].implied)
+        and (not asks_for_rows or case.sorts.view.tables[one_row].implied or is_pointed_at(one_row, case))
     ):
         return Objection(Reason.UNKNOWN_RELATION, "The question does not say what to count.")
     return None
+
+
+def is_pointed_at(table: str, case: Case) -> bool:
+    return any(each.target == table != each.owner for each in case.sorts.view.relations.values())
 
 
 def counts_could_be_several(case: Case) -> Objection | None:
@@ -129,6 +147,25 @@ def the_answer_is_not_given(case: Case) -> Objection | None:
     return None
 
 
+def a_name_is_not_echoed(case: Case) -> Objection | None:
+    """The name of Ada Park is what the question has already said."""
+    root, view = case.reading.root, case.sorts.view
+    if root.things and not (root.branches or case.reading.whether or view.table_of(root.things[0])) and view.tables:
+        return Objection(Reason.UNKNOWN_RELATION, "The question does not say what to find out.")
+    for branch in root.branches if not case.reading.whether else ():
+        row, name = branch.part.things[:1], branch.part.phrase.name
+        if (
+            row
+            and name
+            and len(branch.path) == 1
+            and branch.path[0][0] in case.sorts.lexicon.columns.naming(view.table_of(row[0]))
+        ):
+            cells = view.show(view.relations[branch.path[0][0]].follow(terms(list(row))).values)
+            if any(compare(case.words(name), cell) is not None for cell in cells):
+                return Objection(Reason.UNKNOWN_RELATION, "The question does not say what to find out.")
+    return None
+
+
 def only_things_are_different(case: Case) -> Objection | None:
     """Rows with no key may be about one thing twice, so counting them does not count different ones."""
     root, tables = case.reading.root, case.sorts.view.tables
@@ -183,4 +220,47 @@ def rows_are_not_joined_by_a_text(case: Case) -> Objection | None:
     for part in case.parts:
         if len(part.roles) > 1 and not part.things and any(map(case.sorts.is_text_column, part.roles)):
             return Objection(Reason.AMBIGUOUS_READING, "The question does not say how those two are related.")
+    return None
+
+
+def letters_stand_for_words_among_few(case: Case) -> Objection | None:
+    """F is female beside M, and not among initials."""
+    view = case.sorts.view
+    for part in (part for part in case.parts if part.things and len(view.name(part.things[0])) == 1):
+        name, columns = part.phrase.name, (view.relations[name] for name, side in part.roles if side)
+        if name and name.value.things[part.things[0]] is Closeness.SYNONYM and not all(map(holds_few_letters, columns)):
+            return Objection(Reason.UNKNOWN_ENTITY, f"Nothing there is called '{case.words(name)}'.")
+    return None
+
+
+def a_place_has_not_its_rows_amounts(case: Case) -> Objection | None:
+    """A capital does not have the population of its country."""
+    for part, branch in case.branches():
+        role = branch.path[0] if len(branch.steps) > 1 and not branch.steps[0].cites else None
+        if role and not part.things and case.sorts.is_text_column(role) and case.sorts.usually(role, "place"):
+            field = next(field for field, (each, _) in case.sorts.view.cells.items() if each.name == role[0])
+            if field.heading.unique:
+                return Objection(Reason.UNKNOWN_RELATION, "The facts give that for the rows, and not for those places.")
+    return None
+
+
+def a_cell_has_one_value(case: Case) -> Objection | None:
+    """No row is both red and blue, so to find none would say nothing."""
+    for part in case.parts:
+        fixed = [b for b in part.branches if b.part.things and b.path and not (b.link.negated or b.link.claimed)]
+        for one, other in combinations(fixed, 2):
+            single = case.sorts.is_text_column(end_of(one.path)) and case.sorts.fan_out(one.path[-1]) <= 1
+            if single and one.path == other.path and len(one.path) == 1 and one.part.things != other.part.things:
+                return Objection(Reason.AMBIGUOUS_READING, "That asks for two values in one cell. Join them with 'or'.")
+    return None
+
+
+def a_value_has_no_variants(case: Case) -> Objection | None:
+    """Where some cells say Clay and others Clay (indoor), "clay" may or may not mean both."""
+    for part in (part for part in case.parts if part.things):
+        for name, _ in filter(case.sorts.is_text_column, part.roles):
+            variant = case.sorts.lexicon.short_names.variants.get((name, case.sorts.view.name(part.things[0])))
+            if variant and part.phrase.name and not case.question.is_quoted(part.phrase.name.start):
+                text = f"Some cells say '{variant}'. Put the value in quotation marks to leave those out."
+                return Objection(Reason.AMBIGUOUS_READING, text)
     return None

@@ -20,6 +20,7 @@ class Compiled(Struct, frozen=True):
     spent: set[Mark]
     sets: dict[Part, Node]
     presumed: list[tuple[Node, Reason]]
+    unchecked: list[Mark]
 
 
 def compile_reading(
@@ -28,7 +29,7 @@ def compile_reading(
     """Raises `Refused` where no program means what the reading says."""
     c = Compilation(question, sorts, chosen or {})
     program = truth(c, reading.root) if reading.whether else answer(c, reading.root)
-    return Compiled(program, c.spent, c.sets, c.presumed)
+    return Compiled(program, c.spent, c.sets, c.presumed, c.unchecked)
 
 
 def truth(c: Compilation, root: Part) -> Node:
@@ -119,7 +120,9 @@ def answer(c: Compilation, root: Part) -> Node:
         or not root.branches
     )
     found = finishing.finished(c, root, node, several)
-    if found == node and any(is_said_to_be_one(c, root, branch) for branch in root.branches):
+    if found == node and any(
+        is_said_to_be_one(c, root, branch) or is_next_to(root, branch) for branch in root.branches
+    ):
         c.presumed.append((at_most_one(node), Reason.AMBIGUOUS_READING))
     if (
         found == node
@@ -176,6 +179,14 @@ def is_said_to_be_one(c: Compilation, root: Part, branch: Branch) -> bool:
     )
     spoken = rows.nouns and ((rows.nouns[0].end and not rows.plural) or owned) and not root.phrase.plural
     return bool(branch.link.near == CELL and spoken and not (rows.name or rows.options or sets.is_ranked(branch.part)))
+
+
+def is_next_to(root: Part, branch: Branch) -> bool:
+    """The episode that aired before another is one episode, and not all the earlier ones."""
+    timed = any(
+        bound.twin and bound.test.marks[0].tag == "compare_time" for bound in branch.part.bounds if bound.test.marks
+    )
+    return timed and bool(root.phrase.nouns) and not root.phrase.plural
 
 
 def side_by_side(c: Compilation, root: Part, rows: Node, shown: list[Branch]) -> Node:

@@ -24,6 +24,7 @@ def finished(c: Compilation, root: Part, node: Node, several: bool) -> Node:
     counted = c.take(root, "how_many")
     if kind is Kind.TEXT and (counted or root.phrase.word("aggregate")) and not root.phrase.word("distinct"):
         presume_several_rows(c, node)
+        presume_listed_once(c, root, node)
     if counted and (measures.is_time(c, root) or root.phrase.word("distinct")):
         node = node.then("count")
     elif (counted or root.phrase.word("aggregate")) and not root.phrase.extreme:
@@ -39,6 +40,16 @@ def presume_several_rows(c: Compilation, cells: Node) -> None:
     column = c.view.relation(cells.word) if cells.op == "hop" else None
     if column and column.owner and not column.joins and not {IT, MEMBERS} & {cells.args[0]}:
         c.presumed.append((cells.args[0].then("count").then("where", IT.then("!=", ONE)), Reason.TYPE_MISMATCH))
+
+
+def presume_listed_once(c: Compilation, root: Part, cells: Node) -> None:
+    """The total number of rivals listed may count each as often as it is listed."""
+    words = {token.word for token in c.question.tokens}
+    if all(not words.isdisjoint(c.lexicon.language.sets[each]) for each in ("totalling", "listing")):
+        rows = cells.args[0] if cells.op == "hop" else Node("subjects", word=c.roles(root)[0][0])
+        c.presumed.append(
+            (cells.then("count").then("where", IT.then("=", rows.then("count"))), Reason.AMBIGUOUS_READING)
+        )
 
 
 def extreme(c: Compilation, root: Part, node: Node) -> Node:

@@ -2,10 +2,11 @@
 
 from datetime import date
 from decimal import Decimal
+from fractions import Fraction
 
 from veridic.facts.values import Kind
 from veridic.language.marks import Mark
-from veridic.language.meanings import largest, may_be_none
+from veridic.language.meanings import has_zeros, largest, may_be_none
 from veridic.language.quantities import Quantity
 from veridic.language.vocabulary import Rank
 from veridic.reasoning.compiling import sets
@@ -78,11 +79,7 @@ def summed(c: Compilation, part: Part, node: Node, several: bool = False) -> Nod
         raise unfit(f"Only numbers have a {op}.")
     if op == "count" and (kind is not Kind.NUMBER or part.phrase.word("distinct")):
         return node.then("count")
-    placing = (
-        kind is Kind.NUMBER
-        and " ".join(c.lexicon.columns.header(c.roles(part)[0][0])) in c.lexicon.language.sets["placings"]
-    )
-    if placing and (op == "sum" or (several and op in ("", "count"))):
+    if c.is_placing(part) and (op == "sum" or (several and op in ("", "count"))):
         raise unfit("Those numbers are places in an order, so they have no total.")
     if op in ("", "count"):  # "the number of rooms", where rooms are held as a number
         return node.then("sum") if several and kind is Kind.NUMBER else node
@@ -145,6 +142,8 @@ def condition(c: Compilation, subject: Node, branch: Branch) -> Node:
         if column.owner and not (branch.link.negated or c.fans_out(branch.path) or may_be_none(column)):
             raise unfit(f"All of them have some {column.label}. Say how much.")
         truth = reached(c, subject, branch).then("!=", Node("number", word="0"))
+        if branch.link.negated and column.owner and not has_zeros(column):  # then it is the blanks that are meant
+            truth = truth.args[0].then("exists")
     else:
         last = c.view.relations[branch.path[0][0]] if len(branch.path) == 1 and not branch.link.loose else None
         always = last and last.owner and kind is Kind.TEXT and all(part.whole for part in last.parts)
@@ -213,6 +212,8 @@ def compared(c: Compilation, value: Node, part: Part, branch: Branch | None, bou
     op, other = bound.test.op, bound.part
     if op in TEXT_TESTS:
         return value.then(op, Node("text", word=bound.test.marks[0].value.text))
+    if any(mark.tag == "top" for mark in bound.test.marks) and not c.is_placing(part):
+        raise unfit("Only a rank can be within the top few.")
     if any(mark.tag == "compare_time" for mark in bound.test.marks) and not is_time(c, part):
         raise unfit(f"'{c.words(bound.test.marks[0])}' needs a date.")
     if given := quantity(other):
@@ -252,13 +253,7 @@ def against(c: Compilation, value: Node, op: str, part: Part, branch: Branch | N
     assert given and mark
     c.spend(mark)
     c.visit(limit)
-    if (
-        given.date
-        and c.kind(part) is Kind.NUMBER
-        and c.lexicon.columns.is_of_one_year(c.roles(part)[0][0])
-        and op == "="
-    ):
-        raise unfit(f"'{c.words(mark)}' says which column, and not what is in it.")
+    check_is_a_value(c, op, part, mark)
     if c.kind(part) is Kind.BOOLEAN and op == "=" and given.whole in (0, 1) and part.phrase.nouns:
         return value.then("=", Node("boolean", word="yes" if given.whole else "no"))
     if c.kind(part) is Kind.BOOLEAN:
@@ -285,11 +280,30 @@ def against(c: Compilation, value: Node, op: str, part: Part, branch: Branch | N
         raise unfit(f"The question does not say what '{c.words(mark)}' is the number of.")
     if not (given.date if dated else given.number):
         raise unfit(f"'{c.words(mark)}' cannot be compared with {'a date' if dated else 'a number'}.")
-    return (
-        value.then(op, Node("date", word=given.date))
-        if dated
-        else in_unit(c, value, part, given.unit).then(op, Node("number", word=to_scale(c, part, given)))
-    )
+    if dated:
+        return value.then(op, Node("date", word=given.date))
+    if is_plainly_its_unit(c, part, given):
+        c.unchecked.append(mark)
+        return value.then(op, Node("number", word=given.number))
+    return in_unit(c, value, part, given.unit).then(op, Node("number", word=to_scale(c, part, given)))
+
+
+def check_is_a_value(c: Compilation, op: str, part: Part, mark: Mark) -> None:
+    given, numeric = mark.value, c.kind(part) is Kind.NUMBER
+    if given.date and numeric and op == "=" and c.lexicon.columns.is_of_one_year(c.roles(part)[0][0]):
+        raise unfit(f"'{c.words(mark)}' says which column, and not what is in it.")
+    if given.ordinal and not (op == "=" and (c.is_placing(part) or c.is_code(part))):
+        raise unfit(f"'{c.words(mark)}' needs a rank, or a number that says which.")
+
+
+def is_plainly_its_unit(c: Compilation, part: Part, given: Quantity) -> bool:
+    """Among lengths from 46 to 185, "180 minutes" needs no conversion."""
+    if c.kind(part) is not Kind.NUMBER:
+        return False
+    columns, relation = c.lexicon.columns, c.view.relations[c.roles(part)[0][0]]
+    named = relation.owner and part.phrase.nouns and not part.phrase.word("aggregate")
+    open_ = given.unit not in ("", "%") and not given.is_money and not columns.unit_of(relation, given.unit)
+    return bool(named and open_) and columns.must_be_in(relation, given.unit, Fraction(given.number))
 
 
 def names_no_column(branch: Branch) -> bool:
@@ -348,7 +362,10 @@ def direction(c: Compilation, part: Part) -> bool:
                 and not part.phrase.word("aggregate")
             ):
                 raise Refused(Reason.UNKNOWN_RELATION, f"'{c.words(word)}' needs something to measure by.")
-    return part.phrase.extreme == "high"
+    word = part.phrase.word("superlative", "comparative")
+    upwards = word and (not word.end or c.question.tokens[word.start].word in c.lexicon.language.sets["heights"])
+    plain = not any(noun.tag == "adjective" for noun in part.phrase.nouns) and not part.phrase.word("aggregate")
+    return (part.phrase.extreme == "high") != bool(upwards and plain and c.is_placing(part))  # the highest rank is 1
 
 
 def best(c: Compilation, part: Part, node: Node, highest: bool, key: Node) -> Node:
@@ -371,10 +388,19 @@ def ranked(c: Compilation, part: Part, node: Node, branch: Branch) -> Node:
     averaged = any(word.tag == "aggregate" and word.value in ("average", "median") for word in far.phrase.words)
     if averaged and c.view.relations[branch.path[-1][0]].owner and not c.fans_out(branch.path):
         raise unfit("Each has only one of those, so there is nothing to average.")
+    if (
+        c.kind(far) is Kind.DATE
+        and far.phrase.word("most")
+        and not any(n.tag == "adjective" for n in far.phrase.nouns)
+        and far.phrase.nouns
+    ):
+        raise unfit("The most of something is a count, and not a date.")
     highest = direction(c, far) != runs_backwards(branch)
     key = summed(
         c, far, reached(c, IT, branch), several=bool(far.phrase.word("most", "comparative")) and c.fans_out(branch.path)
     )
+    if c.kind(far).is_term and branch.path and c.sorts.is_text_column(branch.path[0]) and highest:
+        c.presumed.append((node.then("where", key.then(">", Node("number", word="1"))), Reason.NO_SUCH_FACT))
     if not c.kind(far).is_term:  # of two, neither wins because the other has no value
         c.presumed += [
             (c.along(c.sets[option], branch.steps), Reason.NO_SUCH_FACT) for option in part.options if option in c.sets

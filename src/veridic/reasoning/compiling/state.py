@@ -41,6 +41,8 @@ class Compilation:
         """The program of each part that stands for one set, whatever it is linked from."""
         self.presumed: list[tuple[Node, Reason]] = []
         """Programs that must give something, each with the reason for refusing if it does not."""
+        self.unchecked: list[Mark] = []
+        """Words that the facts can neither confirm nor contradict."""
 
     def roles(self, part: Part) -> tuple[Role, ...]:
         own = fitting.all_roles(part.roles, part.uses)
@@ -52,6 +54,9 @@ class Compilation:
     def is_code(self, part: Part) -> bool:
         """Numbers that identify, as a store number does."""
         return self.kind(part) is Kind.NUMBER and self.lexicon.columns.identifies(self.roles(part)[0][0])
+
+    def is_placing(self, part: Part) -> bool:
+        return self.kind(part) is Kind.NUMBER and self.lexicon.columns.is_placing(self.roles(part)[0][0])
 
     def words(self, mark: Mark) -> str:
         return self.question.words(mark.start, mark.end)

@@ -45,6 +45,9 @@ def with_rows(pieces: list[Piece], m: Meanings) -> list[Piece]:
             figures = [mark for mark in piece.words("aggregate") if mark.value != "count"]
             piece = piece.dropping(*figures).led(*(replace(mark, tag="afterthought") for mark in figures))
         own = piece.words("how_many", "aggregate", "which", *DEGREES, *SIZES)
+        if counted := counts_before_grouping(piece):
+            found.append(Piece(CLASS, counted[0].start, counted[-1].end, lead=counted))
+            piece, own = piece.dropping(*counted), ()
         bounded = piece.phrase.tests and piece.kind in (CLASS, COLUMN) and not piece.word("how_many", "which", *WHEN)
         if any(mark.tag == "which" and mark.end == piece.start for mark in own) and m.is_part_of_text(piece):
             raise Unreadable  # "which officer" does not ask for the rows that say Assaulted Officer
@@ -53,6 +56,13 @@ def with_rows(pieces: list[Piece], m: Meanings) -> list[Piece]:
             piece = piece.dropping(*own)
         found.append(piece)
     return found
+
+
+def counts_before_grouping(piece: Piece) -> tuple[Mark, ...]:
+    """In "headcount by country" it is not the countries that are counted."""
+    per = piece.word(*GROUPING)
+    counts = (mark for mark in piece.words("how_many", "aggregate") if mark.value in ("", "count"))
+    return tuple(mark for mark in counts if per and mark.end <= per.start)
 
 
 def members_of(value: Piece, at: int, m: Meanings) -> Phrase:

@@ -192,7 +192,8 @@ def check_wording(pieces: list[Piece], m: Meanings) -> None:
         piece.kind == COLUMN
         and m.is_free(piece)
         and m.is_adjective(piece)
-        and not piece.word("how", "how_many", *DEGREES)
+        and not piece.word("how", *DEGREES)
+        and not (piece.word("how_many") and piece.word("unit"))
         for piece in pieces
     ):
         raise Unreadable  # "big cities" have no threshold

@@ -34,7 +34,8 @@ def claim(stage: Stage, measure: Piece | None = None) -> Cast:
     )
     if claims and not stage.found("there"):
         return Cast(measure=measure, claims=claims, whether=True)
-    some = stage.found("there", "a", "ever") or any(mark.tag == "neutral" for mark in stage.words)
+    listed = len(stage.pieces) == 1 and subject and stage.found("filler", "the_data", "we")
+    some = listed or stage.found("there", "a", "ever") or any(mark.tag == "neutral" for mark in stage.words)
     plain = len(stage.pieces) > 1 and all(m.is_spelt(piece) or not piece.phrase.tests for piece in stage.pieces)
     limited = tuple(piece for piece in stage.pieces[-1:] if piece.phrase.tests and len(stage.pieces) > 1)
     if limited and not (some or plain or measure or stage.found("all")):

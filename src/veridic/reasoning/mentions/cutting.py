@@ -92,7 +92,8 @@ def items(chart: Chart, at: int) -> Iterator[Item]:
     yield from ((1, Piece(CLASS, at, mark.end, lead=(mark,))) for mark in marks.get("times", ()))
     yield from ((1, piece) for piece in bounds(chart, at))
     yield from nouns(marks, chart.question)
-    yield from verbs_and_adjectives(marks)
+    yield from verbs(marks, chart.question)
+    yield from adjectives(marks)
     if (
         chart.question.tokens[at].word in chart.question.language.sets["numbering"]
         and "quantity" in chart.question.marks[at + 1]
@@ -144,11 +145,19 @@ def column(mark: Mark) -> Piece:
     return Piece(COLUMN, mark.start, mark.end, Phrase(mark.start, nouns=(mark,)))
 
 
-def verbs_and_adjectives(marks: Marks) -> Iterator[Item]:
+def verbs(marks: Marks, question: Question) -> Iterator[Item]:
     for mark in marks.get("verb", ()):
+        before = {each.tag for each in question.ending(mark.start)}
+        counted = mark.value.form == "plural" and before & {"how_many", "aggregate", "quantity", "most", "the"}
         as_noun = mark.value.form in ("", "plural") and any(map(names_something, over(marks, mark, "column")))
-        if mark.value.entries and not as_noun:
-            yield 1, column(mark)
+        if mark.value.entries and not (as_noun or counted):
+            yield 1 + 2 * bool(over(marks, mark, "deed")), column(mark)
+    for mark in marks.get("deed", ()):
+        if any(each.tag == "most" for each in question.ending(mark.start)) or question.all("times"):  # "most rented"
+            yield 1, Piece(CLASS, mark.start, mark.end, Phrase(mark.start, nouns=(replace(mark, tag="noun"),)))
+
+
+def adjectives(marks: Marks) -> Iterator[Item]:
     for mark in marks.get("adjective", ()):
         degree = {"superlative": "most", "comparative": "comparative"}.get(mark.value.form)
         if mark.value.entries:
@@ -178,9 +187,14 @@ def bounds(chart: Chart, at: int) -> Iterator[Piece]:
     for mark in marks.get("compare", ()):
         means = (each for start in chart.past(mark.end, "the") for each in chart.at(start, "aggregate"))
         yield from (bound(mark, k.end, Phrase(k.start, words=(k,))) for k in means if k.value in ("average", "median"))
+    for mark in marks.get("top", ()):  # ranked in the top 10
+        places = (Phrase(each.start, each) for each in chart.at(mark.end, "quantity") if each.value.whole)
+        yield from (
+            bound(replace(mark, value="<="), each.head + 1, each) for each in places if chart.question.all("column")
+        )
     for mark in marks.get("age_band", ()):
         edges = ((op, Quantity(str(int(mark.value) + more), unit="year")) for op, more in ((">=", 0), ("<", 10)))
         tests = (Test(op, Phrase(at, Mark("quantity", at, mark.end, years)), (mark,)) for op, years in edges)
         yield Piece(LIMIT, at, mark.end, Phrase(at, tests=tuple(tests)))
-    for mark in marks.get("sign", ()):
+    for mark in (each for each in marks.get("sign", ()) if not over(marks, each, "name")):
         yield bound(mark, mark.end, Phrase(at, Mark("quantity", at, mark.end, Quantity("0"))))

@@ -4,7 +4,17 @@ from veridic.facts.values import Kind
 from veridic.language.marks import Mark
 from veridic.reasoning.mentions.asking import members_of
 from veridic.reasoning.mentions.casts import Cast, Stage, as_key
-from veridic.reasoning.mentions.pieces import AMOUNTS, CLASS, COLUMN, DEGREES, GROUPING, VALUE, Piece, Unreadable
+from veridic.reasoning.mentions.pieces import (
+    AMOUNTS,
+    CLASS,
+    COLUMN,
+    DEGREES,
+    GROUPING,
+    VALUE,
+    Piece,
+    Unreadable,
+    implied,
+)
 from veridic.reasoning.phrases import Phrase
 
 
@@ -107,7 +117,18 @@ def table(stage: Stage, key: Piece) -> Cast:
             key.passing(*GROUPING),
             shown=(ROWS, *filter(None, [stage.worked(measure.passing("how_many", "how_much", "how", "which", "wh"))])),
         )
+    if measure.kind == CLASS and not measure.word("aggregate", *AMOUNTS, *DEGREES) and is_tally(stage, measure, key):
+        measure = measure.led(implied("how_many"))
     return Cast(key=key, measure=stage.worked(measure))
+
+
+def is_tally(stage: Stage, rows: Piece, key: Piece) -> bool:
+    """Orders per month are counted. Staff by office may be listed, unless they have no names."""
+    m, tokens, sets = stage.m, stage.m.question.tokens, stage.m.lexicon.language.sets
+    said = any(tokens[mark.start].word in sets["tallying"] for mark in (*key.words("per"), *stage.found("opener")))
+    nameless = not any(m.view.tables[table].named_by or m.view.tables[table].implied for table in m.classes(rows))
+    amounts = any(m.lexicon.vocabulary.is_money(tokens[noun.end - 1].word) for noun in rows.phrase.nouns)
+    return rows.phrase.plural and not amounts and not rows.word("which", "wh") and (said or (nameless and m.is_by(key)))
 
 
 def share(stage: Stage) -> Cast:

@@ -52,7 +52,7 @@ def words_for_one_column(first: Piece, second: Piece, m: Meanings) -> Piece | No
     shared = m.columns(first) & m.columns(second)
     if not shared or (first.is_fixed and second.is_fixed) or (first.word("aggregate") and second.word("aggregate")):
         return None
-    if picks_a_row(first, second, m):
+    if picks_a_row(first, second, m) or (m.is_adjective(first) and "of" in second.preps() and not first.word(*DEGREES)):
         return None
     if all("per" in m.lexicon.columns.header(name) for name in shared):
         second = second.passing("per")
@@ -163,7 +163,7 @@ def value_before_noun(first: Piece, second: Piece, m: Meanings) -> Piece | None:
     linked = first.kind == LIMIT and len(second.lead) == 1 and bool(between)
     if first.kind not in (VALUE, LIMIT) or not (first.touches(second) or linked) or second.is_fixed:
         return None
-    if second.word(*DEGREES):
+    if second.word(*DEGREES) or (m.is_adjective(second) and not all(each.unit for each in m.quantities(first))):
         return None
     if second.kind == CLASS and first.kind == LIMIT and first.phrase.name and m.fits(second, first):
         exactly = Test("=", first.phrase, (implied("compare"),))
@@ -199,9 +199,31 @@ def noun_before_value(first: Piece, second: Piece, m: Meanings) -> Piece | None:
             )
         return fused(first, second, VALUE) if m.fits(first, second) and not first.word(*ASKING) else None
     bounded = second.phrase.tests and not second.preps()
-    asked = first.word("aggregate", "which", *DEGREES, *AMOUNTS) and not bounded
+    fronted = second.word("be", "do") and second.word("the") and any(k.end == first.start for k in first.words("wh"))
+    asked = (fronted or first.word("aggregate", "which", *DEGREES, *AMOUNTS)) and not bounded
     if first.kind == COLUMN and not asked and m.fits(first, second) and m.takes(first, second.word("prep")):
         return fused(first, second, COLUMN)
+    return None
+
+
+def key_before_its_row(first: Piece, second: Piece, m: Meanings) -> Piece | None:
+    """SKU A-17; the title Heat."""
+    naming = {name for table in m.classes(second) for name in m.lexicon.columns.naming(table)}
+    said = first.touches(second) or (second.word("be", "called") and second.has_only("called"))
+    if second.kind == VALUE and said and m.is_free(first) and m.columns(first) & naming and not first.word(*ASKING):
+        return fused(first.led(*map(done, first.phrase.nouns)), second, VALUE, second.phrase)
+    return None
+
+
+def two_columns(first: Piece, second: Piece, m: Meanings) -> Piece | None:
+    """expenses exceed their income; shipped after the due date."""
+    word = second.word("compare", "compare_time")
+    alike = m.kind(first) is m.kind(second) and m.is_ordered(first) and m.owners(first) & m.owners(second)
+    plain = second.has_only("compare", "compare_time") and not first.word("aggregate", *ASKING, *DEGREES)
+    if word and alike and plain and m.is_free(first) and m.is_free(second) and not m.columns(first) & m.columns(second):
+        return fused(
+            first, second.dropping(word), COLUMN, first.phrase.tested(Test(word.value, second.phrase, (word,)))
+        )
     return None
 
 
@@ -282,6 +304,8 @@ RULES: tuple[Rule, ...] = (
     range_of_limits,
     value_before_noun,
     noun_before_value,
+    key_before_its_row,
+    two_columns,
     value_as_noun,
     second_limit,
     noun_after_limit,

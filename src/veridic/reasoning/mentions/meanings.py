@@ -96,6 +96,14 @@ class Meanings:
         links = (link for link in self.view.relations.values() if link.target == table)
         return {link.owner for link in links} if self.view.tables[table].implied else {table}
 
+    def lying_in(self, first: Piece, second: Piece) -> set[str]:
+        """Portland, Maine, is the city and not the state."""
+        links = {(each.owner, each.target) for each in self.view.relations.values()}
+        beside = first.kind == second.kind == VALUE and first.touches(second)
+        return {
+            a for a, b in product(self.classes(first), self.classes(second)) if beside and a != b and (a, b) in links
+        }
+
     def is_free(self, piece: Piece) -> bool:
         """A noun that a word such as "average" can belong to."""
         grouping = piece.word(*GROUPING)
@@ -218,6 +226,7 @@ class Meanings:
         """Whether the noun could hold the value, or be counted to it."""
         if noun.kind == CLASS:
             counts = all(each.whole is not None and not each.date for each in self.quantities(value))
+            counts = counts and not any(mark.tag == "top" for test in value.phrase.tests for mark in test.marks)
             return (
                 bool(self.classes(noun) & self.classes(value))
                 if value.kind == VALUE
@@ -227,6 +236,8 @@ class Meanings:
             return bool(self.columns(noun) & self.holders(value))
         if any(mark.tag == "spelling" for test in value.phrase.tests for mark in test.marks):
             return self.any_kind(noun, Kind.TEXT, Kind.THING)
+        if any(mark.tag == "top" for test in value.phrase.tests for mark in test.marks):
+            return any(map(self.lexicon.columns.is_placing, self.columns(noun)))
         quantities = self.quantities(value)
         counted = value.phrase.tests and value.end == noun.start and noun.phrase.plural
         if not self.columns(noun):  # "the year 2020", where only dates are held

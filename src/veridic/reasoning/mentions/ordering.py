@@ -10,7 +10,7 @@ from veridic.reasoning.phrases import Phrase
 
 
 def ordered(pieces: list[Piece], m: Meanings) -> list[Piece]:
-    nouns = [each for piece in pieces for each in (piece, noun_within(piece, m)) if each]
+    nouns = [each for piece in pieces for each in (as_amount(piece, m), noun_within(piece, m)) if each]
     return with_values(counts_beside_nouns(said_once(nouns, m), m), m)
 
 
@@ -40,6 +40,17 @@ def with_values(pieces: list[Piece], m: Meanings) -> list[Piece]:
             if piece.word("aggregate", "how_much", *DEGREES) or (after.kind == LIMIT and after.phrase.tests) or not at:
                 return [*pieces[:at], replace(what, end=piece.start - 1), value, *pieces[at + 1 :]]
     return pieces
+
+
+def as_amount(piece: Piece, m: Meanings) -> Piece:
+    """The average payment is the average of its amount."""
+    averaged = any(mark.value in ("average", "median") for mark in piece.words("aggregate"))
+    if piece.kind != CLASS or not averaged or len(piece.words("aggregate")) > 1 or piece.phrase.plural:
+        return piece
+    after = m.question.marks[piece.end]
+    size = m.size_of(piece) if after.keys().isdisjoint(("column", "aggregate", "verb")) else None
+    amount = size and replace(piece, kind=COLUMN, phrase=Phrase(piece.start, nouns=(size,)))
+    return amount.led(*map(done, piece.phrase.nouns)) if amount else piece
 
 
 def noun_within(value: Piece, m: Meanings) -> Piece | None:

@@ -1,6 +1,7 @@
 """From a cast to phrases: rows with all that narrows them, a column of them, or groups of them."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -48,6 +49,7 @@ def centres(cast: Cast, m: Meanings) -> set[str]:
         ):
             holding = {each for table in holding for each in m.rows_behind(table)}
         return named or holding or {name for name, table in tables.items() if not table.implied}
+    own = next(filter(None, (own & m.lying_in(*pair) for pair in pairwise(cast.filters))), own)
     nouns = (m.classes(piece) for piece in (cast.target, cast.key, *cast.filters) if piece and piece.kind == CLASS)
     own = next(filter(None, (own & each for each in nouns)), own)
     spoken_of = any(own & m.classes(piece) for piece in cast.filters)

@@ -74,6 +74,11 @@ def preposition(mark: Mark, question: Question) -> bool:
     return mark.value in ("of", "in", "for", "from", "with") or dated or (before_name and "quantity" not in following)
 
 
+def before_column(mark: Mark, question: Question) -> bool:
+    following = question.marks[mark.end]
+    return "column" in following or any("column" in question.marks[each.end] for each in following.get("the", ()))
+
+
 def may_be_passed_over(mark: Mark, question: Question) -> bool:
     """A table, a column or a cell with that word for its name comes first. After "in" or "the", a verb is no verb.
 
@@ -130,7 +135,7 @@ RULES: dict[str, Callable[[Mark, Question], bool]] = {
     "proportion": proportion,
     "ratio": lambda _, question: len({mark.start for mark in question.all("column")}) > 1,
     "comes": lambda mark, question: not {"in_order", "next_to"}.isdisjoint(question.marks[mark.end]),
-    "compare": lambda mark, question: "column" in question.marks[mark.end],
+    "compare": before_column,
     "next_to": lambda mark, question: (
         not any(each.end == mark.end for each in question.marks[mark.start].get("compare", ()))
         or not question.all("quantity")
