@@ -192,7 +192,8 @@ class Columns(dict[str, Entry]):
     def must_be_in(self, relation: Relation, unit: str, number: Fraction) -> bool:
         """Whether an amount lies among the numbers of a column with no stated unit, in this unit and in no other."""
         sample = some_values(relation)
-        low, high = (Fraction(int(end), sample.denominator) for end in (sample.data.min(), sample.data.max()))
+        amounts = sample.data[sample.data != 0].tolist() or [0]
+        low, high = (Fraction(end(amounts), sample.denominator) for end in (min, max))
         rivals = next((units for units in self.language.rival_units if unit in units), {unit: 1})
         return [each for each, size in rivals.items() if low <= number * rivals[unit] / size <= high] == [unit]
 

@@ -56,6 +56,8 @@ class HeaderWords:
 
     def matches(self, words: Wording) -> dict[str, set[str]]:
         """For each column, those of its words that these say."""
+        if adjective := self.language.meaning(words, "periodic"):
+            return self.matches((adjective,))
         if len(words) > 1:
             initials = "".join(word[0] for word in words) if self.vocabulary.is_noun_for_relation(words) else ""
             pairs = {
@@ -106,10 +108,10 @@ class HeaderWords:
             return words[0] in said or missing <= sets["empty_nouns"]
         if missing <= sets["empty_nouns"] | sets["identifying"]:
             return True
-        if any(word in self.short and len(word) <= LONGEST_SHORT for word in said) and words[-1] not in said:
+        if any(word in self.short and len(word) < LONGEST_SHORT for word in said) and words[-1] not in said:
             return False  # `pro` may be short for protein, but that does not make `pro_factor` the protein
         head = words[words.index("per") - 1] if "per" in words else words[-1]
-        return head in said or not known
+        return head in said or not known or missing <= self.short.keys()
 
 
 def gathered(each_piece: list[set[tuple[str, str]]]) -> dict[str, set[str]]:

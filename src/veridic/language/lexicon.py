@@ -1,6 +1,7 @@
 """The lexicon: what each wording means in one view. It is made from the schema, its aliases and the vocabulary."""
 
 import re
+from functools import cache
 from itertools import product
 
 from veridic.facts.relations import Relation
@@ -26,7 +27,7 @@ class Lexicon:
         self.entries: dict[Wording, dict[tuple[Form, Path], Entry]] = {}
         self.meanings: dict[str, Meaning] = {}
         self.columns = Columns(self.classes, self.meanings)
-        self.short_names = ShortNames(self.columns)
+        self.short_names, self.paths_for = ShortNames(self.columns), cache(self.find_paths_for)
         for relation in view.relations.values():
             self.learn(relation)
         self.compose()
@@ -181,7 +182,7 @@ class Lexicon:
         stated = [(form.turned() if backwards else form, concept) for concept, backwards, _ in concepts]
         return any(own.turned() in concept.forms and own not in concept.forms for own, concept in stated)
 
-    def paths_for(self, name: str) -> list[Path]:
+    def find_paths_for(self, name: str) -> list[Path]:
         """The relations that mean a concept, as hops. `^` before its name turns them round."""
         return [
             ((relation, backwards != name.startswith("^")),)

@@ -68,6 +68,10 @@ def largest(relation: Relation) -> float:
     return float(abs(sample.data).max(initial=0) / sample.denominator)
 
 
+def smallest(relation: Relation) -> float:
+    return min(float(part.objects(part.everything()).data.min(initial=0)) for part in relation.parts)
+
+
 def has_zeros(relation: Relation) -> bool:
     return any((part.objects(part.everything()).data == 0).any() for part in relation.parts)
 
@@ -78,7 +82,14 @@ def may_be_none(relation: Relation) -> bool:
 
 def holds_years(relation: Relation) -> bool:
     sample = some_values(relation)
-    return sample.denominator == 1 and not relation.unit and bool(((sample.data > 100) & (sample.data < 2500)).all())
+    return (
+        sample.denominator == 1
+        and not relation.unit
+        and bool(
+            10 * ((sample.data <= 100) | (sample.data >= 2500)).sum() < max(1, len(sample))
+            and sample.data.max(initial=0) < 2500
+        )
+    )
 
 
 def meaning_of(labels: list[Label], relation: Relation, classes: Classes) -> Meaning:
@@ -116,6 +127,8 @@ def concepts_for(label: Label, relation: Relation, classes: Classes) -> Evoked:
 def could_hold(concept: Concept, relation: Relation, backwards: bool, classes: Classes) -> bool:
     """`born_in` is a birthplace if it holds things, and a birth date if it holds dates or years."""
     holders, wanted = concept.sides
+    if relation.owner and relation.name == classes.view.tables[relation.owner].key and "adds" in concept.flags:
+        return False  # a key counts nothing
     if backwards and not relation.kind.is_term:
         return False
     if "only" in concept.flags and not (

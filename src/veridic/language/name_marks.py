@@ -31,12 +31,13 @@ class NameMarker:
         spans = name_spans(question.text, question.tokens, self.view)
         for start, end in spans_up_to(len(words), 3):
             others = self.other_names(words[start:end])
-            if (
-                end - start > 1
-                and end - 1 in question.stressed
-                and " ".join(words[start:end]) not in self.vocabulary.synonyms
-            ):
-                others = tuple(filter(self.may_be_several, others))
+            if " ".join(words[start:end]) not in self.vocabulary.synonyms:
+                surname = end - start > 1 and end - 1 in question.stressed
+                others = tuple(t for t in others if not (surname or self.view.table_of(t)) or self.may_be_several(t))
+            if self.view.tables and end - start > 1 and (start, end) not in spans:  # "Park, Ada"
+                others += tuple(
+                    things_called([f"{words[end - 1]}, {' '.join(words[start : end - 1])}"], self.view, ",")
+                )
             if others:
                 spans[start, end] = dict.fromkeys(others, Closeness.SYNONYM) | spans.get((start, end), {})
         for (start, end), things in (self.among_rows(question, spans) if self.view.tables else spans).items():
@@ -106,19 +107,24 @@ class NameMarker:
         ]
 
     def numbered_rows(self, question: Question) -> Iterator[tuple[int, int, int]]:
-        """Invoice 250, order no. 7: where the number stands, and the row that has it as its key."""
-        for noun in question.all("noun") if self.view.tables else ():
-            numbering = any(
-                token.word in self.language.sets["numbering"] for token in question.tokens[noun.end : noun.end + 1]
-            )
-            for mark in question.marks[noun.end + numbering].get("quantity", ()):
-                keyed = (
-                    table
-                    for table in noun.value.classes
-                    if table in self.view.tables and self.view.tables[table].is_keyed
-                )
+        """Invoice 250, order no. 7, plot 3 or 4: where each number stands, and the row that has it as its key."""
+        for noun in question.all("noun"):
+            keyed = [
+                each for each in noun.value.classes if each in self.view.tables and self.view.tables[each].is_keyed
+            ]
+            after = question.tokens[noun.end : noun.end + 1]
+            numbering = any(token.word in self.language.sets["numbering"] for token in after)
+            numbers = [(noun.end, mark) for mark in question.marks[noun.end + numbering].get("quantity", ())]
+            for start, mark in numbers if keyed else ():
                 for row in (row for table in keyed for row in self.view.thing(f"{table}#{mark.value.whole}")):
-                    yield noun.end, mark.end, row
+                    yield start, mark.end, row
+                joiners = (each.end for tag in ("or", "and") for each in question.marks[mark.end].get(tag, ()))
+                later = (each for at in joiners for each in question.marks[at].get("quantity", ()))
+                numbers += [
+                    (each.start, each)
+                    for each in later
+                    if question.marks[each.end].keys().isdisjoint(("noun", "column"))
+                ]
 
     def mark_class(self, question: Question, start: int, end: int, classes: tuple[str, ...], plural: bool) -> None:
         nouns = question.marks[start].setdefault("noun", [])

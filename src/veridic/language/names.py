@@ -54,11 +54,11 @@ def name_spans(text: str, tokens: list[Token], view: View) -> dict[tuple[int, in
     return found
 
 
-def things_called(names: list[str], view: View) -> list[int]:
+def things_called(names: list[str], view: View, holding: str = "") -> list[int]:
     if not names:
         return []
-    hashes = np.array([crc32(skeleton(name)) for name in names], np.uint32)
-    return [term for which, term, name in view.called(hashes) if compare(names[which], name) is not None]
+    found = view.called(np.array([crc32(skeleton(name)) for name in names], np.uint32))
+    return [term for which, term, name in found if holding in name and compare(names[which], name) is not None]
 
 
 @lru_cache(1 << 14)

@@ -96,7 +96,7 @@ class ShortNames:
         texts = (text for column in self.columns if column.are_familiar for text in column.texts.values())
         found: dict[str, list[Wording]] = {}
         for words in {*map(words_of, texts), *self.items}:
-            for base in (*words, *self.language.bases(words[0], "past")) if len(words) == 1 else ():
+            for base in self.headers.words.stems(words[0]) if len(words) == 1 else ():
                 found.setdefault(base, []).append(words)
         return found
 
@@ -105,6 +105,20 @@ class ShortNames:
         """For a column and a text, a cell that says the same with an aside or a footnote mark."""
         cells = ((each.column, text) for each in self.columns if not each.are_names for text in each.texts.values())
         return {(column, found[1]): text for column, text in cells if (found := WITH_ASIDE.fullmatch(text))}
+
+    @cached_property
+    def answers(self) -> dict[str, dict[str, str]]:
+        """For each column of a few texts, those that say "yes" or "no" outright, by which they say."""
+        found: dict[str, dict[str, str]] = {}
+        for column in (each for each in self.columns if each.are_familiar and each.column):
+            for text in column.texts.values():
+                if said := self.language.meaning(words_of(text), "answer"):
+                    found.setdefault(column.column, {})[said] = text
+        return found
+
+    def is_yes_or_no(self, column: str) -> bool:
+        """With some third answer beside them, or it would hold booleans."""
+        return len(self.answers.get(column, ())) == 2
 
     def akin(self, word: str) -> list[Wording]:
         """Renters RENT, a foggy day has Fog, and cancellations are Cancelled."""

@@ -41,7 +41,9 @@ class TableMarker:
         for start, end in sorted({*spans_up_to(len(words), 3), *nouns}):
             for tag, value in self.meanings(words[start:end]):
                 question.add_known(Mark(tag, start, end, value))
-        for mark in question.all("in_name"):
+        for mark in question.all("in_name") + [
+            each for each in question.all("in_it") if each.start - 1 in question.stressed
+        ]:
             if found := question.literal(mark.start - 1):
                 question.add_known(Mark("spelling", found[0], mark.end, Spelling("contains", found[2])))
         for column in question.all("column"):  # "tea" in the description
@@ -152,6 +154,7 @@ class TableMarker:
         whole = [mark for mark in question.all("name") if not self.is_part_of_name(mark)]
         dates = covered([mark for mark in question.all("quantity") if mark.value.date or mark.value.month])
         taken = covered(whole + question.all("column", "quantity", "neutral")) | question.meaningful
+        taken |= {at for at, word in enumerate(words) if not self.topic.isdisjoint(self.language.bases(word, "plural"))}
         capitals = question.stressed - taken
         for start, end in spans_up_to(len(words), LONGEST):
             inside, typed = set(range(start, end)), words[start:end]

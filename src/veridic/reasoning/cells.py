@@ -20,6 +20,8 @@ def wordings(phrase: Phrase, lexicon: Lexicon) -> dict[str, tuple[Cite, ...]]:
         if all(name in entries for entries in each) and (not tables or lexicon.view.relations[name].owner in tables)
     }
     found = {name: cites for name, cites in found.items() if not has_plainer_rival(name, found, lexicon)}
+    ages = {name for ((name, _),) in lexicon.paths_for("age")} & found.keys() if len(found) > 1 else ()
+    found = {name: cites for name, cites in found.items() if not (ages and lexicon.meanings[name].has("age"))}
     agreeing = {name: cites for name, cites in found.items() if sums_up_as_asked(phrase, cites, lexicon)}
     return agreeing if agreeing and all(map(lexicon.columns.summary_in, found)) else found
 

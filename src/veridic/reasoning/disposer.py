@@ -6,7 +6,7 @@ The first check that objects gives the refusal its reason.
 from veridic.language.marks import Question
 from veridic.reasoning import describing
 from veridic.reasoning.bridges import Bridges
-from veridic.reasoning.checks import licences, rows, sense
+from veridic.reasoning.checks import licences, rows, sense, shapes
 from veridic.reasoning.checks.cases import Case, Objection
 from veridic.reasoning.compiling.answers import Compiled, compile_reading
 from veridic.reasoning.readings import Reading
@@ -45,6 +45,12 @@ CHECKS = (
     licences.no_hop_is_undone,
     licences.unspoken_hops_are_the_one_way,
 )
+PROGRAM_CHECKS = (
+    shapes.a_percentage_is_a_number,
+    shapes.by_a_column_groups_or_ranks,
+    shapes.which_ones_is_no_figure,
+    shapes.no_cell_leads_back_to_itself,
+)
 
 
 def every_word_is_spent(case: Case, compiled: Compiled) -> Objection | None:
@@ -71,4 +77,5 @@ def dispose(question: Question, reading: Reading, bridges: Bridges) -> Compiled 
         compiled = compile_reading(reading, question, case.sorts)
     except Refused as refused:
         return Objection(refused.reason, refused.text)
-    return every_word_is_spent(case, compiled) or compiled
+    objections = (check(case, compiled.program) for check in PROGRAM_CHECKS)
+    return every_word_is_spent(case, compiled) or next(filter(None, objections), compiled)

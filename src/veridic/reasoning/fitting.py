@@ -71,6 +71,8 @@ def asked_kinds(phrase: Phrase) -> tuple[str, ...]:
 
 def answer_fits(part: Part, sorts: Sorts) -> bool:
     roles, kinds = all_roles(part.roles, part.uses), asked_kinds(part.phrase)
+    if kinds == ("agent",) and part.options and all(option.things for option in part.options):
+        return True  # "who is cheaper, Aldi or Lidl"
     if kinds == ("place",):
         kinds += ("organization",)  # "where does she work"
     if kinds == ("agent",):

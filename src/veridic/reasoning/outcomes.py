@@ -52,7 +52,7 @@ class Trial:
         """Raises `Refused`."""
         chosen: dict[Part, int] = {}
         for part in self.parts:
-            if len(part.things) > 1 and not part.phrase.word("called"):
+            if len(part.things) > 1 and not self.means_all(part):
                 chosen[part] = self.only_namesake(part, chosen)
             elif part.things and not self.premise_holds(part, compiled):
                 raise self.false_premise(part)
@@ -72,6 +72,12 @@ class Trial:
         unchecked = [word for part in self.parts for word in self.unchecked(part, compiled, result)]
         unchecked += [self.words(mark.start, mark.end) for mark in compiled.unchecked]
         return Outcome(compiled.program, result, list(dict.fromkeys(unchecked)))
+
+    def means_all(self, part: Part) -> bool:
+        """Cities called Paris; shops that have a Club Sandwich."""
+        table = self.sorts.view.table_of(part.things[0])
+        any_one = part.phrase.word("a") and table and not self.sorts.classes.is_of_kind(table, "agent")
+        return bool(part.phrase.word("called") or any_one)
 
     def premise_holds(self, part: Part, compiled: Compiled) -> bool:
         """Ada of Sales must be in Sales. At the root it is what the question asks."""

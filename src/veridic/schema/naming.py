@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from veridic.facts.spelling import label_words
 from veridic.language.grammar_words import Wording
 from veridic.schema.columns import Column
 from veridic.schema.headers import headers
@@ -29,9 +30,16 @@ def key_among(columns: Sequence[Column], table: Wording) -> Column | None:
         stem = known.stem(column.header)
         return is_for(stem, table), not stem, "id" in known.words(column.header), column.header.casefold()
 
-    keys = (column for column in columns if known.is_identifier(column.header) and column.is_full and column.is_unique)
+    keys = (column for column in columns if may_identify(column, table) and column.is_full and column.is_unique)
     codes = (column for column in columns if is_code(column) and name_merit(column, table) < SOME_NAME)
     return max(keys, key=merit, default=None) or max(codes, key=merit, default=None)
+
+
+def may_identify(column: Column, table: Wording) -> bool:
+    """Among students, a whole number under `student` does."""
+    known, words = headers(), tuple(label_words(column.header))
+    own = column.is_whole and is_for(words, table) and known.is_of_kind(words, "agent", "place", "organism", "product")
+    return known.is_identifier(column.header) or own
 
 
 def is_code(column: Column) -> bool:

@@ -135,7 +135,7 @@ class Understanding:
         declared = {link.column: f"{link.table}.{link.target_column}" for link in self.table.links} | correction.links
         scale = cells.scales if isinstance(cells.scales, int) else int(cells.scales.max())
         unique = (
-            column.is_text or self.known.is_identifier(header) or self.table.key == (header,)
+            column.is_text or self.known.is_identifier(header) or column.number == self.things[0].key
         ) and column.is_unique
         label = correction.labels.get(header, label)
         return Heading(

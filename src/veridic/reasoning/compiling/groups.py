@@ -135,6 +135,8 @@ class Groups:
             raise Refused(
                 Reason.AMBIGUOUS_READING, "Say 'for each' for a table of averages, or 'average total' for one figure."
             )
+        if root.phrase.word("quantity", "nth"):
+            raise unfit("Each group can have one figure, and not several.")
         finishing.check_named(c, self.key.part, counted=False)
         value = finishing.finished(c, root, self.values, several=True)
         return self.groups().then("rows", IT, value.then("sum") if value == self.values else value)

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from veridic.facts.values import Kind
 from veridic.language.marks import Mark
-from veridic.language.meanings import has_zeros, largest, may_be_none
+from veridic.language.meanings import has_zeros, largest, may_be_none, smallest
 from veridic.language.quantities import Quantity
 from veridic.language.vocabulary import Rank
 from veridic.reasoning.compiling import sets
@@ -14,10 +14,11 @@ from veridic.reasoning.compiling.state import Compilation, chain, unfit
 from veridic.reasoning.phrases import SAME
 from veridic.reasoning.readings import Bound, Branch, Part
 from veridic.vm.refusals import Reason, Refused
-from veridic.vm.syntax import IT, MEMBERS, TEXT_TESTS, Node
+from veridic.vm.syntax import IT, MEMBERS, TEXT_TESTS, Node, thing
 
 FLIPPED = {">": "<", ">=": "<=", "<": ">", "<=": ">=", "=": "="}
 FAR_BEYOND = 100
+ZERO = Node("number", word="0")
 EXTREME_WORDS = ("superlative", "most", "in_time", "sooner", "comparative", "adjective")
 
 
@@ -48,6 +49,8 @@ def gives_age(c: Compilation, part: Part, branch: Branch) -> bool:
 
 def age(c: Compilation, born: Node) -> Node:
     """Today's date is written into the program, so that it replays. The dead have no age."""
+    if born.op != "hop":
+        raise unfit("An age is counted for someone, and not for a date alone.")
     person = born.args[0]
     for path in c.lexicon.paths_for("death date"):
         person = person.then("where", Node("not", (c.hops(IT, path).then("exists"),)))
@@ -68,6 +71,8 @@ def summed(c: Compilation, part: Part, node: Node, several: bool = False) -> Nod
     timed = any(c.lexicon.vocabulary.is_a(each, "time") for noun in part.phrase.nouns for each in noun.value.kinds)
     if column and not (timed or part.phrase.word("distinct")) and c.lexicon.columns.is_uncountable(column):
         raise unfit(f"{c.view.relations[column].label} holds lists, or amounts that are not plain numbers.")
+    if kind is Kind.BOOLEAN or c.lexicon.short_names.is_yes_or_no(column):
+        raise unfit("The facts say yes or no there, and not how many.")
     if kind.is_term and op in ("", "count", "sum"):
         return node.then("count")
     if c.is_code(part) and (op or several):
@@ -138,12 +143,9 @@ def condition(c: Compilation, subject: Node, branch: Branch) -> Node:
     elif kind is Kind.BOOLEAN:
         truth = reached(c, subject, branch).then("=", Node("boolean", word="yes"))
     elif kind is Kind.NUMBER and not far.phrase.word("recorded"):
-        column = c.view.relations[c.roles(far)[0][0]]
-        if column.owner and not (branch.link.negated or c.fans_out(branch.path) or may_be_none(column)):
-            raise unfit(f"All of them have some {column.label}. Say how much.")
-        truth = reached(c, subject, branch).then("!=", Node("number", word="0"))
-        if branch.link.negated and column.owner and not has_zeros(column):  # then it is the blanks that are meant
-            truth = truth.args[0].then("exists")
+        return has_an_amount(c, subject, branch)
+    elif kind is Kind.TEXT and not far.phrase.word("recorded") and c.roles(far)[0][0] in c.lexicon.short_names.answers:
+        return has_an_answer(c, subject, branch)
     else:
         last = c.view.relations[branch.path[0][0]] if len(branch.path) == 1 and not branch.link.loose else None
         always = last and last.owner and kind is Kind.TEXT and all(part.whole for part in last.parts)
@@ -151,6 +153,34 @@ def condition(c: Compilation, subject: Node, branch: Branch) -> Node:
             raise unfit(f"All of them have some {last.label}. Say which.")
         truth = reached(c, subject, branch).then("exists")
     return Node("not", (truth,)) if branch.link.negated else truth
+
+
+def has_an_amount(c: Compilation, subject: Node, branch: Branch) -> Node:
+    """With a bonus; made a profit; made a loss. Where no row has 0, it is the blanks that have none."""
+    column, denial = c.view.relations[c.roles(branch.part)[0][0]], branch.link.mark("not", "no", "without", "except")
+    value, signed = reached(c, subject, branch), smallest(column) < 0
+    if signed and not c.lexicon.meanings[column.name].has("money"):
+        raise unfit(f"{column.label} can be positive or negative. Say which.")
+    if signed and denial and denial.start == denial.end:  # a word for its opposite
+        return value.then("<", ZERO)
+    if column.owner and not (denial or signed or c.fans_out(branch.path) or may_be_none(column)):
+        raise unfit(f"All of them have some {column.label}. Say how much.")
+    if denial and column.owner and not (signed or has_zeros(column)):
+        return Node("not", (value.then("exists"),))
+    truth = value.then(">" if signed else "!=", ZERO)
+    return Node("not", (truth,)) if denial else truth
+
+
+def has_an_answer(c: Compilation, subject: Node, branch: Branch) -> Node:
+    """A cell that says No, or None, is not one that has something."""
+    answers, value = c.lexicon.short_names.answers[c.roles(branch.part)[0][0]], reached(c, subject, branch)
+    said = "no" if branch.link.negated or "yes" not in answers else "yes"
+    if said not in answers:
+        return Node("not", (value.then("=", thing(answers["yes"])),))
+    if branch.link.negated and "yes" in answers:  # whether a third answer is a kind of no
+        others = Node("objects", word=value.word).then("count").then("where", IT.then("<=", Node("number", word="2")))
+        c.presumed.append((others, Reason.AMBIGUOUS_READING))
+    return value.then("=" if branch.link.negated or said == "yes" else "!=", thing(answers[said]))
 
 
 def closed_condition(c: Compilation, subject: Node, branch: Branch) -> Node:

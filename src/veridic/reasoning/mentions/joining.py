@@ -136,6 +136,9 @@ def alternatives(first: Piece, second: Piece, m: Meanings) -> Piece | None:
     same_way = second.has_only("prep", "neutral", *JOINERS) and second.preps() <= first.preps() | {"in"}
     if not (listed and named and same_way and m.are_alike(first, second)):
         return None
+    if second.word("and") and "for" in first.preps() & second.preps() and m.question.all("aggregate"):  # one for each
+        joiners = tuple(replace(mark, tag="versus") for mark in joiners)
+        second = second.led(*joiners)
     one, other = (replace(each.phrase, nouns=(), about=()) for each in (first, second))
     words = (*first.phrase.words, *(replace(mark, tag="or") if mark.tag == "versus" else mark for mark in joiners))
     nouns = first.phrase.nouns or second.phrase.nouns

@@ -165,7 +165,10 @@ class Meanings:
         return "high" if (degree.value == "high") == (ways != {"less"}) else "low"
 
     def is_flag(self, piece: Piece) -> bool:
-        return self.kind(piece) is Kind.BOOLEAN
+        columns = self.columns(piece)
+        return self.kind(piece) is Kind.BOOLEAN or (
+            bool(columns) and all(map(self.lexicon.short_names.is_yes_or_no, columns))
+        )
 
     def is_number(self, piece: Piece) -> bool:
         return self.any_kind(piece, Kind.NUMBER)

@@ -8,14 +8,27 @@ from veridic.facts.values import Kind
 from veridic.language.marks import Mark
 from veridic.reasoning.mentions.joining import fused, picks_a_row
 from veridic.reasoning.mentions.meanings import Meanings
-from veridic.reasoning.mentions.pieces import ASKING, CLASS, COLUMN, DEGREES, END, GROUPING, LIMIT, SIZES, VALUE, Piece
+from veridic.reasoning.mentions.pieces import (
+    ASKING,
+    CLASS,
+    COLUMN,
+    DEGREES,
+    END,
+    GROUPING,
+    LIMIT,
+    SIZES,
+    VALUE,
+    Piece,
+    Unreadable,
+    implied,
+)
 
 FORWARD = (*DEGREES, *SIZES, *GROUPING, "aggregate", "distinct", "which", "how_many")
 WORKING = ("aggregate", *DEGREES)
 
 
 def moved(pieces: list[Piece], m: Meanings) -> list[Piece]:
-    return handed_back(rejoined(handed_on(answered(pieces, m), m), m), m)
+    return handed_back(rejoined(handed_on(most_that_any(answered(pieces, m), m), m), m), m)
 
 
 def answered(pieces: list[Piece], m: Meanings) -> list[Piece]:
@@ -26,6 +39,21 @@ def answered(pieces: list[Piece], m: Meanings) -> list[Piece]:
         if word and m.is_flag(flag) and (word.start == flag.end or pieces[at].lead[0].tag == "be"):
             said = replace(word, tag="not" if word.value == "no" else "neutral", value="")
             pieces[at - 1 : at + 1] = flag.led(said), pieces[at].dropping(word)
+    return pieces
+
+
+def most_that_any(pieces: list[Piece], m: Meanings) -> list[Piece]:
+    """In "the most any customer pays", it is the amount that is greatest."""
+    for piece in pieces:
+        most, article = piece.word("most"), piece.word("a")
+        if most and article and most.end <= article.start:
+            amount = next(
+                (each for each in pieces if each.start > piece.start and m.is_free(each) and m.is_number(each)), None
+            )
+            if not amount:
+                raise Unreadable
+            highest = amount.led(replace(most, tag="superlative"), implied("how_much"))
+            return [highest if each is amount else each.dropping(most).passing("which", "wh") for each in pieces]
     return pieces
 
 

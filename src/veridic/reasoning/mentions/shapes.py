@@ -193,6 +193,8 @@ class Shaper:
         said = any(mark.value != "count" for mark in measure.words("aggregate"))
         if said or not m.is_number(measure) or m.is_code(measure) or (degree and not self.cast.wants_keys):
             return [()]
+        if any(map(m.lexicon.columns.is_placing, m.columns(measure))):
+            return [(implied("aggregate", way),) for way in ("average", "best")]
         adjective = m.is_adjective(measure)
         many = measure.word("how_many", "aggregate") or (
             m.is_plural(measure) and degree and degree.tag != "superlative"

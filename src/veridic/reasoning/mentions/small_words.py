@@ -95,9 +95,10 @@ def may_be_passed_over(mark: Mark, question: Question) -> bool:
         governed = "prep" in before and question.tokens[mark.start - 1].word not in question.language.sets["infinitive"]
         word, language = question.tokens[mark.start].word, question.language
         counted = language.bases(word, "plural") and (before & {"how_many", "which", "opener"} or not mark.start)
+        counted = counted or (language.bases(word, "plural") and {"do", "be"} & question.marks[mark.end].keys())
         aside = language.bases(word, "ing") and "," in question.tokens[mark.start].gap  # ", including 2020"
-        nominal = governed or counted or before & {"a", "the", "most_common", "superlative", "per", "each"}
-        return not aside and (not nominal or "verb" in before)
+        nominal = governed or before & {"a", "the", "most_common", "superlative", "per", "each"}
+        return not (aside or counted) and (not nominal or "verb" in before)
     after = [question.marks[prep.end] for prep in question.marks[mark.end].get("prep", ()) if prep.value == "of"]
     if is_in_header(mark, question):
         return False

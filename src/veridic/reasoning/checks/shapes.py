@@ -1,0 +1,62 @@
+"""Whether a finished program gives the shape of answer that the question's words call for, however they were spent."""
+
+from veridic.facts.values import Kind
+from veridic.language.marks import Mark
+from veridic.reasoning.checks.cases import Case, Objection
+from veridic.vm.refusals import Reason
+from veridic.vm.syntax import Node
+
+FIGURES = ("count", "sum", "average", "median")
+GROUPED = ("by", "rows", "top", "bottom", "highest", "lowest", "/", "max", "min")
+
+
+def unaccounted(case: Case, mark: Mark) -> Objection:
+    return Objection(Reason.UNEXPLAINED_WORDS, f"I can't account for '{case.words(mark)}' here.")
+
+
+def cited(case: Case) -> set[int]:
+    """The positions of the words that name a column or a value in the reading."""
+    marks = [mark for _, branch in case.branches() for step in branch.steps for mark, _ in step.cites]
+    marks += [mark for part in case.parts for mark in (part.phrase.name, *part.phrase.nouns) if mark]
+    return {at for mark in marks for at in range(mark.start, mark.end)}
+
+
+def a_percentage_is_a_number(case: Case, program: Node) -> Objection | None:
+    """The word may be passed over beside a column of numbers, and beside no other."""
+    numeric = any(case.sorts.value_kind(role) is Kind.NUMBER for part in case.parts for role in part.roles)
+    for mark in case.question.all("proportion") if case.sorts.view.tables and not numeric else ():
+        if mark.value != "rate" and mark.start not in cited(case) and all(node.op != "/" for node in program.walk()):
+            return unaccounted(case, mark)
+    return None
+
+
+def by_a_column_groups_or_ranks(case: Case, program: Node) -> Objection | None:
+    """ "By region" with no region named does not ask for one figure, nor for the regions."""
+    columns = [mark for part in case.parts if not (part.phrase.name or part.options) for mark in part.phrase.nouns]
+    plain = not any(node.op in GROUPED for node in program.walk()) and case.sorts.view.tables
+    for mark in case.question.all("per") if plain else ():
+        root = case.reading.root.phrase.nouns
+        if any(noun.start == mark.end and noun in root for noun in columns) and mark.start not in cited(case):
+            return unaccounted(case, mark)
+    return None
+
+
+def which_ones_is_no_figure(case: Case, program: Node) -> Objection | None:
+    """ "Which students" does not ask for the sum of their numbers."""
+    root = case.reading.root.phrase
+    which = root.word("which", "wh")
+    things = which and root.plural and root.nouns[0].start == which.end and root.nouns[0].value.classes
+    if which and things and program.op in FIGURES and not root.word("aggregate", "how_many", "how_much"):
+        return Objection(Reason.TYPE_MISMATCH, f"A figure does not answer '{case.words(which)}'.")
+    return None
+
+
+def no_cell_leads_back_to_itself(case: Case, program: Node) -> Objection | None:
+    """The shops of the rows of one shop are that shop."""
+    node = program.args[0] if program.op == "count" else program
+    relation = case.sorts.view.relation(node.word) if node.op == "hop" else None
+    if relation and relation.owner and not relation.joins:
+        back = node.args[0]
+        if (back.op, back.word) == ("back", node.word) and back.args[0].op == "thing":
+            return Objection(Reason.UNKNOWN_RELATION, "The question does not say what to find out.")
+    return None
