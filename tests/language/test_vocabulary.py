@@ -4,6 +4,7 @@ from collections import Counter
 
 import pytest
 
+from veridic import Veridic
 from veridic.language.grammar_words import language, listed
 from veridic.language.vocabulary import sections, vocabulary
 
@@ -90,3 +91,60 @@ def test_every_key_and_flag_is_documented(checkout):
     used = {key for fields in (*KINDS.values(), *CONCEPTS.values()) for key in fields}
     used |= {flag for _, flag in (*items(KINDS, "flags"), *items(CONCEPTS, "flags"))}
     assert [word for word in used if f"`{word}`" not in page and f"`flags = {word}`" not in page] == []
+
+
+@pytest.mark.parametrize("key", ["nouns", "some", "rows", "verbs", "shown by"])
+def test_no_kind_lists_a_word_twice(key):
+    assert repeated(items(KINDS, key)) == []
+
+
+def test_no_kind_passes_over_a_verb_for_how_a_row_turned_out():
+    outcomes = {
+        "approve",
+        "reject",
+        "cancel",
+        "complete",
+        "close",
+        "fail",
+        "pass",
+        "lose",
+        "quit",
+        "survive",
+        "resolve",
+    }
+    assert [each for each in items(KINDS, "verbs") if each[1] in outcomes] == []
+    assert {kind for kind, verb in items(KINDS, "verbs") if verb == "win"} == {"laureate", "nobel prize"}
+
+
+TABLES = {
+    "cpus": "name,company,threads,tdp\nZen One,AMD,16,65\nLake Two,Intel,12,95\nLake Six,Intel,4,35",
+    "journals": "title,impact_factor\nActa Prima,3.2\nActa Secunda,5.1",
+    "lab_tests": "id,payer,turnaround_hours\n1,Aetna,4\n2,Medicare,9\n3,Aetna,6",
+    "laptop_sales": "order_id,product,quantity\n1,Slim,2\n2,Slim,3\n3,Wide,1",
+    "nobel_prizes": "year,category,birth_country\n1901,Physics,France\n1902,Peace,Spain\n1902,Physics,France",
+    "penguins": "species,island\nAdelie,Dream\nGentoo,Biscoe\nAdelie,Biscoe",
+    "prizes": "year,prize,result\n2001,Booker,Won\n2002,Costa,Shortlisted",
+}
+
+
+@pytest.mark.parametrize(
+    ("table", "question", "answers"),
+    [
+        ("cpus", "How many chips does Intel make?", ["2"]),
+        ("cpus", "Which processor draws the most power?", ["Lake Two"]),
+        ("cpus", "How many laptops are there?", []),
+        ("journals", "Which periodical is the most influential?", ["Acta Secunda"]),
+        ("lab_tests", "How many tests were billed to Aetna?", ["2"]),
+        ("lab_tests", "How many tests were rejected?", []),
+        ("laptop_sales", "How many devices were sold?", []),
+        ("nobel_prizes", "How many laureates were born in France?", ["2"]),
+        ("penguins", "How many birds are on Biscoe?", ["2"]),
+        ("prizes", "How many prizes did she win?", []),
+    ],
+)
+def test_a_table_is_asked_in_the_words_of_its_field(tmp_path, table, question, answers):
+    path = tmp_path / f"{table}.csv"
+    path.write_text(f"{TABLES[table]}\n", "utf-8")
+    with Veridic.open() as store:
+        store.add(path)
+        assert store.ask(question).answers == answers
