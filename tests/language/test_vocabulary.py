@@ -65,9 +65,10 @@ def test_every_concept_that_is_named_exists():
     assert [(name, step) for name, step in named if step.lstrip("^").partition(":")[0] not in CONCEPTS] == []
 
 
-def test_opposites_are_for_flags_and_never_also_say_yes():
+def test_opposites_are_for_flags_or_money_and_never_also_say_yes():
     opposites = items(CONCEPTS, "opposites")
-    assert [name for name, _ in opposites if "boolean" not in CONCEPTS[name]["to"].split()] == []
+    amounts = {name for name, flag in items(CONCEPTS, "flags") if flag == "money"}
+    assert {name for name, _ in opposites if "boolean" not in CONCEPTS[name]["to"].split()} <= amounts
     assert set(opposites) & set(items(CONCEPTS, "nouns")) == set()
 
 

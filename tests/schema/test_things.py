@@ -117,3 +117,28 @@ def test_files_of_one_series_are_one_table(load):
     loaded = load(sales_2023="id,amount\n1,10\n2,20", sales_2024="id,amount\n3,5\n4,7")
     assert [(table.name, table.rows) for table in loaded.tables.values()] == [("sales", 4)]
     assert loaded.ask("What is the total amount?") == ["42"]
+
+
+def test_a_surname_is_no_thing_though_another_header_begins_like_it(load):
+    loaded = load(clients="client_id,first_name,last_name,last_update\n1,Ann,Lee,2024-01-01\n2,Raj,Rao,2024-01-01")
+    assert list(loaded.tables) == ["clients"]
+    assert loaded.ask("Who is client 2?") == ["Raj Rao"]
+
+
+def test_a_key_says_what_the_rows_are_called(load):
+    loaded = load(earnings="subject_code,subject,subject_group,median\n11,Law,Arts,50\n12,Optics,Science,60")
+    assert loaded.ask("What is the median of Optics?") == ["60"]
+    assert list(loaded.tables) == ["earnings"]
+
+
+def test_a_whole_number_under_the_noun_for_the_rows_is_their_key(load):
+    loaded = load(schools="School,Size\n12,800\n15,300", pupils="Pupil,School,Age\n1,15,9\n2,12,8\n3,15,7")
+    assert loaded.links == {"pupils.School": "schools"}
+
+
+def test_events_that_pair_off_stay_two_tables(load):
+    loaded = load(
+        rental="rental_id,bike,last_update\n1,Gull,2024-01-01\n2,Tern,2024-01-01",
+        payment="payment_id,rental_id,amount,last_update\n7,2,5,2024-01-01\n8,1,6,2024-01-01\n9,,1,2024-01-01",
+    )
+    assert loaded.links == {"payment.rental_id": "rental"}

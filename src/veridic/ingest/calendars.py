@@ -78,6 +78,10 @@ def read_dates(outlines: Outlines, serials_too: bool = False) -> tuple[Dates, Da
         for dates in both:
             dates.valid[form.at] = True
             dates.data[form.at] = (form.integers("serial") - SERIAL_1970) * DAY << 3 | Precision.DAY
+    for dates in both:
+        zoned = dates.data & 7 == Precision.UTC_TIME
+        if zoned.any() and not ((dates.data[zoned] >> 3) % DAY).any():  # days, as an export writes them
+            dates.data[zoned] += Precision.DAY - Precision.UTC_TIME
     return both[0], both[1]
 
 

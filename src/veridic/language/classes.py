@@ -41,13 +41,22 @@ class Classes:
 
     def likely_nouns(self, table: str) -> list[Wording]:
         """By any word of its name, as `home_sales` are homes, or by its columns, as those with salaries are staff."""
-        words = [noun.wording for word in label_words(table) for noun in self.labels.nouns((word,))]
+        words = [noun.wording for word in self.telling_words(table) for noun in self.labels.nouns((word,))]
         last = [word for word in label_words(table) if word.isalpha()][-1:]
         return [
             *(word for word in words if word in self.vocabulary.kind_nouns),
             *((base,) for word in last for base in self.vocabulary.language.bases(word, "plural")),
             *self.nouns_for(self.likely_kinds(table)),
         ]
+
+    def telling_words(self, table: str) -> list[str]:
+        """Each sale of a home is a home, but a restaurant has many inspections."""
+        kinds, words = self.table_kinds(table), label_words(table)
+        events = [kind for kind in kinds if self.vocabulary.is_a(kind, "event")]
+        once = any(
+            "once" in self.vocabulary.kind_flags[each] for kind in events for each in self.vocabulary.ancestors(kind)
+        )
+        return words[-1:] if events and not once else words
 
     def goods(self, table: str) -> list[Wording]:
         return [(word,) for word in label_words(table)[:-1] if (word,) in self.vocabulary.kind_nouns]
@@ -62,7 +71,7 @@ class Classes:
     def find_likely_kinds(self, table: str) -> tuple[str, ...]:
         """Those that its columns show count only where its name gives no kind, or a wider one."""
         vocabulary, named = self.vocabulary, self.table_kinds(table)
-        words = (noun.wording for word in label_words(table) for noun in self.labels.nouns((word,)))
+        words = (noun.wording for word in self.telling_words(table) for noun in self.labels.nouns((word,)))
         said = [kind for word in words for kind, some in vocabulary.kind_nouns.get(word, {}).items() if not some]
         labels = (label_words(each.label) for each in self.view.relations.values() if each.owner == table)
         forms = (self.labels.read(" ".join(vocabulary.written_out(words)), False, True) for words in labels)

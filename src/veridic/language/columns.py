@@ -115,7 +115,8 @@ class Columns(dict[str, Entry]):
 
     def identifies(self, name: str) -> bool:
         ending = not self.language.sets["identifying"].isdisjoint(self.header(name)[-1:])
-        return (ending or self.is_ordinal(name)) and not self.meanings[name].has("adds")
+        key = self.view.relations[name].owner and self.view.tables[self.view.relations[name].owner].key == name
+        return bool(key) or ((ending or self.is_ordinal(name)) and not self.meanings[name].has("adds"))
 
     def is_placing(self, name: str) -> bool:
         """Its numbers are places in an order, where 1 is the top."""
@@ -213,7 +214,7 @@ class Columns(dict[str, Entry]):
     @cached_property
     def deeds(self) -> dict[Wording, str]:
         """The verb behind the noun for a table of events: each rental was rented, and each test tested."""
-        found = {}
+        found: dict[Wording, str] = {}
         for table in self.view.tables:
             lasting = any(self.classes.is_of_kind(table, kind) for kind in ("agent", "organism", "product", "place"))
             for word in [word for word in label_words(table) if word.isalpha() and not lasting][-1:]:

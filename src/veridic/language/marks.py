@@ -165,16 +165,21 @@ class Question:
         return at >= 0 and any(each.start() < self.tokens[at].start < each.end() for each in QUOTED.finditer(self.text))
 
     def literal(self, at: int) -> tuple[int, int, str] | None:
-        """The text that has this token in it, with its start and end: what is in quotation marks, or else one word."""
+        """The text with this token in it, and its start and end: what is quoted, a run of capitals, or one word."""
         if not 0 <= at < len(self.tokens):
             return None
         for match in QUOTED.finditer(self.text):
             inside = [place for place, token in enumerate(self.tokens) if match.start() < token.start < match.end()]
             if at in inside:
                 return inside[0], inside[-1] + 1, match[0][1:-1]
-        return (
-            None if at in self.function_words and len(self.tokens[at].word) > 1 else (at, at + 1, self.tokens[at].text)
-        )
+        if at in self.function_words and len(self.tokens[at].word) > 1:
+            return None
+        start, end = at, at + 1
+        while {start - 1, start} <= self.stressed:
+            start -= 1
+        while {end - 1, end} <= self.stressed:
+            end += 1
+        return start, end, self.words(start, end)
 
     def words(self, start: int, end: int) -> str:
         return self.text[self.tokens[start].start : self.tokens[end - 1].end]

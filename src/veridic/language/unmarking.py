@@ -19,6 +19,10 @@ def unmark(question: Question, lexicon: Lexicon) -> None:
         if any(entry.rank is Rank.LABEL for entry in header.value.entries):
             for here in question.marks[header.start : header.end]:
                 here["quantity"] = [mark for mark in here.get("quantity", ()) if mark.end > header.end]
+    for last in question.ending(len(question.tokens)):  # from 2010 on
+        years = (each for each in question.ending(last.start) if each.tag == "quantity")
+        if last.tag == "prep" and any(k.value == "from" for each in years for k in question.ending(each.start)):
+            question.marks[last.start] = {"or_so": [replace(last, tag="or_so", value=">=")]}
     spelt = [mark for mark in question.all("spelling") if not mark.value.column or mark.value.column[0].end]
     for name in question.all("name"):
         if any(mark.start <= name.start and name.end <= mark.end for mark in spelt):

@@ -6,7 +6,7 @@ The first check that objects gives the refusal its reason.
 from veridic.language.marks import Question
 from veridic.reasoning import describing
 from veridic.reasoning.bridges import Bridges
-from veridic.reasoning.checks import licences, rows, sense, shapes
+from veridic.reasoning.checks import counts, filters, licences, rows, sense, shapes
 from veridic.reasoning.checks.cases import Case, Objection
 from veridic.reasoning.compiling.answers import Compiled, compile_reading
 from veridic.reasoning.readings import Reading
@@ -23,25 +23,26 @@ CHECKS = (
     licences.adjectives_fit,
     sense.the_one_meant_is_known,
     rows.like_is_compared_with_like,
+    rows.a_verb_is_not_identity,
     rows.rows_are_the_named_things_own,
     rows.passed_verbs_are_neutral,
-    rows.having_says_something,
+    filters.having_says_something,
     rows.a_column_comes_before_an_id,
     rows.rows_go_by_their_own_noun,
     rows.nothing_is_better_by_itself,
     rows.the_answer_is_not_given,
     rows.a_name_is_not_echoed,
-    rows.a_cell_has_one_value,
-    rows.a_value_has_no_variants,
+    filters.a_cell_has_one_value,
+    filters.a_value_has_no_variants,
     rows.a_place_has_not_its_rows_amounts,
-    rows.letters_stand_for_words_among_few,
-    rows.only_things_are_different,
-    rows.goods_are_not_rows,
-    rows.no_filter_is_idle,
-    rows.different_is_said_of_what_is_counted,
+    filters.letters_stand_for_words_among_few,
+    counts.only_things_are_different,
+    counts.goods_are_not_rows,
+    filters.no_filter_is_idle,
+    counts.different_is_said_of_what_is_counted,
     rows.rows_are_not_joined_by_a_text,
-    rows.one_row_is_not_counted,
-    rows.counts_could_be_several,
+    counts.one_row_is_not_counted,
+    counts.counts_could_be_several,
     licences.no_hop_is_undone,
     licences.unspoken_hops_are_the_one_way,
 )
@@ -49,6 +50,7 @@ PROGRAM_CHECKS = (
     shapes.a_percentage_is_a_number,
     shapes.by_a_column_groups_or_ranks,
     shapes.which_ones_is_no_figure,
+    shapes.a_name_is_no_number,
     shapes.no_cell_leads_back_to_itself,
 )
 

@@ -3,6 +3,7 @@
 from veridic.reasoning import describing, fitting, frames
 from veridic.reasoning.checks.cases import Case, Objection
 from veridic.reasoning.phrases import GROUP, IS, MODIFIER
+from veridic.reasoning.readings import Part
 from veridic.vm.refusals import Reason
 
 
@@ -29,13 +30,21 @@ def answer_type_fits(case: Case) -> Objection | None:
         return Objection(Reason.TYPE_MISMATCH, f"A figure does not answer '{case.words(word)}'.")
     if word and word.value == "time" and any(use.class_ in case.sorts.view.tables for use in root.uses):
         return Objection(Reason.TYPE_MISMATCH, f"Those facts do not answer '{case.words(word)}'.")
-    echoes = root.phrase.name and not root.phrase.word("called")
+    by_key = root.things and root.uses and root.phrase.word("wh") and root.phrase.name and is_other_name(case, root)
+    echoes = root.phrase.name and not (root.phrase.word("called") or by_key)
     empty = not (root.branches or root.uses or root.options)
     if not case.reading.whether and (
         echoes or empty or (root.options and not root.branches and root.options[0].things)
     ):
         return Objection(Reason.UNKNOWN_RELATION, "The question does not say what to find out.")
     return None
+
+
+def is_other_name(case: Case, part: Part) -> bool:
+    """ "Who is customer 2" asks for a name that it does not give."""
+    name, view = part.phrase.name, case.sorts.view
+    keys = {view.key(term).rpartition("#")[2] for term in part.things if view.table_of(term)}
+    return name is not None and case.words(name) in keys - {view.name(term) for term in part.things}
 
 
 def descriptions_only_describe(case: Case) -> Objection | None:

@@ -53,10 +53,19 @@ def which_ones_is_no_figure(case: Case, program: Node) -> Objection | None:
 
 def no_cell_leads_back_to_itself(case: Case, program: Node) -> Objection | None:
     """The shops of the rows of one shop are that shop."""
-    node = program.args[0] if program.op == "count" else program
-    relation = case.sorts.view.relation(node.word) if node.op == "hop" else None
-    if relation and relation.owner and not relation.joins:
-        back = node.args[0]
-        if (back.op, back.word) == ("back", node.word) and back.args[0].op == "thing":
+    for node in (node for node in program.walk() if node.op == "hop"):
+        back, relation = node.args[0], case.sorts.view.relation(node.word)
+        undone = (back.op, back.word) == ("back", node.word) and back.args[0].op in ("thing", "it")
+        if undone and relation and relation.owner and not relation.joins:
             return Objection(Reason.UNKNOWN_RELATION, "The question does not say what to find out.")
+    return None
+
+
+def a_name_is_no_number(case: Case, program: Node) -> Objection | None:
+    """The names of the episodes are not their numbers."""
+    root = case.reading.root
+    if program.op == "hop" and root.roles and case.sorts.value_kind(root.roles[0]) is Kind.NUMBER:
+        for mark in (each for each in case.question.all("name_of") if each.start not in cited(case)):
+            if any(0 <= noun.start - mark.end <= 1 for noun in root.phrase.nouns):
+                return unaccounted(case, mark)
     return None

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from veridic.facts.values import Kind
 from veridic.language.marks import Mark, Question
 from veridic.language.sorts import Sorts
-from veridic.reasoning.compiling import finishing, measures, sets, shares
+from veridic.reasoning.compiling import amounts, conditions, finishing, sets, shares, totals
 from veridic.reasoning.compiling.groups import Groups, holder_of_groups, most_common
 from veridic.reasoning.compiling.state import Compilation, chain, unfit
 from veridic.reasoning.phrases import CELL
@@ -42,20 +42,20 @@ def truth(c: Compilation, root: Part) -> Node:
     claims = [branch for branch in root.branches if branch.link.claimed]
     subject = sets.denote(c, root)
     if wanted := c.take(root, "difference"):
-        return difference(c, measures.condition(c, subject, claims[0]), wanted.value)
+        return difference(c, conditions.condition(c, subject, claims[0]), wanted.value)
     if root.bounds:
-        return measures.within_bounds(c, subject, root, None)
+        return conditions.within_bounds(c, subject, root, None)
     if not claims:
         return subject.then("exists")
     if c.take(root, "every"):
         c.presumed.append((subject, Reason.NO_SUCH_FACT))
         return shares.those_claimed(c, root, subject).then("count").then("=", subject.then("count"))
     if root.phrase.word("a", "someone") and not root.things:
-        return subject.then("where", chain("and", (measures.condition(c, IT, claim) for claim in claims))).then(
+        return subject.then("where", chain("and", (conditions.condition(c, IT, claim) for claim in claims))).then(
             "exists"
         )
     if root.phrase.word("aggregate"):
-        subject = measures.summed(c, root, subject)
+        subject = totals.summed(c, root, subject)
     elif claims[0].link.loose and claims[0].part.bounds and not (root.things or root.options or sets.is_ranked(root)):
         c.presumed += [(subject, Reason.NO_SUCH_FACT), (at_most_one(subject), Reason.AMBIGUOUS_READING)]
     elif not root.options and ((root.phrase.plural and root.phrase.nouns[0].end) or not sets.is_closed(root)):
@@ -89,14 +89,14 @@ def difference(c: Compilation, comparison: Node, sign: str) -> Node:
 
 def holds(c: Compilation, subject: Node, claim: Branch) -> Node:
     far = claim.part
-    if claim.steps or far.bounds or measures.is_quantity(far) or sets.is_closed(far):
-        return measures.condition(c, subject, claim)
+    if claim.steps or far.bounds or amounts.is_quantity(far) or sets.is_closed(far):
+        return conditions.condition(c, subject, claim)
     c.cross(claim)
     if any(use.describes for use in far.uses) and not far.branches:
         raise Refused(Reason.UNKNOWN_RELATION, f"The facts do not say which things are '{c.words(far.uses[0].noun)}'.")
     if len(far.branches) == 1 and not far.uses and not far.options:
         c.visit(far)
-        inside = measures.condition(c, subject, far.branches[0])
+        inside = conditions.condition(c, subject, far.branches[0])
     else:
         inside = subject.then("=", sets.denote(c, far))
     return Node("not", (inside,)) if claim.link.negated else inside
@@ -107,11 +107,11 @@ def answer(c: Compilation, root: Part) -> Node:
         return Groups(c, root, holder).answer()
     if root.phrase.word("most_common"):
         return most_common(c, root)
-    node = denied(c, root) or sets.denote(c, root)
+    node = denied(c, root) or with_both(c, root) or sets.denote(c, root)
     if root.bounds and c.kind(root).is_term and not any(bound.test.op in TEXT_TESTS for bound in root.bounds):
         raise unfit("The question does not say what is to be compared with that.")
     if root.bounds:
-        node = node.then("where", measures.within_bounds(c, IT, root, None))
+        node = node.then("where", conditions.within_bounds(c, IT, root, None))
     if shown := [branch for branch in root.branches if branch.part.phrase.word("shown")]:
         return side_by_side(c, root, node, shown)
     finishing.check_named(c, root, counted=bool(root.phrase.word("how_many", "aggregate")))
@@ -165,6 +165,19 @@ def denied(c: Compilation, root: Part) -> Node | None:
     return some
 
 
+def with_both(c: Compilation, root: Part) -> Node | None:
+    """The customers who bought both tea and cake have a row for each."""
+    cell = root.branches[0] if len(root.branches) == 1 and root.branches[0].link.near == CELL else None
+    if not (cell and (c.kind(root).is_term or c.is_code(root))):
+        return None
+    pair = next((b for b in cell.part.branches if b.part.phrase.word("both") and b.part.options), None)
+    if not pair or c.fans_out(pair.path):
+        return None
+    each = (replace(pair, part=replace(pair.part, options=(option,))) for option in pair.part.options)
+    rows = (replace(cell.part, branches=tuple(one if b is pair else b for b in cell.part.branches)) for one in each)
+    return chain("intersect", (sets.denote(c, replace(root, branches=(replace(cell, part=own),))) for own in rows))
+
+
 def at_most_one(node: Node) -> Node:
     return node.then("count").then("where", IT.then("<=", finishing.ONE))
 
@@ -192,7 +205,7 @@ def is_next_to(root: Part, branch: Branch) -> bool:
 def side_by_side(c: Compilation, root: Part, rows: Node, shown: list[Branch]) -> Node:
     named = bool(root.phrase.word("shown"))
     finishing.check_named(c, root, counted=not named)
-    cells = (finishing.finished(c, branch.part, measures.reached(c, IT, branch), several=False) for branch in shown)
+    cells = (finishing.finished(c, branch.part, conditions.reached(c, IT, branch), several=False) for branch in shown)
     return rows.then("rows", *[IT] * named, *cells)
 
 
@@ -215,7 +228,7 @@ def the_one(c: Compilation, root: Part, node: Node) -> Node:
 def one_amount(c: Compilation, root: Part, node: Node) -> Node:
     """ "The sales in May" is their total. "The salary in Sales" is one number only if all there earn the same."""
     relation = c.view.relations[c.roles(root)[0][0]]
-    if not relation.owner or measures.is_time(c, root) or root.options:
+    if not relation.owner or amounts.is_time(c, root) or root.options:
         return node
     if root.phrase.word("divisor"):
         c.presumed.append((at_most_one(node.args[0]), Reason.AMBIGUOUS_READING))

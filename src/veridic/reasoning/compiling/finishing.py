@@ -1,7 +1,7 @@
 """From the values that a question describes to what it asks of them: a count, a total, an extreme, a year, a unit."""
 
 from veridic.facts.values import Kind
-from veridic.reasoning.compiling import measures
+from veridic.reasoning.compiling import amounts, rankings, totals
 from veridic.reasoning.compiling.state import Compilation, unfit
 from veridic.reasoning.readings import Part
 from veridic.vm.refusals import Reason, Refused
@@ -14,25 +14,52 @@ def finished(c: Compilation, root: Part, node: Node, several: bool) -> Node:
     kind = c.kind(root)
     if root.phrase.extreme:
         node = extreme(c, root, node)
-    if c.take(root, "how") and root.branches and measures.gives_age(c, root, root.branches[0]):
-        return measures.age(c, node)
+    if c.take(root, "how") and root.branches and amounts.gives_age(c, root, root.branches[0]):
+        return amounts.age(c, node)
     if root.phrase.word("how", "how_much") and kind is not Kind.NUMBER:
         raise unfit("The question asks for an amount, and those facts are not numbers.")
     c.take(root, "how_much")
     c.take(root, "adjective")
     node = in_time(c, root, node)
     counted = c.take(root, "how_many")
+    if counted and is_sum_of_money(c, root):
+        raise unfit("Those are sums of money. Ask how much, or for their total.")
     if kind is Kind.TEXT and (counted or root.phrase.word("aggregate")) and not root.phrase.word("distinct"):
         presume_several_rows(c, node)
         presume_listed_once(c, root, node)
-    if counted and (measures.is_time(c, root) or root.phrase.word("distinct")):
+    if counted and (amounts.is_time(c, root) or root.phrase.word("distinct")):
         node = node.then("count")
     elif (counted or root.phrase.word("aggregate")) and not root.phrase.extreme:
-        node = measures.summed(c, root, node, several)
+        cells, node = node, totals.summed(c, root, node, several)
+        if counted and node == cells.then("sum") and not root.phrase.word("aggregate"):
+            presume_it_adds_up(c, root, cells)
     elif root.phrase.extreme and (word := root.phrase.word("aggregate")) and word.value == "count":
         c.spend(word)  # "the highest number of seats"
     unit = c.take(root, "unit")
-    return measures.in_unit(c, node, root, unit.value) if unit else node
+    return amounts.in_unit(c, node, root, unit.value) if unit else node
+
+
+def is_sum_of_money(c: Compilation, part: Part) -> bool:
+    """How many fines there are is not what `fine_amount` adds up to."""
+    name = c.roles(part)[0][0] if c.kind(part) is Kind.NUMBER else ""
+    plain = name and not part.phrase.word("unit", "distinct") and c.lexicon.meanings[name].has("money")
+    return bool(plain) and c.lexicon.columns.header(name)[-1:] == ("amount",)
+
+
+def presume_it_adds_up(c: Compilation, part: Part, cells: Node) -> None:
+    """Two rows for one car that both say 8 gears do not make 16."""
+    name, had = c.roles(part)[0][0], any(mark.value == "" for mark in c.question.all("have"))
+    if (
+        had
+        and cells.op == "hop"
+        and c.view.relations[name].owner
+        and not c.lexicon.meanings[name].has("adds")
+        and MEMBERS not in cells.walk()
+    ):
+        differ = cells.then("count").then(">", ONE).then("or", cells.then("sum").then("=", cells.then("max")))
+        c.presumed.append(
+            (cells.then("count").then("where", differ.with_node(cells.then("count"), IT)), Reason.AMBIGUOUS_READING)
+        )
 
 
 def presume_several_rows(c: Compilation, cells: Node) -> None:
@@ -53,11 +80,13 @@ def presume_listed_once(c: Compilation, root: Part, cells: Node) -> None:
 
 
 def extreme(c: Compilation, root: Part, node: Node) -> Node:
-    highest = measures.direction(c, root) != any(b.link.loose and measures.runs_backwards(b) for b in root.branches)
+    highest = rankings.direction(c, root) != any(b.link.loose and amounts.runs_backwards(b) for b in root.branches)
     if c.kind(root).is_term:
         raise unfit("A superlative needs something to measure by.")
+    if root.phrase.word("most") and amounts.is_time(c, root) and all(n.tag != "adjective" for n in root.phrase.nouns):
+        raise unfit("The most of something is a count, and not a date.")
     if root.phrase.word("quantity", "nth"):
-        return measures.best(c, root, node, highest, IT)
+        return rankings.best(c, root, node, highest, IT)
     c.take(root, "top", "bottom")
     return node.then("max" if highest else "min")
 
@@ -75,7 +104,7 @@ def in_time(c: Compilation, part: Part, node: Node, members: Node | None = None)
 
 def to_precision_of(c: Compilation, part: Part, node: Node) -> Node:
     """Of "2019 or 2020", a date is in one year or the other."""
-    given = measures.quantity(part.options[0])
+    given = amounts.quantity(part.options[0])
     if c.kind(part) is not Kind.DATE:
         return node
     if not (given and given.number):

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from veridic.facts.values import Kind
-from veridic.reasoning.compiling import finishing, measures, sets, shares
+from veridic.reasoning.compiling import amounts, conditions, finishing, rankings, sets, shares, totals
 from veridic.reasoning.compiling.state import Compilation, chain, everything_in, unfit
 from veridic.reasoning.phrases import GROUP
 from veridic.reasoning.readings import Part
@@ -49,7 +49,7 @@ class Groups:
         if not self.steps:
             return self.things.then("intersect", sets.denote(self.c, option))
         branch = replace(self.key, steps=self.steps, part=option)
-        return self.things.then("where", measures.condition(self.c, IT, branch))
+        return self.things.then("where", conditions.condition(self.c, IT, branch))
 
     def groups(self) -> Node:
         c, key = self.c, self.key.part
@@ -63,7 +63,7 @@ class Groups:
         each = [self.among(option) for option in key.options]
         c.presumed += [(self.values.with_node(MEMBERS, members), Reason.NO_SUCH_FACT) for members in each]
         keys = c.along(IT, self.steps)
-        if measures.is_quantity(key):
+        if amounts.is_quantity(key):
             return chain("union", each).then("by", finishing.to_precision_of(c, key, keys))
         options = chain("union", (sets.denote(c, option) for option in key.options))
         return chain("union", each).then("by", keys.then("intersect", options))
@@ -82,13 +82,13 @@ class Groups:
         if self.c.kind(root) is Kind.TEXT and not (root.phrase.plural or root.phrase.word("distinct", "aggregate")):
             raise unfit("Texts cannot be compared by size.")
         figure = finishing.finished(self.c, root, self.values, several=True)
-        return figure if figure != self.values else measures.summed(self.c, root, figure, several=True)
+        return figure if figure != self.values else totals.summed(self.c, root, figure, several=True)
 
     def is_highest(self) -> bool:
         if self.root.phrase.word("proportion"):
-            self.c.take(self.root, *measures.EXTREME_WORDS)
+            self.c.take(self.root, *rankings.EXTREME_WORDS)
             return self.root.phrase.extreme == "high"
-        return measures.direction(self.c, self.root) != any(map(measures.runs_backwards, sets.narrowing(self.root)))
+        return rankings.direction(self.c, self.root) != any(map(amounts.runs_backwards, sets.narrowing(self.root)))
 
     def has_empty_groups(self) -> bool:
         """A customer with no orders is in no group of orders, and yet has the fewest."""
@@ -107,7 +107,7 @@ class Groups:
         if not key.phrase.word("which", "wh", "how_many"):
             return self.table()
         if root.bounds:
-            value = measures.within_bounds(c, self.values, root, None)
+            value = conditions.within_bounds(c, self.values, root, None)
         elif root.phrase.extreme:
             value = self.figure()
         else:
@@ -116,7 +116,7 @@ class Groups:
         if not root.bounds and c.kind(root) is Kind.TEXT:
             several = groups.then("where", value.then(">", finishing.ONE))
             c.presumed.append((several, Reason.NO_SUCH_FACT))  # else the cells hold amounts, or lists
-        found = groups.then("where", value) if root.bounds else measures.best(c, key, groups, self.is_highest(), value)
+        found = groups.then("where", value) if root.bounds else rankings.best(c, key, groups, self.is_highest(), value)
         finishing.check_named(c, key, counted=bool(key.phrase.word("how_many", "aggregate")))
         return found.then("count") if c.take(key, "how_many") or c.take(key, "aggregate") else found
 
@@ -128,6 +128,8 @@ class Groups:
             raise Refused(Reason.AMBIGUOUS_READING, "Say what to work out for each: a total, an average, or how many.")
         words = [word for word in root.phrase.words if word.tag == "aggregate" and word.value in ("average", "median")]
         summed = any(word.tag == "aggregate" and word.value == "sum" for word in root.phrase.words)
+        if words and c.kind(root).is_term and not (root.phrase.plural or len(root.phrase.words) > len(words)):
+            raise unfit("Only numbers have an average.")
         if words and (c.kind(root).is_term or c.is_code(root) or summed):  # "the average number of orders per customer"
             c.spend(*(word for word in root.phrase.words if word.tag in ("aggregate", "how_many", "how_much")))
             return self.groups().then("each", self.values.then("sum" if summed else "count")).then(words[0].value)
@@ -172,4 +174,4 @@ def most_common(c: Compilation, root: Part) -> Node:
     else:
         raise unfit("Only the values of a relation can be the most common.")
     groups = things.then("by", finishing.in_time(c, root, key, things))
-    return measures.best(c, root, groups, root.phrase.extreme == "high", MEMBERS.then("count"))
+    return rankings.best(c, root, groups, root.phrase.extreme == "high", MEMBERS.then("count"))

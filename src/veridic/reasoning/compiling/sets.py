@@ -6,7 +6,7 @@ from veridic.facts.values import Kind
 from veridic.facts.view import Role
 from veridic.language.entries import end_of, reverse
 from veridic.language.sorts import Fit
-from veridic.reasoning.compiling import measures, ordering
+from veridic.reasoning.compiling import amounts, conditions, ordering, rankings, totals
 from veridic.reasoning.compiling.state import Compilation, chain, everything_in, unfit
 from veridic.reasoning.phrases import CELL, GROUP, HEAD, NOTHING, SAME, Link
 from veridic.reasoning.readings import Branch, Part, Step, Use
@@ -67,7 +67,7 @@ def denote(c: Compilation, part: Part, start: Node | None = None) -> Node:
     if keys and not c.kind(part).is_term and c.view.relations[c.roles(part)[0][0]].owner:
         raise unfit("Rows are ranked, or groups of them, and not the numbers in a column.")
     for branch in keys[:1]:
-        node = measures.ranked(c, part, node, branch)
+        node = rankings.ranked(c, part, node, branch)
         node = node.then("intersect", named(c, part)) if part.things else node
     if word := c.take(part, "in_order"):
         node = ordering.at_the_end(c, part, node, word)
@@ -84,7 +84,7 @@ def values_of(c: Compilation, part: Part, things: Node) -> Node:
     """The part's values for these things. An amount counts once for each of them, even where they share its row."""
     steps = part.branches[0].steps
     if part.phrase.word("divisor"):
-        return things.then("each", measures.divided(c, part, c.along(IT, steps, backwards=True)))
+        return things.then("each", totals.divided(c, part, c.along(IT, steps, backwards=True)))
     if len(steps) > 1 and c.kind(part) is Kind.NUMBER and not c.fans_out(reverse(part.branches[0].path)):
         return things.then("each", c.along(IT, steps, backwards=True))
     return c.along(things, steps, backwards=True)
@@ -129,7 +129,7 @@ def gathered(c: Compilation, part: Part, start: Node | None, sources: list[Branc
     if part.things and not ranked:
         nodes.append(named(c, part))
     nodes += [leading_to(c, part, branch) for branch in sources]
-    if part.options and not measures.is_limited(part):
+    if part.options and not amounts.is_limited(part):
         c.take(part, "or")
         if all(map(is_closed, part.options)):
             nodes.insert(0, chain("union", (denote(c, option) for option in part.options)))
@@ -249,7 +249,7 @@ def filtered(c: Compilation, node: Node, branch: Branch) -> Node:
     ):
         return node.then("except", leading_to(c, Part(NOTHING, ()), branch))
     if branch.steps or far.bounds:
-        return node.then("where", measures.condition(c, IT, branch))
+        return node.then("where", conditions.condition(c, IT, branch))
     c.cross(branch)
     inside = denote(c, far, node)
     return node.then("except", inside) if branch.link.negated else inside

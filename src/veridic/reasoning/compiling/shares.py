@@ -1,6 +1,6 @@
 """What part of some things a claim holds of."""
 
-from veridic.reasoning.compiling import measures
+from veridic.reasoning.compiling import conditions
 from veridic.reasoning.compiling.state import Compilation, chain, unfit
 from veridic.reasoning.readings import Part
 from veridic.vm.refusals import Reason, Refused
@@ -11,7 +11,7 @@ def those_claimed(c: Compilation, things: Part, whole: Node) -> Node:
     claims = [branch for branch in things.branches if branch.link.claimed and branch.steps]
     if not claims or len(claims) < sum(branch.link.claimed for branch in things.branches):
         raise unfit("The question does not say which part of them is meant.")
-    return whole.then("where", chain("and", (measures.condition(c, IT, claim) for claim in claims)))
+    return whole.then("where", chain("and", (conditions.condition(c, IT, claim) for claim in claims)))
 
 
 def share(c: Compilation, root: Part, part: Node, whole: Node) -> Node:

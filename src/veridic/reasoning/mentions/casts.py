@@ -221,6 +221,14 @@ def check_wording(pieces: list[Piece], m: Meanings) -> None:
         if first.kind == COLUMN and m.is_free(first) and first.touches(second) and not m.pause(second.start):
             if m.is_free(second) and m.is_noun(first) and m.is_noun(second):
                 raise Unreadable
+            if (
+                m.is_adjective(first)
+                and first.word(*DEGREES)
+                and m.is_free(second)
+                and m.is_number(second)
+                and not m.is_key_like(second)
+            ):
+                raise Unreadable  # "the biggest loss" is not the biggest firm with one
             if second.kind == CLASS and first.word("how_many", "which") and m.is_noun(first) and not m.is_plural(first):
                 raise Unreadable  # "how many city records" counts no cities
             if second.kind == CLASS and first.word(*DEGREES) and not m.is_verb(first) and not m.measures(first, second):

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from veridic.language.marks import Mark, Question
 from veridic.language.quantities import Quantity
+from veridic.language.vocabulary import SUBJECT
 from veridic.reasoning.grammar.chart import Chart
 from veridic.reasoning.grammar.nominals import limits, quantity
 from veridic.reasoning.mentions import pieces as tags
@@ -147,14 +148,28 @@ def column(mark: Mark) -> Piece:
 
 def verbs(marks: Marks, question: Question) -> Iterator[Item]:
     for mark in marks.get("verb", ()):
-        before = {each.tag for each in question.ending(mark.start)}
-        counted = mark.value.form == "plural" and before & {"how_many", "aggregate", "quantity", "most", "the"}
-        as_noun = mark.value.form in ("", "plural") and any(map(names_something, over(marks, mark, "column")))
-        if mark.value.entries and not (as_noun or counted):
+        if mark.value.entries and not is_noun_here(mark, question):
             yield 1 + 2 * bool(over(marks, mark, "deed")), column(mark)
     for mark in marks.get("deed", ()):
         if any(each.tag == "most" for each in question.ending(mark.start)) or question.all("times"):  # "most rented"
             yield 1, Piece(CLASS, mark.start, mark.end, Phrase(mark.start, nouns=(replace(mark, tag="noun"),)))
+
+
+def is_noun_here(verb: Mark, question: Question) -> bool:
+    """It names a column or a table, or is counted, or lacks the preposition that it would need as a verb."""
+    marks, following = question.marks[verb.start], question.marks[verb.end]
+    if verb.value.form in ("", "plural") and any(map(names_something, over(marks, verb, "column"))):
+        return True
+    counted = any(
+        each.tag in ("how_many", "aggregate", "quantity", "most", "the") for each in question.ending(verb.start)
+    )
+    placed = {mark.value for mark in following.get("prep", ())} & verb.value.slots or {"compare", "compare_time"} & {
+        *following
+    }
+    adrift = (
+        not placed and over(marks, verb, "noun") and all(each.form.slots[0] == SUBJECT for each in verb.value.entries)
+    )
+    return verb.value.form == "plural" and bool(counted or adrift)
 
 
 def adjectives(marks: Marks) -> Iterator[Item]:

@@ -63,7 +63,9 @@ def bound_on_groups(stage: Stage, target: Piece) -> Piece | None:
         counted = (piece.kind == CLASS or m.kind(piece) in (Kind.TEXT, Kind.THING)) and m.quantities(piece)
         averaged = any(mark.value != "sum" for mark in stage.found("afterthought")) and piece.kind == COLUMN
         rows_named = any(m.classes(each) & m.owners(piece) for each in (target, *stage.pieces) if each.kind == CLASS)
-        added_up = m.adds(piece) and not rows_named and not target.is_unnamed and not m.is_unique(target)
+        added_up = (
+            m.adds(piece) and not (rows_named or piece.word("a")) and not target.is_unnamed and not m.is_unique(target)
+        )
         if counted or piece.word("aggregate") or averaged or added_up:
             return piece
     return None

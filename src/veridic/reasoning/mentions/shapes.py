@@ -48,6 +48,8 @@ def centres(cast: Cast, m: Meanings) -> set[str]:
             mark.tag == "times" or mark.tag in DEGREES for mark in (*cast.words, *(subject.lead if subject else ()))
         ):
             holding = {each for table in holding for each in m.rows_behind(table)}
+        elif not (named or cast.is_computed or cast.whether) and len(cast.filters) == 1:
+            holding = m.classes(cast.filters[0]) or holding  # "what is Gull" does not ask for its rentals
         return named or holding or {name for name, table in tables.items() if not table.implied}
     own = next(filter(None, (own & m.lying_in(*pair) for pair in pairwise(cast.filters))), own)
     nouns = (m.classes(piece) for piece in (cast.target, cast.key, *cast.filters) if piece and piece.kind == CLASS)

@@ -87,7 +87,7 @@ def may_be_passed_over(mark: Mark, question: Question) -> bool:
     here, before = question.marks[mark.start], {each.tag for each in question.ending(mark.start)}
     if any(min(name.value.things.values()) < Closeness.SYNONYM for name in over(here, mark, "name")):
         return False
-    if is_rate_of_flag(mark, question):
+    if is_rate_of_flag(mark, question) or is_in_header(mark, question):
         return False
     if any(map(names_something, over(here, mark, "noun", "column"))):
         return mark.tag == "empty" and "column" in before
@@ -100,15 +100,14 @@ def may_be_passed_over(mark: Mark, question: Question) -> bool:
         nominal = governed or before & {"a", "the", "most_common", "superlative", "per", "each"}
         return not (aside or counted) and (not nominal or "verb" in before)
     after = [question.marks[prep.end] for prep in question.marks[mark.end].get("prep", ()) if prep.value == "of"]
-    if is_in_header(mark, question):
-        return False
     of_column = any(not noun.value.classes for marks in after for noun in marks.get("column", ()))
     return of_column or bool(before & {"column", "noun", "name", "spelling"})
 
 
 def is_in_header(mark: Mark, question: Question) -> bool:
-    """The "type" of "plot type", where a column is called so."""
-    longer = (each for each in question.ending(mark.end) if each.tag == "column" and each.start < mark.start)
+    """The "type" of "plot type", or the "store" of "store id", where a column is called so."""
+    around = (each for each in question.all("column") if each.start <= mark.start and mark.end <= each.end)
+    longer = (each for each in around if each.end - each.start > mark.end - mark.start)
     return any(entry.rank is Rank.LABEL for each in longer for entry in each.value.entries)
 
 

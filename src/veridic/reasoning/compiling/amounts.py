@@ -1,0 +1,158 @@
+"""Quantities that a question gives, set against the facts in their own type, unit and scale."""
+
+from datetime import date
+from decimal import Decimal
+from fractions import Fraction
+
+from veridic.facts.values import Kind
+from veridic.language.marks import Mark
+from veridic.language.meanings import largest
+from veridic.language.quantities import Quantity
+from veridic.reasoning.compiling.state import Compilation, chain, unfit
+from veridic.reasoning.readings import Branch, Part
+from veridic.vm.syntax import IT, Node
+
+FLIPPED = {">": "<", ">=": "<=", "<": ">", "<=": ">=", "=": "="}
+FAR_BEYOND = 100
+
+
+def quantity(part: Part) -> Quantity | None:
+    name = part.phrase.name
+    return name.value if name and name.tag == "quantity" else None
+
+
+def is_quantity(part: Part) -> bool:
+    return bool(quantity(part) or (part.options and all(map(is_quantity, part.options))))
+
+
+def is_limited(part: Part) -> bool:
+    """By a quantity, or by one of several limits."""
+    return is_quantity(part) or (bool(part.options) and all(each.bounds and not each.branches for each in part.options))
+
+
+def runs_backwards(branch: Branch) -> bool:
+    """Whether the adjective falls as the value rises: cheap, and a price."""
+    return any(entry.form.frame == "less" for step in branch.steps for _, entry in step.cites)
+
+
+def gives_age(c: Compilation, part: Part, branch: Branch) -> bool:
+    """ "Old" is said of a birth date, and counted in years."""
+    cited = any(entry.form.frame in ("more", "less") for step in branch.steps for _, entry in step.cites)
+    return cited and c.kind(part) is Kind.DATE and c.lexicon.meanings[c.roles(part)[0][0]].has("age")
+
+
+def age(c: Compilation, born: Node) -> Node:
+    """Today's date is written into the program, so that it replays. The dead have no age."""
+    if born.op != "hop":
+        raise unfit("An age is counted for someone, and not for a date alone.")
+    person = born.args[0]
+    for path in c.lexicon.paths_for("death date"):
+        person = person.then("where", Node("not", (c.hops(IT, path).then("exists"),)))
+    return person.hop(born.word).then("years_until", Node("date", word=date.today().isoformat()))
+
+
+def is_time(c: Compilation, part: Part) -> bool:
+    return any(c.sorts.usually(role, "time") for role in c.roles(part))
+
+
+def against(c: Compilation, value: Node, op: str, part: Part, branch: Branch | None, limit: Part) -> Node:
+    """A comparison with a quantity, in the type and unit that the facts have."""
+    given, mark = quantity(limit), limit.phrase.name
+    assert given and mark
+    c.spend(mark)
+    c.visit(limit)
+    check_is_a_value(c, op, part, mark)
+    if c.kind(part) is Kind.BOOLEAN and op == "=" and given.whole in (0, 1) and part.phrase.nouns:
+        return value.then("=", Node("boolean", word="yes" if given.whole else "no"))
+    if c.kind(part) is Kind.BOOLEAN:
+        raise unfit(f"'{c.words(mark)}' cannot be compared with a yes or a no.")
+    backwards = branch is not None and runs_backwards(branch)
+    if branch and gives_age(c, part, branch) and not given.date and given.unit in ("", "year"):
+        return age(c, value).then(op if backwards else FLIPPED[op], Node("number", word=given.number))
+    op, dated = FLIPPED[op] if backwards else op, c.kind(part) is Kind.DATE and not part.phrase.word("aggregate")
+    monthly = any(c.sorts.kinds(role).names == ("month",) for role in c.roles(part))
+    if (given.month and not (dated or monthly)) or (given.date and monthly):
+        raise unfit(f"'{c.words(mark)}' needs a date.")
+    if given.month:
+        return in_month(value, op, given, dated)
+    if given.until and is_time(c, part):
+        first, last = (Node("date" if dated else "number", word=year) for year in (given.date, given.until))
+        ends = {"=": [(">=", first), ("<=", last)], ">": [(op, last)], "<=": [(op, last)]}.get(op, [(op, first)])
+        return chain("and", (value.then(*end) for end in ends))
+    if (
+        branch
+        and names_no_column(branch)
+        and not (given.date or given.unit)
+        and (is_time(c, part) or not branch.link.mark("prep"))
+    ):
+        raise unfit(f"The question does not say what '{c.words(mark)}' is the number of.")
+    if not (given.date if dated else given.number):
+        raise unfit(f"'{c.words(mark)}' cannot be compared with {'a date' if dated else 'a number'}.")
+    if dated:
+        return value.then(op, Node("date", word=given.date))
+    if is_plainly_its_unit(c, part, given):
+        c.unchecked.append(mark)
+        return value.then(op, Node("number", word=given.number))
+    return in_unit(c, value, part, given.unit).then(op, Node("number", word=to_scale(c, part, given)))
+
+
+def check_is_a_value(c: Compilation, op: str, part: Part, mark: Mark) -> None:
+    given, numeric = mark.value, c.kind(part) is Kind.NUMBER
+    if given.date and numeric and op == "=" and c.lexicon.columns.is_of_one_year(c.roles(part)[0][0]):
+        raise unfit(f"'{c.words(mark)}' says which column, and not what is in it.")
+    if given.is_money and is_time(c, part):
+        raise unfit(f"The question does not say what '{c.words(mark)}' is the amount of.")
+    if given.ordinal and not (op == "=" and (c.is_placing(part) or c.is_code(part))):
+        raise unfit(f"'{c.words(mark)}' needs a rank, or a number that says which.")
+
+
+def is_plainly_its_unit(c: Compilation, part: Part, given: Quantity) -> bool:
+    """Among lengths from 46 to 185, "180 minutes" needs no conversion."""
+    if c.kind(part) is not Kind.NUMBER:
+        return False
+    columns, relation = c.lexicon.columns, c.view.relations[c.roles(part)[0][0]]
+    named = relation.owner and part.phrase.nouns and not part.phrase.word("aggregate")
+    open_ = given.unit not in ("", "%") and not given.is_money and not columns.unit_of(relation, given.unit)
+    return bool(named and open_) and columns.must_be_in(relation, given.unit, Fraction(given.number))
+
+
+def names_no_column(branch: Branch) -> bool:
+    return branch.link.loose and all(entry.form.frame == "prep" for step in branch.steps for _, entry in step.cites)
+
+
+def to_scale(c: Compilation, part: Part, given: Quantity) -> str:
+    """A column may count in fractions, thousands or millions, and need not say so."""
+    relation = c.view.relations[c.roles(part)[0][0]] if c.kind(part) is Kind.NUMBER else None
+    if not (relation and relation.owner) or given.date:
+        return given.number
+    scale, number = c.lexicon.columns.scale_of(relation.name), Decimal(given.number)
+    most = largest(relation)
+    if given.unit == "%" and most <= 1 and not relation.unit and not c.lexicon.columns.says_unit(relation.name, "%"):
+        return f"{number / 100:f}"
+    if scale > 1 and (given.scale > 1 or number > FAR_BEYOND * most):
+        return f"{number / scale:f}"
+    if given.scale > 1 and number > FAR_BEYOND * most and not part.phrase.word("aggregate"):
+        raise unfit(f"No {relation.label} comes near that. If it is kept in thousands or millions, give the figure so.")
+    return given.number
+
+
+def in_month(value: Node, op: str, given: Quantity, dated: bool) -> Node:
+    """July, or July 4, of any year."""
+    if given.day and not (dated and op == "="):
+        raise unfit("A day needs its year here.")
+    month = (value.then("month") if dated else value).then(op, Node("number", word=str(given.month)))
+    return month.then("and", value.then("day").then("=", Node("number", word=str(given.day)))) if given.day else month
+
+
+def in_unit(c: Compilation, value: Node, part: Part, unit: str) -> Node:
+    if not unit:
+        return value
+    relation = c.view.relations[c.roles(part)[0][0]] if c.kind(part) is Kind.NUMBER else None
+    stated = relation and c.lexicon.columns.unit_of(relation, unit)
+    if relation and unit == "%" and part.phrase.word("unit") and not relation.unit and largest(relation) <= 1:
+        raise unfit("The facts do not say whether those are fractions or percentages.")
+    if relation and (stated == unit or (not stated and Quantity(unit=unit).is_money and not part.phrase.word("unit"))):
+        return value  # a currency that the data does not name is taken on trust, and never converted
+    if not (relation and relation.unit):
+        raise unfit(f"The facts do not say whether that is in {unit}. Leave the unit out, or state it in veridic.toml.")
+    return value.then("to", word=unit)
