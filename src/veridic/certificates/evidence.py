@@ -16,7 +16,7 @@ ENCLOSED = 1000
 """The most facts that a certificate carries."""
 
 MONOTONE = {"thing", "all", "subjects", "objects", "hop", "back", "union", "intersect", "each", "let", "step", "it"}
-MONOTONE |= {"text", "number", "date", "boolean", "year", "month", "day", "to", "abs"}
+MONOTONE |= {"text", "number", "date", "boolean", "year", "month", "day", "weekday", "hour", "whole_day", "to", "abs"}
 AFFIRMING = {"=", "<", "<=", ">", ">=", "and", "or", "exists", *TEXT_TESTS}
 
 

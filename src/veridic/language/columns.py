@@ -16,7 +16,7 @@ from veridic.language.classes import Classes
 from veridic.language.entries import Entry
 from veridic.language.grammar_words import Wording
 from veridic.language.header_words import HeaderWords
-from veridic.language.meanings import Meaning, holds_days, holds_years, largest, some_values
+from veridic.language.meanings import Meaning, holds_years, largest, some_values
 from veridic.language.quantities import YEAR
 from veridic.language.texts import are_amounts, are_lists
 from veridic.language.vocabulary import Form, Rank
@@ -73,9 +73,7 @@ class Columns(dict[str, Entry]):
         """A key is the "id", a date is a "day", and a distance in miles is "miles"."""
         keys = self.language.lists["key_nouns"] * (relation.name == self.view.tables[relation.owner].key)
         units = (words for words, tags in self.language.phrases.items() if ("unit", relation.unit) in tags)
-        keys = keys + self.language.lists["day_of_month"][:1] * (
-            holds_days(relation) and self.dates(relation) == [relation]
-        )
+        keys = keys + self.language.lists["day_of_month"][:1] * (self.dates(relation) == [relation])
         if self.dates_its_rows(relation.name):
             keys = keys + [
                 part for part in self.language.lists["date_parts"][1:3] if not self.has_column(relation.owner, part)

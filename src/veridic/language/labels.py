@@ -45,7 +45,8 @@ class LabelReader:
         whole, bare = tuple(label_words(text)), ASIDE.sub(" ", text)
         label = Label(self.unpadded(tuple(label_words(bare)) or whole))
         choices = [tuple(label_words(part)) for part in re.split(r" / |/(?=[a-z]{3})", bare)]
-        if len(label.words) == 3 and self.language.meaning(label.words[1:2], "or") is not None:
+        joiners = ("or", "and") if header and things else ("or",)
+        if len(label.words) == 3 and any(self.language.meaning(label.words[1:2], each) is not None for each in joiners):
             choices = [label.words[:1], label.words[2:]]
         for words in dict.fromkeys([tuple(label_words(bare)), *choices]):
             self.read_words(label, self.unpadded(words), things and self.unpadded(words) == words, things)

@@ -35,7 +35,7 @@ INFLECTIONS = {
 
 
 SELDOM = {"unit", "empty", "times", "spelt", "in_name", "only", "versus", "sign", "blank", "nth", "quarter", "truth"}
-SELDOM |= {"answer", "periodic", "in_it", "single", "proportion", "ratio", "the_whole"}
+SELDOM |= {"answer", "weekdays", "periodic", "in_it", "single", "proportion", "ratio", "the_whole"}
 """Grammar words that are as often a name."""
 
 

@@ -14,6 +14,7 @@ from veridic.language.names import Closeness, Found, name_spans, things_called
 from veridic.language.table_marks import TableMarker, spans_up_to
 
 FEW_LETTERS = 4
+LONG_KEY = 5
 Spans = dict[tuple[int, int], Found]
 
 
@@ -52,7 +53,7 @@ class NameMarker:
             for start, things in [(start, things) for (start, end), things in spans.items() if end == noun.start]:
                 rows = {term: close for term, close in things.items() if self.view.table_of(term) in noun.value.classes}
                 spans.get((start, noun.end), {}).update(rows)
-        for start, end, row in self.numbered_rows(question):
+        for start, end, row in (*self.numbered_rows(question), *self.long_keys(question)):
             spans.setdefault((start, end), {})[row] = Closeness.EXACT
         return {span: things for span, things in spans.items() if not self.is_mere_likeness(question, *span, things)}
 
@@ -61,6 +62,8 @@ class NameMarker:
         words, closest = [token.word for token in question.tokens[start:end]], min(things.values())
         if all(map(self.language.is_function_word, words)):
             return closest > Closeness.EXACT or start not in question.stressed
+        if "all" in question.marks[start] and end == start + 1 and start not in question.stressed:
+            return not any(mark.tag == "column" for mark in question.ending(start))
         said = (mark.value.header_words for mark in question.marks[start].get("column", ()) if mark.end == end)
         column = any(self.lexicon.columns.words.may_leave_out(*pair) for each in said for pair in each.items())
         inflected = closest is Closeness.SYNONYM and words[-1] not in self.vocabulary.synonyms
@@ -125,6 +128,19 @@ class NameMarker:
                     for each in later
                     if question.marks[each.end].keys().isdisjoint(("noun", "column"))
                 ]
+
+    def long_keys(self, question: Question) -> Iterator[tuple[int, int, int]]:
+        """So long a number is no amount if a row has it as its key."""
+        for mark in question.all("quantity"):
+            word = question.tokens[mark.start].word
+            if word.isdigit() and len(word.rstrip("0")) >= LONG_KEY:
+                rows = (
+                    row
+                    for name, table in self.view.tables.items()
+                    if table.is_keyed
+                    for row in self.view.thing(f"{name}#{word}")
+                )
+                yield from ((mark.start, mark.start + 1, row) for row in rows)
 
     def mark_class(self, question: Question, start: int, end: int, classes: tuple[str, ...], plural: bool) -> None:
         nouns = question.marks[start].setdefault("noun", [])

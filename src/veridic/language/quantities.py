@@ -25,10 +25,17 @@ class Quantity(Struct, frozen=True):
     month: int = 0
     day: int = 0
     """With `month`, of no year in particular."""
+    weekdays: str = ""
+    """Each by its digit, from 1 for Monday."""
     scale: int = 1
     """What a word such as "million" has multiplied it by."""
     ordinal: bool = False
     """It says which, and not how many: "10th"."""
+
+    @property
+    def recurs(self) -> bool:
+        """It comes round each year, or each week."""
+        return bool(self.month or self.weekdays)
 
     @property
     def is_money(self) -> bool:

@@ -5,24 +5,15 @@ from msgspec.structs import replace
 from veridic.language.lexicon import Lexicon
 from veridic.language.marks import Mark, Question
 from veridic.language.names import Closeness
+from veridic.language.quantities import Quantity
 from veridic.language.vocabulary import Rank
 
 PASSED_OVER = ("filler", "single", "the_whole")
 
 
 def unmark(question: Question, lexicon: Lexicon) -> None:
-    for limit in question.all("compare"):  # "under 5" is never "with 5"
-        if any(each.value.number for each in question.marks[limit.end].get("quantity", ())):
-            here = question.marks[limit.start]
-            here["prep"] = [mark for mark in here.get("prep", ()) if mark.end != limit.end]
-    for header in (mark for mark in question.all("noun") if mark.end - mark.start > 1):  # `Sweet Sixteen`
-        if any(entry.rank is Rank.LABEL for entry in header.value.entries):
-            for here in question.marks[header.start : header.end]:
-                here["quantity"] = [mark for mark in here.get("quantity", ()) if mark.end > header.end]
-    for last in question.ending(len(question.tokens)):  # from 2010 on
-        years = (each for each in question.ending(last.start) if each.tag == "quantity")
-        if last.tag == "prep" and any(k.value == "from" for each in years for k in question.ending(each.start)):
-            question.marks[last.start] = {"or_so": [replace(last, tag="or_so", value=">=")]}
+    for rule in (limits_before_prepositions, headers_before_numbers, open_ranges, days_of_the_week):
+        rule(question)
     spelt = [mark for mark in question.all("spelling") if not mark.value.column or mark.value.column[0].end]
     for name in question.all("name"):
         if any(mark.start <= name.start and name.end <= mark.end for mark in spelt):
@@ -30,6 +21,39 @@ def unmark(question: Question, lexicon: Lexicon) -> None:
         elif name.value.classifies and min(name.value.things.values()) < Closeness.PART:
             keep_from_being_passed_over(name, question, lexicon)
             keep_from_naming_all_rows(name, question, lexicon)
+
+
+def limits_before_prepositions(question: Question) -> None:
+    """ "Under 5" is never "with 5"."""
+    for limit in question.all("compare"):
+        if any(each.value.number for each in question.marks[limit.end].get("quantity", ())):
+            here = question.marks[limit.start]
+            here["prep"] = [mark for mark in here.get("prep", ()) if mark.end != limit.end]
+
+
+def headers_before_numbers(question: Question) -> None:
+    """A column may be called Sweet Sixteen."""
+    for header in (mark for mark in question.all("noun") if mark.end - mark.start > 1):
+        if any(entry.rank is Rank.LABEL for entry in header.value.entries):
+            for here in question.marks[header.start : header.end]:
+                here["quantity"] = [mark for mark in here.get("quantity", ()) if mark.end > header.end]
+
+
+def open_ranges(question: Question) -> None:
+    """From 2010 on."""
+    for last in (mark for mark in question.ending(len(question.tokens)) if mark.tag == "prep"):
+        starts = (each for each in question.ending(last.start) if each.tag == "quantity")
+        if any(mark.value == "from" for each in starts for mark in question.ending(each.start)):
+            question.marks[last.start] = {"or_so": [replace(last, tag="or_so", value=">=")]}
+
+
+def days_of_the_week(question: Question) -> None:
+    """They are those of a date, unless a column has them."""
+    for day in question.all("weekdays"):
+        if not any(
+            mark.end == day.end for tag in ("name", "column") for mark in question.marks[day.start].get(tag, ())
+        ):
+            question.add(Mark("quantity", day.start, day.end, Quantity(weekdays=day.value)))
 
 
 def keep_from_being_passed_over(value: Mark, question: Question, lexicon: Lexicon) -> None:

@@ -71,8 +71,8 @@ class Bridges:
     def could_measure(self, role: Role, quantity: Quantity) -> bool:
         """A date or a year goes with dates, and a unit with its like. A bare number says nothing of what it counts."""
         kinds = self.sorts.kinds(role).names if role[1] else ()
-        if quantity.month:
-            return kinds == ("date",) or (kinds == ("month",) and not quantity.day)
+        if quantity.recurs:
+            return kinds == ("date",) or (kinds == ("month",) and not (quantity.day or quantity.weekdays))
         if quantity.date:
             return kinds == ("date",) or (kinds == ("year",) and len(quantity.date) == 4)
         unit = self.lexicon.columns.unit_of(self.view.relations[role[0]], quantity.unit)

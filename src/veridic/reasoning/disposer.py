@@ -51,6 +51,8 @@ PROGRAM_CHECKS = (
     shapes.by_a_column_groups_or_ranks,
     shapes.which_ones_is_no_figure,
     shapes.a_name_is_no_number,
+    shapes.both_is_not_either,
+    shapes.a_band_is_no_exact_number,
     shapes.no_cell_leads_back_to_itself,
 )
 

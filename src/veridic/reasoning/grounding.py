@@ -62,7 +62,7 @@ class Grounder:
             phrase.name
             and phrase.name.tag == "quantity"
             and not phrase.nouns
-            and (phrase.name.value.month or phrase.name.value.date)
+            and (phrase.name.value.recurs or phrase.name.value.date)
         ):
             return bool(phrase.name.value.number) or self.ways.bridges.could_measure(role, phrase.name.value)
         if phrase.name and phrase.name.tag == "name":

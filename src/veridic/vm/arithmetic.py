@@ -104,6 +104,24 @@ def date_part(node: Node, frame: Frame, bag: Bag) -> Bag:
     return bag.with_values(Values(Kind.NUMBER, mapped(bag.values, partial(dates.part, precision=precision))))
 
 
+def weekday(node: Node, frame: Frame, bag: Bag) -> Bag:
+    """From 1 for Monday, as in ISO 8601."""
+    bag = to_the(Precision.DAY, bag)
+    return bag.with_values(Values(Kind.NUMBER, (dates.starts(bag.values.data) // dates.DAY + 3) % 7 + 1))
+
+
+def hour(node: Node, frame: Frame, bag: Bag) -> Bag:
+    bag = to_the(Precision.DAY, bag)
+    return bag.with_values(Values(Kind.NUMBER, dates.starts(bag.values.data) % dates.DAY // (dates.DAY // 24)))
+
+
+def whole_day(node: Node, frame: Frame, bag: Bag) -> Bag:
+    bag = to_the(Precision.DAY, bag)
+    return bag.with_values(
+        Values(Kind.DATE, dates.starts(bag.values.data) // dates.DAY * dates.DAY << 3 | Precision.DAY)
+    )
+
+
 def years_until(node: Node, frame: Frame, left: Bag, right: Bag) -> Bag:
     """Whole years, as ages are counted."""
     both, ends = met(to_the(Precision.DAY, left), to_the(Precision.DAY, right), frame)

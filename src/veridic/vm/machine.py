@@ -46,6 +46,9 @@ EVALUATORS: dict[str, Callable[..., Bag]] = {
     "not": conditions.negate,
     **dict.fromkeys(("+", "-", "*", "/"), arithmetic.calculate),
     **dict.fromkeys(("year", "month", "day"), arithmetic.date_part),
+    "weekday": arithmetic.weekday,
+    "hour": arithmetic.hour,
+    "whole_day": arithmetic.whole_day,
     "abs": arithmetic.absolute,
     "years_until": arithmetic.years_until,
 }

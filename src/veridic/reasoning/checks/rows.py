@@ -102,11 +102,11 @@ def the_answer_is_not_given(case: Case) -> Objection | None:
 
 
 def a_name_is_not_echoed(case: Case) -> Objection | None:
-    """The name of Ada Park is what the question has already said."""
+    """The code of order A-17 is what the question has already said, so it asks for something else."""
     root, view = case.reading.root, case.sorts.view
     if root.things and not (root.branches or case.reading.whether or view.table_of(root.things[0])) and view.tables:
         return Objection(Reason.UNKNOWN_RELATION, "The question does not say what to find out.")
-    for branch in root.branches if not case.reading.whether else ():
+    for branch in root.branches if not (case.reading.whether or case.question.all("name_of")) else ():
         row, name = branch.part.things[:1], branch.part.phrase.name
         if (
             row

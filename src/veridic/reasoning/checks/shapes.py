@@ -2,10 +2,12 @@
 
 from veridic.facts.values import Kind
 from veridic.language.marks import Mark
+from veridic.language.meanings import some_values
 from veridic.reasoning.checks.cases import Case, Objection
 from veridic.vm.refusals import Reason
 from veridic.vm.syntax import Node
 
+FEW_BANDS = 12
 FIGURES = ("count", "sum", "average", "median")
 GROUPED = ("by", "rows", "top", "bottom", "highest", "lowest", "/", "max", "min")
 
@@ -68,4 +70,25 @@ def a_name_is_no_number(case: Case, program: Node) -> Objection | None:
         for mark in (each for each in case.question.all("name_of") if each.start not in cited(case)):
             if any(0 <= noun.start - mark.end <= 1 for noun in root.phrase.nouns):
                 return unaccounted(case, mark)
+    return None
+
+
+def both_is_not_either(case: Case, program: Node) -> Objection | None:
+    """What has both A and B is not all that has A with all that has B."""
+    for part in (part for part in case.parts if part.options and part is not case.reading.root):
+        both = part.phrase.word("both")
+        if both and not any(node.op in ("intersect", "and") for node in program.walk()):
+            return unaccounted(case, both)
+    return None
+
+
+def a_band_is_no_exact_number(case: Case, program: Node) -> Objection | None:
+    """An age group is not an age, nor a shipping option its cost."""
+    sets, columns = case.question.language.sets, case.sorts.lexicon.columns
+    passed = {mark.start: mark for part in case.parts for mark in part.phrase.words if mark.tag == "empty"}
+    for part in (part for part in case.parts if part.roles and case.sorts.value_kind(part.roles[0]) is Kind.NUMBER):
+        for word in filter(None, (passed.get(noun.end) for noun in part.phrase.nouns)):
+            sorting = not sets["sorting"].isdisjoint(columns.words.stems(case.question.tokens[word.start].word))
+            if sorting and len(set(some_values(case.sorts.view.relations[part.roles[0][0]]).data.tolist())) > FEW_BANDS:
+                return unaccounted(case, word)
     return None

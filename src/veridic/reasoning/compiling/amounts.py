@@ -71,10 +71,10 @@ def against(c: Compilation, value: Node, op: str, part: Part, branch: Branch | N
         return age(c, value).then(op if backwards else FLIPPED[op], Node("number", word=given.number))
     op, dated = FLIPPED[op] if backwards else op, c.kind(part) is Kind.DATE and not part.phrase.word("aggregate")
     monthly = any(c.sorts.kinds(role).names == ("month",) for role in c.roles(part))
-    if (given.month and not (dated or monthly)) or (given.date and monthly):
+    if (given.recurs and not (dated or (monthly and given.month))) or (given.date and monthly):
         raise unfit(f"'{c.words(mark)}' needs a date.")
-    if given.month:
-        return in_month(value, op, given, dated)
+    if given.recurs:
+        return on_weekdays(value, op, given) if given.weekdays else in_month(value, op, given, dated)
     if given.until and is_time(c, part):
         first, last = (Node("date" if dated else "number", word=year) for year in (given.date, given.until))
         ends = {"=": [(">=", first), ("<=", last)], ">": [(op, last)], "<=": [(op, last)]}.get(op, [(op, first)])
@@ -98,7 +98,8 @@ def against(c: Compilation, value: Node, op: str, part: Part, branch: Branch | N
 
 def check_is_a_value(c: Compilation, op: str, part: Part, mark: Mark) -> None:
     given, numeric = mark.value, c.kind(part) is Kind.NUMBER
-    if given.date and numeric and op == "=" and c.lexicon.columns.is_of_one_year(c.roles(part)[0][0]):
+    heads_a_column = op == "=" or "column" in c.question.marks[mark.start]
+    if given.date and numeric and heads_a_column and c.lexicon.columns.is_of_one_year(c.roles(part)[0][0]):
         raise unfit(f"'{c.words(mark)}' says which column, and not what is in it.")
     if given.is_money and is_time(c, part):
         raise unfit(f"The question does not say what '{c.words(mark)}' is the amount of.")
@@ -134,6 +135,12 @@ def to_scale(c: Compilation, part: Part, given: Quantity) -> str:
     if given.scale > 1 and number > FAR_BEYOND * most and not part.phrase.word("aggregate"):
         raise unfit(f"No {relation.label} comes near that. If it is kept in thousands or millions, give the figure so.")
     return given.number
+
+
+def on_weekdays(value: Node, op: str, given: Quantity) -> Node:
+    if op != "=":
+        raise unfit("That needs a date, and not a day of the week.")
+    return chain("or", (value.then("weekday").then("=", Node("number", word=day)) for day in given.weekdays))
 
 
 def in_month(value: Node, op: str, given: Quantity, dated: bool) -> Node:

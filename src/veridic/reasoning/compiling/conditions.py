@@ -135,7 +135,7 @@ def compared(c: Compilation, value: Node, part: Part, branch: Branch | None, bou
     if any(mark.tag == "compare_time" for mark in bound.test.marks) and not amounts.is_time(c, part):
         raise unfit(f"'{c.words(bound.test.marks[0])}' needs a date.")
     if given := amounts.quantity(other):
-        if given.month and op in "<>" and bound.test.marks[0].tag == "compare":
+        if given.recurs and op in "<>" and bound.test.marks[0].tag == "compare":
             raise unfit("A month is no amount.")
         return amounts.against(c, value, op, part, branch, other)
     c.take(other, "poss")

@@ -1,6 +1,7 @@
 """From the values that a question describes to what it asks of them: a count, a total, an extreme, a year, a unit."""
 
 from veridic.facts.values import Kind
+from veridic.language.meanings import holds_days
 from veridic.reasoning.compiling import amounts, rankings, totals
 from veridic.reasoning.compiling.state import Compilation, unfit
 from veridic.reasoning.readings import Part
@@ -96,6 +97,9 @@ def in_time(c: Compilation, part: Part, node: Node, members: Node | None = None)
     wanted = {kind for use in part.uses for kind in use.kinds}
     wanted |= {kind for noun in part.phrase.nouns for kind in noun.value.kinds}
     op = next((op for op in ("year", "month") if op in wanted and c.kind(part) is Kind.DATE), None)
+    if members and not op and c.kind(part) is Kind.DATE and not holds_days(c.view.relations[c.roles(part)[0][0]]):
+        typed = {c.question.tokens[noun.end - 1].word for noun in part.phrase.nouns}
+        return node if typed.isdisjoint(c.lexicon.language.sets["days"]) else node.then("whole_day")
     if op == "month" and members:  # else the months of different years would be thrown together
         years = members.then("each", node.then("year")).then("count")
         c.presumed.append((years.then("where", IT.then("=", ONE)), Reason.AMBIGUOUS_READING))

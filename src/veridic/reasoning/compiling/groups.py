@@ -173,5 +173,6 @@ def most_common(c: Compilation, root: Part) -> Node:
         things, key = everything_in((c.roles(root)[0][0], False)), IT.hop(c.roles(root)[0][0])
     else:
         raise unfit("Only the values of a relation can be the most common.")
+    finishing.check_named(c, root, counted=False)
     groups = things.then("by", finishing.in_time(c, root, key, things))
     return rankings.best(c, root, groups, root.phrase.extreme == "high", MEMBERS.then("count"))

@@ -77,6 +77,8 @@ def ratio(first: Piece, second: Piece, m: Meanings) -> Piece | None:
     )
     if not (joins and amounts and len(m.columns(second)) == 1 and m.owners(first) == m.owners(second)):
         return None
+    if not (said or m.is_extensive(second)):
+        return None  # "bids per duration" groups them
     divisor = Mark("divisor", second.start, second.end, min(m.columns(second)))
     whole = replace(first, end=second.end, phrase=first.phrase.saying(divisor)).passing("ratio")
     return whole.led(*map(done, second.lead)) if divisor.value not in m.columns(first) else None
@@ -166,7 +168,11 @@ def value_before_noun(first: Piece, second: Piece, m: Meanings) -> Piece | None:
     linked = first.kind == LIMIT and len(second.lead) == 1 and bool(between)
     if first.kind not in (VALUE, LIMIT) or not (first.touches(second) or linked) or second.is_fixed:
         return None
-    if second.word(*DEGREES) or (m.is_adjective(second) and not all(each.unit for each in m.quantities(first))):
+    if (
+        second.word(*DEGREES)
+        or (second.phrase.nouns and all(map(m.is_numeral, second.phrase.nouns)))
+        or (m.is_adjective(second) and not all(each.unit for each in m.quantities(first)))
+    ):
         return None
     if second.kind == CLASS and first.kind == LIMIT and first.phrase.name and m.fits(second, first):
         exactly = Test("=", first.phrase, (implied("compare"),))

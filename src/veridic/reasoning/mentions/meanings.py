@@ -137,6 +137,12 @@ class Meanings:
         columns = self.columns(piece)
         return bool(columns) and all(self.lexicon.meanings[name].has("adds") for name in columns)
 
+    def is_extensive(self, piece: Piece) -> bool:
+        """A count, or an amount with a unit: something that there can be so much of another thing for."""
+        headers = map(self.lexicon.columns.header, self.columns(piece))
+        counts = any(self.lexicon.language.bases(word, "plural") for header in headers for word in header)
+        return counts or self.adds(piece) or any(self.view.relations[name].unit for name in self.columns(piece))
+
     def measures(self, measure: Piece, things: Piece) -> bool:
         """Its own column does. So does what it has through other rows, as the top-selling product has its sales."""
         through = self.adds(measure) or measure.end - measure.start > 1
@@ -220,8 +226,8 @@ class Meanings:
             return False
         if LIMIT in (one.kind, other.kind) or not (self.names(one) and self.names(other)):
             ours, theirs = self.quantities(one), self.quantities(other)
-            return bool(ours and theirs) and bool(ours[0].date or ours[0].month) == bool(
-                theirs[0].date or theirs[0].month
+            return bool(ours and theirs) and bool(ours[0].date or ours[0].recurs) == bool(
+                theirs[0].date or theirs[0].recurs
             )
         return bool(self.holders(one) & self.holders(other) or self.classes(one) & self.classes(other))
 
@@ -244,7 +250,7 @@ class Meanings:
         quantities = self.quantities(value)
         counted = value.phrase.tests and value.end == noun.start and noun.phrase.plural
         if not self.columns(noun):  # "the year 2020", where only dates are held
-            return all(each.date or each.month for each in quantities)
+            return all(each.date or each.recurs for each in quantities)
         return any(
             all(self.could_hold(name, each, value) for each in quantities)
             or (counted and self.view.relations[name].kind.is_term)
