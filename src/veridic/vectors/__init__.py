@@ -1,0 +1,5 @@
+"""Block codes, the word table and exact scans. What they find is a suggestion, and never licenses a word."""
+
+from veridic.vectors.hamming import HammingIndex
+
+__all__ = ["HammingIndex"]
