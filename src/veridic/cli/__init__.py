@@ -3,12 +3,13 @@
 import sys
 from io import TextIOWrapper
 
-from veridic.cli import asking, erasing, explaining, keeping, proving
+from veridic.cli import asking, distilling, erasing, explaining, keeping, proving
 from veridic.cli.edge import veridic
 
 COMMANDS = (
     *(keeping.add, asking.ask, asking.run, explaining.schema, keeping.retire, erasing.erase, keeping.compact),
     *(proving.certificate, proving.verify, proving.key, proving.log, proving.check),
+    distilling.distil,
 )
 for command in COMMANDS:
     veridic.add_command(command)

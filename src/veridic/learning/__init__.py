@@ -1,0 +1,1 @@
+"""Making what Veridic learns, without torch."""
