@@ -22,6 +22,8 @@ class Erased(Struct, frozen=True):
     """How many each source loses, over all its versions."""
     replies: list[int] = []
     """The receipts that lose their text."""
+    lessons: list[int] = []
+    """The taught entries that name it, and go too."""
     renamed: dict[str, str] = {}
     remaining: list[str] = []
     """The first of the texts that have its name in them, but belong to other things, and stay."""
@@ -49,7 +51,8 @@ def carry_out(store: Store, erasure: erasing.Erasure, kind: str, what: str, conf
     ledger, outcome = store.ledger, erasure.trial()
     seen = ledger.size if ledger else 0
     replies = set(affected(ledger, erasure.mentions, outcome) if ledger else ())
-    plan = Erased(what, dict(erasure.facts), sorted(replies), erasure.renamed, erasure.remaining()[:LISTED])
+    lessons = [each.number for each in erasure.lessons]
+    plan = Erased(what, dict(erasure.facts), sorted(replies), lessons, erasure.renamed, erasure.remaining()[:LISTED])
     if not confirm(plan):
         return plan
     if not ledger:

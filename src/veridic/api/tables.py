@@ -19,6 +19,8 @@ class Table(Struct, frozen=True):
 
 
 def table_of(program: Node, result: Result) -> Table:
+    if program.op == "facts":
+        return Table(["subject", "relation", "object"], [each.kind for each in result.type.columns], result.rows)
     meanings: dict[Node, str] = {}
     while program.op == "let":
         meanings[Node("step", word=program.word)] = heading(program.args[0], meanings, result.view)

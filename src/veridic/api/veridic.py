@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Self
 import msgspec
 from msgspec.structs import replace
 
-from veridic.certificates.receipts import KEPT_ANSWERS, KIND, Grants, Receipt, digest
+from veridic.certificates.receipts import KEPT_ANSWERS, KIND, Grants, Receipt, digest, read_receipt
 from veridic.errors import BadInput, StoreUnavailable
 from veridic.facts.history import KINDS
 from veridic.facts.store import Store
@@ -20,8 +20,9 @@ from veridic.facts.view import View
 from veridic.ledger.folder import DATABASE
 from veridic.ledger.keys import PublicKey
 from veridic.ledger.log import Ledger
-from veridic.reasoning.pipeline import LONGEST_QUESTION, Pipeline
+from veridic.reasoning.pipeline import Pipeline
 from veridic.reasoning.replies import Reply
+from veridic.reasoning.requests import LONGEST_QUESTION
 from veridic.version import VERSION
 from veridic.vm.manifest import Manifest
 from veridic.vm.parser import parse
@@ -31,11 +32,14 @@ if TYPE_CHECKING:
     from veridic.api.reports import Checked, LogEntry
     from veridic.api.schemas import Schema
     from veridic.api.tables import Table
+    from veridic.api.teaching import Learnt, School
+    from veridic.api.terms import Term
     from veridic.certificates.checking import Verification
     from veridic.facts.adding import Added
     from veridic.facts.retiring import Retired
 
 EVERYTHING = Manifest()
+KEPT_EPISODES = 1000
 GROUP = 128
 """The replies of a batch are made durable so many at a time."""
 
@@ -175,6 +179,48 @@ class Veridic:
             finally:
                 self._pipelines = {}
 
+    def teach(self, sentence: str) -> "Learnt":
+        """Give a wording, a name or a definition in a plain sentence. It holds at once."""
+        from veridic.reasoning.teaching import Teacher
+
+        with self._school() as school:
+            sentence = sentence.encode(errors="replace").decode()
+            return school.learn(Teacher(school.before).lessons(sentence), f"taught: {sentence}")
+
+    def choose(self, reply: Reply, number: int, *, manifest: Manifest = EVERYTHING) -> Reply:
+        """Go on from a refusal with one of its suggestions, counted from 1."""
+        if not 1 <= number <= len(reply.suggestions):
+            raise BadInput(f"There is no suggestion {number}: the reply has {len(reply.suggestions)}.")
+
+        def chosen(pipeline: Pipeline, program: str) -> Reply:
+            return pipeline.run(program, manifest, question=reply.question)
+
+        return next(self._replies([reply.suggestions[number - 1].program], chosen, reply.snapshot, manifest))
+
+    def confirm(self, reply: Reply | int, approve: Callable[[list[str]], bool] = lambda _: True) -> "Learnt":
+        """Remember that a reply, or the one with this receipt, is right. `approve` is first shown what that means."""
+        with self._school() as school:
+            if isinstance(reply, Reply):
+                return school.confirm(reply, reply.receipt, approve)
+            return school.confirm(read_receipt(self._ledger, reply), reply, approve)
+
+    def terms(self, wording: str | None = None, *, retired: bool = False) -> list["Term"]:
+        """All that was taught; or, for one wording, every entry of the lexicon."""
+        from veridic.api.terms import Terms
+
+        with self._turn():
+            terms = Terms(self._pipeline(None, EVERYTHING), self._store.history)
+            return terms.taught_ones(retired) if wording is None else terms.explaining(wording)
+
+    def retire_terms(self, *numbers: int) -> "Learnt":
+        with self._school() as school:
+            return school.retire(numbers)
+
+    def consolidate(self, keep: int = KEPT_EPISODES) -> "Learnt":
+        """Shelve the least useful episodes. None is deleted."""
+        with self._school() as school:
+            return school.consolidate(keep)
+
     def compact(self) -> int | None:
         """Merge all segments into one. Returns the receipt, or None where there was nothing to merge."""
         from veridic.facts.compaction import compact
@@ -250,6 +296,13 @@ class Veridic:
                     segment.verify()
                 raise
 
+    @contextmanager
+    def _school(self) -> Iterator["School"]:
+        from veridic.api.teaching import School
+
+        with self._turn(), self._store.writing():
+            yield School(self._store, lambda: self._pipeline(None, EVERYTHING))
+
     def _pipeline(self, as_of: str | None, manifest: Manifest) -> Pipeline:
         view = self._store.view(as_of, manifest.scope)
         if view not in self._pipelines:
@@ -313,6 +366,7 @@ def receipt_for(reply: Reply, view: Grants) -> bytes:
         fact_count=reply.fact_count,
         unchecked=reply.unchecked,
         basis=reply.basis,
+        taught=reply.taught,
         snapshot=reply.snapshot,
         view=view,
         brain=reply.brain,

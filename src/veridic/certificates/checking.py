@@ -7,7 +7,7 @@ from veridic.certificates.enclosures import answers_from
 from veridic.certificates.envelopes import Envelope, Predicate, is_signed, read_envelope, read_predicate
 from veridic.certificates.evidence import ENCLOSED, enclosed, glossary_of, is_positive
 from veridic.certificates.issuing import replayed
-from veridic.certificates.receipts import KIND, digest
+from veridic.certificates.receipts import KIND, Taught, digest
 from veridic.errors import BadInput, Damaged
 from veridic.facts.store import Store
 from veridic.ledger.keys import PublicKey
@@ -32,6 +32,7 @@ class Verification(Struct, frozen=True):
     answers: list[str] = []
     receipt: int | None = None
     time: str | None = None
+    taught: list[Taught] = []
 
 
 def verify(certificate: str, key: PublicKey, store: Store | None = None) -> Verification:
@@ -45,7 +46,15 @@ def verify(certificate: str, key: PublicKey, store: Store | None = None) -> Veri
         return Verification(False, None, str(fault))
     reply, proof = predicate.reply, predicate.proof
     return Verification(
-        True, level, SHOWS[level] + note, reply.question, reply.reading, predicate.answers, proof.number, proof.time
+        True,
+        level,
+        SHOWS[level] + note,
+        reply.question,
+        reply.reading,
+        predicate.answers,
+        proof.number,
+        proof.time,
+        reply.taught,
     )
 
 

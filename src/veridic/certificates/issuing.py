@@ -1,12 +1,10 @@
 """Building a certificate from a receipt, at any time after the reply."""
 
-import msgspec
-
 from veridic.certificates.enclosures import answers_from
 from veridic.certificates.envelopes import Evidence, Glossary, Predicate, seal
 from veridic.certificates.evidence import enclosed, glossary_of, is_positive, replay
-from veridic.certificates.receipts import KIND, Receipt, digest
-from veridic.errors import BadInput, Damaged
+from veridic.certificates.receipts import Receipt, digest, read_receipt
+from veridic.errors import Damaged
 from veridic.facts.store import Store
 from veridic.vm.parser import parse
 from veridic.vm.results import Result
@@ -14,12 +12,7 @@ from veridic.vm.results import Result
 
 def issue(store: Store, number: int) -> str:
     assert store.ledger
-    entry = store.ledger.entry(number)
-    if entry.kind != KIND:
-        raise BadInput(f"Receipt {number} is for '{entry.kind}', and only a reply has a certificate.")
-    if entry.payload is None:
-        raise BadInput(f"The text of receipt {number} was erased, so it has no certificate.")
-    receipt, proof = msgspec.json.decode(entry.payload, type=Receipt), store.ledger.prove(number)
+    receipt, proof = read_receipt(store.ledger, number), store.ledger.prove(number)
     if not receipt.program:
         return seal(Predicate(receipt, [], [], Glossary(), False, proof), store.ledger)
     store.verify()

@@ -5,6 +5,8 @@ from hashlib import sha256
 import msgspec
 from msgspec import Struct
 
+from veridic.errors import BadInput
+from veridic.ledger.log import Ledger
 from veridic.vm.manifest import Manifest
 
 KIND = "reply"
@@ -31,6 +33,14 @@ class Grants(Struct, frozen=True, omit_defaults=True):
         return Manifest(relations, sources, rows=self.rows)
 
 
+class Taught(Struct, frozen=True):
+    """A taught entry that a reading rests on."""
+
+    number: int
+    wording: str
+    meaning: str
+
+
 class Receipt(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     status: str
     question: str | None = None
@@ -42,6 +52,7 @@ class Receipt(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
     fact_count: int = 0
     unchecked: list[str] = []
     basis: str | None = None
+    taught: list[Taught] = []
     snapshot: str
     view: Grants
     brain: str
@@ -50,3 +61,12 @@ class Receipt(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
 
 def digest(answers: list[str]) -> str:
     return sha256(msgspec.json.encode(sorted(answers))).hexdigest()
+
+
+def read_receipt(ledger: Ledger, number: int) -> Receipt:
+    entry = ledger.entry(number)
+    if entry.kind != KIND:
+        raise BadInput(f"Receipt {number} is for '{entry.kind}', and not for a reply.")
+    if entry.payload is None:
+        raise BadInput(f"The text of receipt {number} was erased.")
+    return msgspec.json.decode(entry.payload, type=Receipt)

@@ -3,11 +3,12 @@
 import sys
 from io import TextIOWrapper
 
-from veridic.cli import asking, distilling, erasing, explaining, keeping, proving
+from veridic.cli import asking, distilling, erasing, explaining, keeping, proving, teaching
 from veridic.cli.edge import veridic
 
 COMMANDS = (
     *(keeping.add, asking.ask, asking.run, explaining.schema, keeping.retire, erasing.erase, keeping.compact),
+    *(teaching.teach, teaching.confirm, teaching.terms),
     *(proving.certificate, proving.verify, proving.key, proving.log, proving.check),
     distilling.distil,
 )

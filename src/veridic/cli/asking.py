@@ -15,6 +15,7 @@ from veridic.cli.edge import (
     FILE,
     as_of_option,
     from_option,
+    is_terminal,
     json_option,
     opened,
     print_json,
@@ -23,6 +24,7 @@ from veridic.cli.edge import (
 )
 from veridic.cli.keeping import added
 from veridic.cli.proving import check_destination, write_certificate
+from veridic.cli.teaching import learnt_lines
 from veridic.errors import BadInput, StoreUnavailable
 
 if TYPE_CHECKING:
@@ -41,6 +43,16 @@ class Options:
     explain: bool
     format: str | None
     as_json: bool
+    choice: int | None = None
+    remember: bool = False
+
+    @property
+    def keeps(self) -> bool:
+        return not (self.sources or self.no_receipt or self.as_of)
+
+    @property
+    def converses(self) -> bool:
+        return is_terminal() and sys.stdout.isatty() and not (self.batch or self.as_json or self.format)
 
 
 def shared_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -66,10 +78,16 @@ def shared_options(command: Callable[..., None]) -> Callable[..., None]:
 
 @click.command()
 @click.argument("question", nargs=-1)
+@click.option("--choose", "choice", type=int, metavar="N", help="If it is refused, go on with the Nth suggestion.")
+@click.option("--remember", is_flag=True, help="Confirm the answer, and remember what a choice supposed.")
 @shared_options
 def ask(question: tuple[str, ...], **given: Any) -> None:
-    """Answer a question from the facts, or refuse and say why."""
+    """Answer a question from the facts, or refuse and say why. In a terminal, a refusal offers a choice."""
     options = Options(**given)
+    if (options.choice is not None or options.remember) and options.batch:
+        raise click.UsageError("--choose and --remember are for a single question.")
+    if options.remember and not options.keeps:
+        raise click.UsageError("--remember writes to the store: leave out --from, --no-receipt and --as-of.")
     texts = requests(" ".join(question) if question else None, "question", options)
     respond(options, lambda v: v.ask_many(texts, as_of=options.as_of, explain=options.explain))
 
@@ -137,8 +155,8 @@ def respond(options: Options, replies: Callable[["Veridic"], Iterator["Reply"]])
         with opened(None) if options.sources else opened(options.store, read_only=options.no_receipt) as veridic:
             if options.sources:
                 added(veridic.add, options.sources)
-            for reply in replies(veridic):
-                present(reply, veridic, options)
+            for first in replies(veridic):
+                reply = clarified(first, veridic, options)
                 if options.certificate and reply.receipt:
                     write_certificate(veridic, reply.receipt, options.certificate)
                 if not options.batch and reply.status == "refused":
@@ -147,6 +165,34 @@ def respond(options: Options, replies: Callable[["Veridic"], Iterator["Reply"]])
         if options.no_receipt or "read-only" not in str(error):
             raise
         raise StoreUnavailable(f"{error} --no-receipt answers without writing to the store.") from None
+
+
+def clarified(reply: "Reply", veridic: "Veridic", options: Options) -> "Reply":
+    """Present the reply, or the one that a choice among its suggestions leads to."""
+    approve: Callable[[list[str]], bool] | None = (lambda _: True) if options.remember else None
+    if options.choice is not None and reply.status == "refused":
+        reply = veridic.choose(reply, options.choice)
+    present(reply, veridic, options)
+    if reply.suggestions and options.converses and (choice := picked(len(reply.suggestions))):
+        reply = veridic.choose(reply, choice)
+        present(reply, veridic, options)
+        approve = approve or (wanted if options.keeps and reply.question else None)
+    if approve and reply.answers and (learnt := veridic.confirm(reply, approve)).terms:
+        click.echo("\n".join(learnt_lines(learnt)), err=True)
+    return reply
+
+
+def picked(most: int) -> int:
+    return int(
+        click.prompt(
+            "\nWhich did you mean? (0 for none)", 0, show_default=False, type=click.IntRange(0, most), err=True
+        )
+    )
+
+
+def wanted(lessons: list[str]) -> bool:
+    """The last is the question itself, which goes without saying beside a wording."""
+    return click.confirm(f"\nRemember that {text.inert(' and '.join(lessons[:-1] or lessons))}?", err=True)
 
 
 def present(reply: "Reply", veridic: "Veridic", options: Options) -> None:

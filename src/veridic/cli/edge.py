@@ -117,3 +117,7 @@ def progress_bar() -> Iterator[Callable[[str, float], None] | None]:
     with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task("Reading", total=1)
         yield lambda name, share: bar.update(task, description=inert(name), completed=min(share, 0.99))
+
+
+def is_terminal() -> bool:
+    return bool(sys.stdin) and sys.stdin.isatty()

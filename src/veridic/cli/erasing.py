@@ -1,13 +1,12 @@
 """`erase`."""
 
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from veridic.cli.edge import json_option, opened, print_json, store_option
+from veridic.cli.edge import is_terminal, json_option, opened, print_json, store_option
 from veridic.cli.text import SHOWN_FACTS, counted, dim, inert, table
 from veridic.errors import BadInput
 
@@ -43,14 +42,11 @@ def erase(thing: str | None, source: str | None, receipt: int | None, yes: bool,
         click.echo(dim(f"Receipt {result.receipt}"))
 
 
-def is_terminal() -> bool:
-    return bool(sys.stdin) and sys.stdin.isatty()
-
-
 def plan_lines(plan: "Erased") -> Iterator[str]:
     yield f"To be erased: {inert(plan.what)}"
     rows = [(source, f"{counted(count, 'fact')}, over all versions") for source, count in plan.facts.items()]
     rows += [(old, f"is renamed {new}") for old, new in plan.renamed.items()]
+    rows += [("what was taught", f"entries {', '.join(map(str, plan.lessons))}")] if plan.lessons else []
     rows += [("the ledger", f"the text of {counted(len(plan.replies), 'receipt')}")] if plan.replies else []
     yield from (f"  {line}" for line in table(rows))
     if plan.remaining:

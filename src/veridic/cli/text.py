@@ -114,6 +114,7 @@ def answer_lines(reply: "Reply", columns: "Table | None") -> Iterator[str]:
         yield ""
     if reply.unchecked:
         yield click.style(f"The facts could not confirm: {inert(', '.join(reply.unchecked))}", fg="yellow")
+    yield from (dim(f"Taught (entry {t.number}): '{inert(t.wording)}' means {inert(t.meaning)}") for t in reply.taught)
     yield dim(f"Program: {inert(reply.program or '', lines=True)}")
 
 

@@ -40,15 +40,17 @@ class Erasure:
         """How many each source loses, over all its versions."""
         for number, count in lost.items():
             self.facts[history.batches[number].source] += count
-        restating = Restating(history, cuts, lost, self.own)
+        texts = [own_name(text) for text in blanked(old, self.used) if len(text) >= SHORTEST_TEXT or not text.isascii()]
+        values = [value for each in left for value in each.values if len(value) >= SHORTEST_VALUE]
+        erased = Mentions([*names, *texts, *values])
+        self.lessons = [each for step in history.steps for each in step.change.taught if erased.are_in(*each.texts)]
+        aliases = (each.wording for each in self.lessons if each.kind == "name")
+        self.mentions = Mentions([*names, *texts, *values, *aliases])
+        restating = Restating(history, cuts, lost, self.own, {each.number for each in self.lessons})
         self.steps, self.renamed = restating.steps(), restating.sources
         latest = after(Snapshot(), self.steps)
         ties = new_ties(self.segments, latest.batches.keys(), latest, tying) if cuts.batches else None
         self.change = Change(erased=True, ties=ties)
-
-        texts = [own_name(text) for text in blanked(old, self.used) if len(text) >= SHORTEST_TEXT or not text.isascii()]
-        values = [value for each in left for value in each.values if len(value) >= SHORTEST_VALUE]
-        self.mentions = Mentions([*names, *texts, *values])
 
     def entries(self) -> list[int]:
         """The ledger's records of changes that no longer read as they did."""

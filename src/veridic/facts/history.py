@@ -10,12 +10,14 @@ from msgspec import Struct
 from veridic.errors import BadInput, Damaged
 from veridic.facts import dates
 from veridic.facts.layouts import Spot, Tie
+from veridic.facts.lessons import Lesson
 from veridic.facts.segments import Shape
 from veridic.ledger.log import Entry
 
 EMPTY = sha256(b"veridic snapshot 1").hexdigest()
 RESTATEMENT = "restate"
-KINDS = ("add", "retire", "compact", RESTATEMENT)
+TEACHING = "teach"
+KINDS = ("add", "retire", "compact", TEACHING, RESTATEMENT)
 OWN_FILE = 100
 """The trust of facts from the user's own files."""
 
@@ -67,6 +69,12 @@ class Change(Struct, frozen=True, omit_defaults=True):
     ties: tuple[Tie, ...] | None = None
     """All that hold from now on, where they have changed."""
     erased: bool = False
+    taught: tuple[Lesson, ...] = ()
+    untaught: tuple[int, ...] = ()
+    shelved: tuple[int, ...] = ()
+    """Episodes that are no longer recalled, and still count as confirmed."""
+    lost_lessons: int = 0
+    """How many more it taught, which were erased."""
 
 
 class Step(Struct, frozen=True):
@@ -99,6 +107,8 @@ class Snapshot(Struct, frozen=True):
     retired: tuple[Retirement, ...] = ()
     struck: tuple[Struck, ...] = ()
     ties: tuple[Tie, ...] = ()
+    lessons: dict[int, Lesson] = {}
+    shelved: frozenset[int] = frozenset()
 
     def following(self, change: Change) -> str:
         return sha256(self.hash.encode() + msgspec.json.encode(change)).hexdigest()
@@ -123,6 +133,11 @@ class History:
     @property
     def next_batch(self) -> int:
         return len(self.origins) + 1
+
+    @property
+    def next_lesson(self) -> int:
+        """The number of an erased one is not given again."""
+        return sum(len(step.change.taught) + step.change.lost_lessons for step in self.steps) + 1
 
     def read(self, entries: list[Entry]) -> None:
         for entry in entries:
@@ -178,7 +193,12 @@ def after(snapshot: Snapshot, steps: Sequence[Step]) -> Snapshot:
         list(snapshot.struck),
         snapshot.ties,
     )
+    lessons, shelved = dict(snapshot.lessons), snapshot.shelved
     for change in (step.change for step in steps):
+        lessons.update((lesson.number, lesson) for lesson in change.taught)
+        for number in change.untaught:
+            lessons.pop(number, None)  # it may have been erased
+        shelved = shelved.union(change.shelved)
         for number in change.ended:
             del batches[number]
         batches.update((batch.number, batch) for batch in change.added)
@@ -186,4 +206,6 @@ def after(snapshot: Snapshot, steps: Sequence[Step]) -> Snapshot:
         struck += change.struck
         ties = ties if change.ties is None else change.ties
     live = tuple(each for each in struck if each.spot.batch in batches)
-    return Snapshot(steps[-1].snapshot if steps else snapshot.hash, batches, tuple(retired), live, ties)
+    return Snapshot(
+        steps[-1].snapshot if steps else snapshot.hash, batches, tuple(retired), live, ties, lessons, shelved
+    )

@@ -11,8 +11,12 @@ from veridic.facts.rewriting import Cuts
 
 
 class Restating:
-    def __init__(self, history: History, cuts: Cuts, lost: Mapping[int, int], renamed: Mentions) -> None:
+    def __init__(
+        self, history: History, cuts: Cuts, lost: Mapping[int, int], renamed: Mentions, lessons: Set[int]
+    ) -> None:
         self.history, self.cuts, self.lost, self.renamed = history, cuts, lost, renamed
+        self.lessons = lessons
+        """Those that go."""
         self.lineages = {history.batches[number].lineage for number in cuts.batches}
         self.gone = sorted({history.batches[number].source for number in cuts.batches}, key=len, reverse=True)
         self.sources: dict[str, str] = {}
@@ -28,8 +32,13 @@ class Restating:
         change, summary = step.change, self.renamed.blotted(step.summary)
         for name in self.gone:
             summary = summary.replace(name, BLOT)
+        taught = tuple(each for each in change.taught if each.number not in self.lessons)
+        if taught != change.taught:
+            summary = BLOT
         change = replace(
             change,
+            taught=taught,
+            lost_lessons=change.lost_lessons + len(change.taught) - len(taught),
             added=tuple(self.batch(each) for each in change.added if each.number not in self.cuts.batches),
             ended=tuple(number for number in change.ended if number not in self.cuts.batches),
             retired=tuple(left for each in change.retired for left in self.retirement(each)),

@@ -43,6 +43,7 @@ class Fact(Struct, frozen=True, gc=False):
 class View:
     def __init__(self, segments: Sequence[Segment], snapshot: Snapshot, scope: Scope) -> None:
         self.segments, self.snapshot, self.scope = segments, snapshot.hash, scope
+        self.lessons = [each for each in snapshot.lessons.values() if each.number not in snapshot.shelved]
         self.terms = Terms(segments)
         self.batches = {
             number: batch

@@ -1,9 +1,11 @@
 """The lexicon: what each wording means in one view. It is made from the schema, its aliases and the vocabulary."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
 from itertools import product
 
+from veridic.facts.lessons import Lesson, Trust
 from veridic.facts.relations import Relation
 from veridic.facts.spelling import is_iri, label_words, own_name
 from veridic.facts.values import Kind
@@ -16,11 +18,12 @@ from veridic.language.labels import Label, LabelReader
 from veridic.language.meanings import Evoked, Meaning, holds_years, meaning_of
 from veridic.language.quantities import YEAR
 from veridic.language.short_names import ShortNames
+from veridic.language.taught import TaughtWords
 from veridic.language.vocabulary import Concept, Form, Rank, vocabulary
 
 
 class Lexicon:
-    def __init__(self, view: View, language: Language) -> None:
+    def __init__(self, view: View, language: Language, lessons: Sequence[Lesson] = ()) -> None:
         self.view, self.language, self.vocabulary = view, language, vocabulary(language)
         self.labels = LabelReader(self.vocabulary)
         self.classes = Classes(view, self.labels)
@@ -36,9 +39,15 @@ class Lexicon:
         self.classes.lend_nouns(lambda noun: self.columns.claim(noun, self.lookup(noun, "noun")))
         for name, noun in self.columns.counted_goods():
             self.add(Form("noun", noun), ((name, False),), Rank.LOOSE)
-        self.prefixes = {
-            wording[:cut] for wording in (*self.entries, *self.classes.nouns) for cut in range(1, len(wording))
-        }
+        self.taught, self.taught_kinds = TaughtWords(view, language, lessons), dict[Wording, dict[str, bool]]()
+        holding = self.taught.holding(self.taught.lessons)
+        self.observed = {each.number for each in holding if each.trust <= Trust.OBSERVATION and self.is_new(each)}
+        """What was only observed elsewhere gives way to any meaning that the words already have."""
+        for lesson in holding:
+            if lesson.kind != "denial" and (lesson.trust > Trust.OBSERVATION or lesson.number in self.observed):
+                self.add_lesson(lesson)
+        wordings = (*self.entries, *self.classes.nouns, *self.taught_kinds)
+        self.prefixes = {wording[:cut] for wording in wordings for cut in range(1, len(wording))}
 
     def add(self, form: Form, path: Path, rank: Rank, **details: object) -> None:
         if form.inverse:
@@ -51,6 +60,22 @@ class Lexicon:
             known[form, path].measured,
         ):
             known[form, path] = Entry(form, path, rank, **details)  # type: ignore[arg-type]
+
+    def is_new(self, lesson: Lesson) -> bool:
+        return not any(each in self.entries or each in self.classes.nouns for each in self.taught.wordings(lesson))
+
+    def add_lesson(self, lesson: Lesson) -> None:
+        for wording, target in product(self.taught.wordings(lesson), lesson.targets):
+            if target.frame == "class":
+                self.classes.nouns.setdefault(wording, []).append(target.key)
+            elif target.frame == "kind":
+                self.taught_kinds.setdefault(wording, {})[target.key] = False
+            elif target.path:
+                rank = Rank.LOOSE if lesson.number in self.observed else Rank.LABEL
+                self.add(Form(target.frame, wording, target.slots), target.path, rank, only=target.only)
+
+    def kinds_named(self, wording: Wording) -> dict[str, bool]:
+        return self.taught_kinds.get(wording) or self.vocabulary.kind_nouns.get(wording, {})
 
     def lookup(self, wording: Wording, *frames: str) -> list[Entry]:
         return [entry for entry in self.entries.get(wording, {}).values() if entry.form.frame in frames]

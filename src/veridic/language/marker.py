@@ -6,6 +6,7 @@ from typing import Any
 from veridic.facts.values import Kind
 from veridic.language.entries import end_of
 from veridic.language.grammar_words import Wording
+from veridic.language.lesson_marks import mark_lessons
 from veridic.language.marks import Mark, Question, Sense
 from veridic.language.name_marks import NameMarker
 from veridic.language.quantities import quantities
@@ -68,6 +69,8 @@ class Marker:
         if self.view.tables:
             self.tables.mark_words(question, words)
         self.names.mark(question, words)
+        if self.lexicon.taught.lessons:
+            mark_lessons(question, words, self.names)
         if self.view.tables:
             unmark(question, self.lexicon)
         for at, word in enumerate(words):
@@ -129,12 +132,13 @@ class Marker:
         classes = tuple(
             table for wording in wordings for table in self.lexicon.classes.nouns.get(wording, ()) if tag == "noun"
         )
-        if not (entries or classes) and not any(
+        taught = tag == "noun" and not self.lexicon.taught_kinds.keys().isdisjoint(wordings)
+        if not (entries or classes or taught) and not any(
             self.frames.get(wording, set()).intersection(frames) for wording in wordings
         ):
             return None
         if tag == "noun":
-            kinds = {k: some for wording in wordings for k, some in self.vocabulary.kind_nouns.get(wording, {}).items()}
+            kinds = {k: some for wording in wordings for k, some in self.lexicon.kinds_named(wording).items()}
             wider = {ancestor for kind in kinds for ancestor in self.vocabulary.ancestors(kind)}
             personal = "agent" in wider or any(self.sorts.is_personal(entry.path) for entry in entries)
             narrow, setting = bool(kinds) and all(kinds.values()), not wider.isdisjoint(("time", "place", "language"))

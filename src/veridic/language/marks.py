@@ -8,11 +8,13 @@ from typing import Any
 
 from msgspec import Struct
 
+from veridic.facts.lessons import Lesson
 from veridic.language.entries import Entry
 from veridic.language.grammar_words import Language
 from veridic.language.names import Found
 from veridic.language.tokens import QUOTED, tokenize
 from veridic.language.vocabulary import Rank
+from veridic.vm.syntax import Node
 
 WORDINGS = ("noun", "verb", "adjective")
 
@@ -57,6 +59,8 @@ class Sense(Struct, frozen=True):
     """For a word of headers: which words of which columns it says."""
     polarity: str = ""
     """"more" or "less", for an adjective that goes the same way with every measure."""
+    defined: Node | None = None
+    """For a noun that was defined: the program that picks out its things."""
 
     @property
     def unknown(self) -> bool:
@@ -87,6 +91,7 @@ class Question:
         """Those of them that mean something in this store."""
         self.function_words: set[int] = set()
         self.operator_words: set[int] = set()
+        self.lessons: list[tuple[range, Lesson]] = []
         quotes = [match.span() for match in QUOTED.finditer(text)]
         shouted = (
             sum(token.text[0].isupper() for token in tokens) >= sum(token.text[0].isalpha() for token in tokens) > 2
@@ -106,11 +111,25 @@ class Question:
         self.add(mark)
         self.known.update(range(mark.start, mark.end))
 
+    def pass_over(self, start: int, end: int) -> None:
+        """Take these words for mere filler."""
+        self.marks[start:end] = [
+            {tag: [m for m in marks if m.end > end] for tag, marks in here.items() if any(m.end > end for m in marks)}
+            for here in self.marks[start:end]
+        ]
+        self.add_known(Mark("filler", start, end))
+        self.function_words.update(range(start, end))
+
     def supposing(self, marks: list[Mark]) -> "Question":
-        """The question as it would be if these marks were on it."""
+        """The question as it would be if these marks were on it, in place of any that lie within them."""
         other = copy(self)
         other.marks = [{tag: list(found) for tag, found in here.items()} for here in self.marks]
-        for mark in marks:
+        other.known, other.function_words = set(self.known), set(self.function_words)
+        for start, end in {(mark.start, mark.end) for mark in marks}:
+            other.pass_over(start, end)
+        for mark in (mark for mark in marks if mark.tag != "filler"):
+            other.marks[mark.start].pop("filler", None)
+            other.function_words.difference_update(range(mark.start, mark.end))
             other.add(mark)
         return other
 

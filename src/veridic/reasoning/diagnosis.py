@@ -1,35 +1,32 @@
-"""Why a question has no accepted reading, and what the asker may have meant. A suggestion is never an answer."""
+"""Why a question has no accepted reading."""
 
-from collections.abc import Iterator
-from itertools import groupby
+from collections.abc import Iterable, Iterator
+from itertools import chain, groupby
 
 from msgspec import Struct
-from msgspec.structs import replace
 
-from veridic.language.entries import Entry, Path
-from veridic.language.marks import Mark, Name, Question, Sense
-from veridic.language.names import Closeness, near_names
-from veridic.language.sorts import Fit
-from veridic.language.vocabulary import AGENT, PATIENT, SUBJECT, Form, Rank
+from veridic.language.marks import Question
+from veridic.language.names import near_names
 from veridic.reasoning.checks.cases import Objection
 from veridic.reasoning.compiling.answers import compile_reading
-from veridic.reasoning.preferences import cost
 from veridic.reasoning.reader import Reader, Verdict
 from veridic.reasoning.readings import Reading
+from veridic.reasoning.replies import Guess
+from veridic.reasoning.suggesting import Suggester
 from veridic.vm.refusals import Reason, Refused
-from veridic.vm.syntax import Node
 
 Span = tuple[int, int]
 OPENINGS = ("wh", "which", "whose", "how", "how_many", "how_much", "opener", "be", "do", "have")
-MOST_GUESSES = 12
 LEEWAY = 3
+MOST_REJECTED = 6
+ACRONYM = 4
 
 
 class Diagnosis(Struct, frozen=True):
     reason: Reason
     text: str
-    programs: list[Node] = []
-    """Readings that may be what was meant."""
+    guesses: Iterable[Guess] = ()
+    """Readings that may be what was meant, the likeliest first. Each is worked out only when it is wanted."""
 
 
 def is_order(question: Question, reader: Reader) -> bool:
@@ -41,43 +38,54 @@ def is_order(question: Question, reader: Reader) -> bool:
     return word in reader.lexicon.language.sets["commands"] and "aggregate" not in question.marks[at]
 
 
-def diagnose(question: Question, reader: Reader, verdicts: list[Verdict]) -> Diagnosis:
-    asks = (
-        question.text.rstrip().endswith("?")
-        or question.all("wh", "which", "how")
-        or any(question.marks[0].get(tag) for tag in OPENINGS)
-    )
+def diagnose(question: Question, verdicts: list[Verdict], suggester: Suggester) -> Diagnosis:
+    reader = suggester.reader
     if not question.tokens or is_order(question, reader):
         return Diagnosis(
             Reason.NOT_A_QUESTION, "That is not a question. Veridic only answers questions, and changes nothing."
         )
-    unknown = unknown_spans(question)
-    names = [span for span in unknown if is_name(question, span)]
-    if names:
-        return unknown_name(question, reader, widened(question, names[0]))
+    unknown, absent = unknown_spans(question), absent_wordings(question)
+    troubled = unknown + [span for span in apart(absent) if not any(a < span[1] and span[0] < b for a, b in unknown)]
+    guesses = chain(suggester.as_wordings(troubled), suggester.with_less(troubled))
+    if names := [span for span in unknown if is_name(question, span)]:
+        return unknown_name(question, suggester, widened(question, names[0]), guesses)
     if unknown:
-        return unknown_words(question, reader, unknown)
+        words = " or ".join(f"'{question.words(*span)}'" for span in unknown[:3])
+        return Diagnosis(Reason.UNEXPLAINED_WORDS, f"I don't know what {words} means here.", guesses)
     if not verdicts:
         verdicts = list(
             reader.judge(question, reader.propose(question.narrowed(strictly=True), LEEWAY, sound_only=False))
         )
-    absent = absent_wordings(question)
     objection = next((verdict.judged for verdict in verdicts if isinstance(verdict.judged, Objection)), None)
     if objection and (not absent or objection.reason is not Reason.TYPE_MISMATCH):
         rivals = [
-            v for v in verdicts if isinstance(v.judged, Objection) and v.judged.reason is Reason.AMBIGUOUS_READING
+            v.reading
+            for v in verdicts
+            if isinstance(v.judged, Objection) and v.judged.reason is Reason.AMBIGUOUS_READING
         ]
-        return Diagnosis(
-            objection.reason, objection.text, list(programs(question, reader, [v.reading for v in rivals]))
-        )
+        rejected = programs(question, reader, [verdict.reading for verdict in verdicts[:MOST_REJECTED]])
+        return Diagnosis(objection.reason, objection.text, chain(programs(question, reader, rivals), guesses, rejected))
     if absent:
         text = f"The facts have no relation for '{question.words(*absent[0])}'. `veridic schema` lists them."
-        return Diagnosis(Reason.UNKNOWN_RELATION, text, guessed_wordings(question, reader, absent[0]))
-    if not asks and not question.all("noun"):
+        return Diagnosis(Reason.UNKNOWN_RELATION, text, guesses)
+    if not asks(question) and not question.all("noun"):
         return Diagnosis(Reason.NOT_A_QUESTION, "That is not a question. To state a fact, add it in a file.")
     return Diagnosis(
-        Reason.UNEXPLAINED_WORDS, "I know those words, but not what they ask together. Try a plainer wording."
+        Reason.UNEXPLAINED_WORDS, "I know those words, but not what they ask together. Try a plainer wording.", guesses
     )
+
+
+def asks(question: Question) -> bool:
+    opens = any(question.marks[0].get(tag) for tag in OPENINGS)
+    return question.text.rstrip().endswith("?") or bool(question.all("wh", "which", "how")) or opens
+
+
+def apart(spans: list[Span]) -> list[Span]:
+    """Without those that overlap an earlier one."""
+    found: list[Span] = []
+    for start, end in spans:
+        found += [(start, end)] * all(end <= a or b <= start for a, b in found)
+    return found
 
 
 def named_positions(question: Question) -> set[int]:
@@ -132,30 +140,16 @@ def widened(question: Question, span: Span) -> Span:
     return start, end
 
 
-def unknown_name(question: Question, reader: Reader, span: Span) -> Diagnosis:
-    words, view = question.words(*span), reader.lexicon.view
-    parts = [
-        term
-        for mark in question.all("name")
-        if span[0] <= mark.start and mark.end <= span[1] and not mark.value.plain
-        for term in mark.value.things
-    ]
+def unknown_name(question: Question, suggester: Suggester, span: Span, others: Iterable[Guess]) -> Diagnosis:
+    """Where nothing singles the words out, they may be no name after all."""
+    words, view = question.words(*span), suggester.view
+    inside = (mark for mark in question.all("name") if span[0] <= mark.start and mark.end <= span[1])
+    parts = [term for mark in inside if not mark.value.plain for term in mark.value.things]
     near = list(dict.fromkeys(near_names(words, view, 3) + parts))[:3]
-    found = [
-        guess(question, reader, [Mark("name", *span, Name({term: Closeness.EXACT}, False, False))])[:1] for term in near
-    ]
     hint = f" Did you mean {' or '.join(map(view.name, near))}?" if near else ""
-    return Diagnosis(
-        Reason.UNKNOWN_ENTITY,
-        f"Nothing in the facts is called '{words}'.{hint}",
-        [program for each in found for program in each],
-    )
-
-
-def unknown_words(question: Question, reader: Reader, spans: list[Span]) -> Diagnosis:
-    words = " or ".join(f"'{question.words(*span)}'" for span in spans[:3])
-    guesses = guessed_wordings(question, reader, spans[0]) if len(spans) == 1 else []
-    return Diagnosis(Reason.UNEXPLAINED_WORDS, f"I don't know what {words} means here.", guesses)
+    doubtful = question.stressed.isdisjoint(range(*span)) or len(words) <= ACRONYM
+    guesses = chain(suggester.as_names(span, near), others if doubtful else ())
+    return Diagnosis(Reason.UNKNOWN_ENTITY, f"Nothing in the facts is called '{words}'.{hint}", guesses)
 
 
 def absent_wordings(question: Question) -> list[Span]:
@@ -183,54 +177,9 @@ def absent_wordings(question: Question) -> list[Span]:
     )
 
 
-def guessed_wordings(question: Question, reader: Reader, span: Span) -> list[Node]:
-    """The question again, with the unknown word standing for each relation that its names have."""
-    view = reader.lexicon.view
-    things = (term for mark in question.all("name") if not mark.value.plain for term in mark.value.things)
-    paths: list[Path] = [
-        (role,) for role in sorted({role for term in things for role in view.roles(term)})[:MOST_GUESSES]
-    ]
-    wording = tuple(token.word for token in question.tokens[slice(*span)])
-    slots = [(AGENT, PATIENT), *((SUBJECT, mark.value) for mark in question.all("prep")), (SUBJECT, "in")]
-    nouns = tuple(Entry(Form("noun", wording), path, Rank.GUESS) for path in paths)
-    verbs = tuple(
-        Entry(Form("verb", wording, pair), ((relation, inverse != turned),), Rank.GUESS)
-        for ((relation, inverse),) in paths
-        for pair in dict.fromkeys(slots)
-        for turned in (False, True)
-    )
-    past = "past" if reader.lexicon.language.bases(wording[0], "past") else ""
-    return guess(
-        question,
-        reader,
-        [Mark("noun", *span, Sense(nouns)), Mark("verb", *span, Sense(verbs, past, slots=frozenset(sum(slots, ()))))],
-    )
-
-
-def guess(question: Question, reader: Reader, marks: list[Mark]) -> list[Node]:
-    supposed = question.narrowed(strictly=True).supposing(marks)
-    try:
-        readings = sorted(reader.propose(supposed, LEEWAY), key=cost)[: 2 * MOST_GUESSES]
-    except Refused:
-        return []
-    return list(programs(supposed, reader, readings))
-
-
-def programs(question: Question, reader: Reader, readings: list[Reading]) -> Iterator[Node]:
+def programs(question: Question, reader: Reader, readings: list[Reading]) -> Iterator[Guess]:
     for reading in readings:
         try:
-            yield compile_reading(reading, question, reader.sorts).program
+            yield Guess(compile_reading(reading, question, reader.sorts).program)
         except Refused:
             continue
-
-
-def neighbours(program: Node, hop: Node, source: list[int], reader: Reader) -> Iterator[Node]:
-    """The program with a missing hop replaced by each like it that the thing does have."""
-    view, inverse = reader.lexicon.view, hop.op == "back"
-    for relation, side in sorted({role for term in source for role in view.roles(term)}):
-        if (
-            side == inverse
-            and relation != hop.word
-            and reader.sorts.fit((relation, not side), (hop.word, not side)) is Fit.YES
-        ):
-            yield program.with_node(hop, replace(hop, word=relation))

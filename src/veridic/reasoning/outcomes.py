@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
+from veridic.facts.lessons import Lesson
 from veridic.facts.values import Kind
 from veridic.language.classes import SAMPLE
 from veridic.language.marks import Question
@@ -29,6 +30,10 @@ class Outcome(Struct, frozen=True):
     program: Node
     result: Result
     unchecked: list[str] = []
+    reading: Reading | None = None
+    lessons: list[Lesson] = []
+    """Those that it rests on."""
+    basis: str = "unique"
 
 
 class Namesakes(Refused):
@@ -66,12 +71,21 @@ class Trial:
                 return Outcome(program, result)
         result = self.run(compiled.program)
         if not result.answers:
-            return Outcome(compiled.program, result)
+            return Outcome(compiled.program, result, reading=self.reading)
         if result.answers in (["0"], ["no"]) and not result.values.kind.is_term:
             self.could_have_been_otherwise()
         unchecked = [word for part in self.parts for word in self.unchecked(part, compiled, result)]
         unchecked += [self.words(mark.start, mark.end) for mark in compiled.unchecked]
-        return Outcome(compiled.program, result, list(dict.fromkeys(unchecked)))
+        return Outcome(compiled.program, result, list(dict.fromkeys(unchecked)), self.reading, self.lessons(compiled))
+
+    def lessons(self, compiled: Compiled) -> list[Lesson]:
+        """Those whose words were not read as part of some other name."""
+        names = [range(mark.start, mark.end) for mark in compiled.spent if mark.tag == "name"]
+        inside = (
+            (lesson, [name for name in names if span.start in name and (name != span or lesson.kind != "name")])
+            for span, lesson in self.question.lessons
+        )
+        return list({lesson.number: lesson for lesson, others in inside if not others}.values())
 
     def means_all(self, part: Part) -> bool:
         """Cities called Paris; shops that have a Club Sandwich."""

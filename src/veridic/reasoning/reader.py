@@ -1,6 +1,7 @@
 """The reader: from a question to the readings that the disposer accepts and that come first."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from msgspec import Struct
 
@@ -21,6 +22,7 @@ from veridic.reasoning.ways import Ways
 MOST_JUDGED = 200
 LEEWAYS = (0, 1, 5)
 ANY_LEEWAY = 100
+PLAIN_SEARCHES = 3
 FAR_BEHIND = 5 * STRUCTURE
 """Over tables, a reading that is this much less plain than one that was rejected is only a way round the objection."""
 
@@ -49,14 +51,21 @@ class Reader:
         self.bridges = Bridges(self.sorts)
         self.ways = Ways(self.sorts, self.bridges)
 
-    def read(self, question: Question) -> list[Verdict]:
+    def read(self, question: Question, plainly: bool = False) -> list[Verdict]:
         """The plainest readings are tried first, and the search widens only until one is accepted."""
         verdicts: list[Verdict] = []
-        for readings in self.proposals(question):
+        for readings in islice(self.proposals(question), PLAIN_SEARCHES if plainly else None):
             verdicts = list(self.judge(question, readings)) or verdicts
             if any(isinstance(verdict.judged, Compiled) for verdict in verdicts):
                 break
         return verdicts
+
+    def every_accepted(self, question: Question) -> Iterator[Verdict]:
+        """However far behind the best."""
+        for readings in self.proposals(question):
+            for reading in sorted(readings, key=cost)[:MOST_JUDGED]:
+                if isinstance(judged := dispose(question, reading, self.bridges), Compiled):
+                    yield Verdict(reading, cost(reading), judged)
 
     def proposals(self, question: Question) -> Iterator[list[Reading]]:
         """Over tables, the mentions come right after the readings in which every hop has its word."""

@@ -4,11 +4,20 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from veridic.certificates.receipts import Taught
+from veridic.facts.lessons import Lesson
 from veridic.facts.view import Fact
 from veridic.vm.refusals import Reason
+from veridic.vm.syntax import Node
 
 LISTED_FACTS = 100
 BUILT_IN_BRAIN = "built-in"
+
+
+class Guess(Struct, frozen=True):
+    program: Node
+    lessons: tuple[Lesson, ...] = ()
+    """What would make the question read so from now on."""
 
 
 class Suggestion(Struct, frozen=True):
@@ -39,6 +48,7 @@ class Reply(Struct, frozen=True, kw_only=True):
     fact_count: int = 0
     unchecked: list[str] = []
     basis: str | None = None
+    taught: list[Taught] = []
     suggestions: list[Suggestion] = []
     snapshot: str
     brain: str = BUILT_IN_BRAIN
@@ -55,5 +65,5 @@ class Reply(Struct, frozen=True, kw_only=True):
         }
 
 
-ANSWER_ONLY = {"answers", "reading", "program", "facts", "fact_count", "unchecked", "basis"}
+ANSWER_ONLY = {"answers", "reading", "program", "facts", "fact_count", "unchecked", "basis", "taught"}
 REFUSAL_ONLY = {"reason", "suggestions"}

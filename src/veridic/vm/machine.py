@@ -17,6 +17,7 @@ from veridic.vm.bags import Bag, Frame, Support, as_set, distinct, spread, voide
 from veridic.vm.manifest import Manifest
 from veridic.vm.refusals import Reason, Refused
 from veridic.vm.results import Hop, Result
+from veridic.vm.retrieval import facts_about
 from veridic.vm.syntax import BINDERS, TEXT_TESTS, Node
 from veridic.vm.verifier import Verified, verify
 
@@ -117,6 +118,8 @@ class Machine:
             numbers = self.view.tables.row_numbers(first.values.data)
             rows = first.with_values(Values(Kind.NUMBER, numbers))
             return rows if numbers.all() else rows.take(np.flatnonzero(numbers))
+        if node.op == "facts":
+            return facts_about(distinct(first), self.view, self.charge)
         if node.op in TEXT_TESTS:
             return conditions.spelled(node, frame, first, self.view)
         if node.op in BINDERS:

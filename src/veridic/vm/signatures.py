@@ -33,6 +33,7 @@ class Mismatch(Exception):
 
 
 THING, NUMBER, DATE, BOOLEAN = Type(Kind.THING), Type(Kind.NUMBER), Type(Kind.DATE), Type(Kind.BOOLEAN)
+TEXT = Type(Kind.TEXT)
 ORDERED = (Kind.NUMBER, Kind.DATE)
 
 
@@ -132,6 +133,7 @@ SIGNATURES: dict[str, Callable[..., Type]] = {
     "whole_day": lambda node, source: need(source, Kind.DATE),
     **dict.fromkeys(TEXT_TESTS, text_test),
     "row": row_number,
+    "facts": lambda node, source: Type(Kind.TEXT, columns=(need(source, Kind.THING, Kind.TEXT), TEXT, TEXT)),
     "count": lambda node, source: NUMBER,
     "exists": lambda node, source: BOOLEAN,
     "where": filtered,

@@ -41,7 +41,7 @@ TEXT_TESTS = ("contains", "starts_with", "ends_with")
 
 METHODS: dict[str, int | None] = {
     **dict.fromkeys(("count", "exists", "sum", "average", "median", "min", "max"), 0),
-    **dict.fromkeys(("year", "month", "day", "weekday", "hour", "whole_day", "abs", "to", "row"), 0),
+    **dict.fromkeys(("year", "month", "day", "weekday", "hour", "whole_day", "abs", "to", "row", "facts"), 0),
     **dict.fromkeys(TEXT_TESTS, 1),
     **dict.fromkeys(("union", "intersect", "except", "where", "highest", "lowest", "by", "each", "years_until"), 1),
     **dict.fromkeys(("top", "bottom"), 2),

@@ -29,7 +29,16 @@ def compile_reading(
     """Raises `Refused` where no program means what the reading says."""
     c = Compilation(question, sorts, chosen or {})
     program = truth(c, reading.root) if reading.whether else answer(c, reading.root)
+    check_definitions(c, program)
     return Compiled(program, c.spent, c.sets, c.presumed, c.unchecked)
+
+
+def check_definitions(c: Compilation, program: Node) -> None:
+    """A defined noun that only named its class would stand for too much."""
+    named = {at for mark in c.spent if mark.tag == "name" for at in range(mark.start, mark.end)}
+    for mark in c.question.all("noun", "column") if c.question.lessons else ():
+        if mark.value.defined and mark.start not in named and mark.value.defined not in program.walk():
+            raise Refused(Reason.UNEXPLAINED_WORDS, f"I can't account for '{c.words(mark)}' here.")
 
 
 def truth(c: Compilation, root: Part) -> Node:

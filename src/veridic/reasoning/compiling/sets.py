@@ -62,6 +62,8 @@ def denote(c: Compilation, part: Part, start: Node | None = None) -> Node:
         rest = [branch for branch in rest if branch not in sources]
     for use in part.uses:
         node = classed(c, part, node, use)
+    for defined in definitions(part):
+        node = node if node == defined else node.then("intersect", defined)
     for branch in rest:
         node = filtered(c, node, branch)
     if keys and not c.kind(part).is_term and c.view.relations[c.roles(part)[0][0]].owner:
@@ -74,6 +76,10 @@ def denote(c: Compilation, part: Part, start: Node | None = None) -> Node:
     if start is None:
         c.sets[part] = node
     return node
+
+
+def definitions(part: Part) -> list[Node]:
+    return [noun.value.defined for noun in part.phrase.nouns if noun.value.defined]
 
 
 def is_ranked(part: Part) -> bool:
@@ -189,6 +195,8 @@ def owners(c: Compilation, branches: list[Branch]) -> tuple[Node, Step]:
 
 def domain(c: Compilation, part: Part) -> Node:
     """Where nothing narrows a part down: all of its class, or all that have its role."""
+    if defined := definitions(part):
+        return defined[0]
     for use in part.uses:
         if use.class_:
             return Node("all", word=use.class_)
@@ -223,6 +231,8 @@ def as_step(use: Use) -> Step:
 
 def classed(c: Compilation, part: Part, node: Node, use: Use) -> Node:
     """Narrowed to the class or role that a noun names, where the hops do not already make sure of it."""
+    if use.noun.value.defined:
+        return node
     if use.class_ and not part.things:
         members = Node("all", word=use.class_)
         rows = use.class_ in c.view.tables and any(b.steps for b in part.branches)

@@ -1,0 +1,114 @@
+"""The commands that teach: `teach`, `confirm` and `terms`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from veridic.cli.edge import json_option, opened, print_json, store_option
+from veridic.cli.keeping import footer
+from veridic.cli.text import clipped, counted, dim, echo, inert, table
+
+if TYPE_CHECKING:
+    from veridic.api.teaching import Learnt
+    from veridic.api.terms import Term
+
+SHOWN_TERMS = 20
+
+
+@click.command()
+@click.argument("sentence", nargs=-1, required=True)
+@json_option
+@store_option
+def teach(sentence: tuple[str, ...], as_json: bool, store: Path) -> None:
+    """Give a wording, a name or a definition in a plain sentence. It holds at once.
+
+    \b
+    boss means manager
+    Bob Hale is also called Robert Hale
+    a major city is a city with population over 150000
+    hometown does not mean residence
+    """
+    with opened(store) as veridic:
+        report(veridic.teach(" ".join(sentence)), as_json)
+
+
+@click.command()
+@click.argument("receipt", type=int)
+@json_option
+@store_option
+def confirm(receipt: int, as_json: bool, store: Path) -> None:
+    """Remember that the reply with this receipt is right."""
+    with opened(store) as veridic:
+        report(veridic.confirm(receipt), as_json)
+
+
+@click.command()
+@click.argument("wording", nargs=-1)
+@click.option("--all", "retired", is_flag=True, help="List retired entries too.")
+@click.option("--retire", "numbers", type=int, multiple=True, metavar="N", help="Retire this entry. Repeatable.")
+@click.option("--consolidate", is_flag=True, help="Shelve the least useful episodes.")
+@json_option
+@store_option
+def terms(
+    wording: tuple[str, ...], retired: bool, numbers: tuple[int, ...], consolidate: bool, as_json: bool, store: Path
+) -> None:
+    """List what was taught, explain what a wording means here, or retire entries."""
+    if sum(map(bool, (wording or retired, numbers, consolidate))) > 1:
+        raise click.UsageError("Do one at a time: list or explain, --retire, or --consolidate.")
+    with opened(store, read_only=not (numbers or consolidate)) as veridic:
+        if numbers or consolidate:
+            report(veridic.retire_terms(*numbers) if numbers else veridic.consolidate(), as_json)
+            return
+        found = veridic.terms(" ".join(wording) or None, retired=retired)
+    if as_json:
+        print_json(found)
+    else:
+        nothing = "That means nothing in this store." if wording else "Nothing has been taught."
+        echo(listing(found) if found else [f"{nothing} `veridic teach` gives a word a meaning."])
+
+
+def listing(found: list["Term"]) -> Iterator[str]:
+    def origin(term: "Term") -> str:
+        receipts = f", receipt {term.receipt}" * bool(term.receipt) + f", from reply {term.turn}" * bool(term.turn)
+        return term.source + receipts + (f", {term.time[:10]}" if term.time else "")
+
+    rows = (
+        (
+            term.number or "",
+            term.wording,
+            term.meaning,
+            term.trust,
+            term.status + " (clash)" * bool(term.clashes),
+            origin(term),
+        )
+        for term in found
+    )
+    return table(rows, ("entry", "wording", "means", "trust", "status", "from"), right={0, 3})
+
+
+def report(learnt: "Learnt", as_json: bool) -> None:
+    if as_json:
+        print_json(learnt)
+    else:
+        echo(learnt_lines(learnt))
+
+
+def learnt_lines(learnt: "Learnt") -> Iterator[str]:
+    for term in learnt.terms[:SHOWN_TERMS]:
+        status = "" if term.status == "holds" else f" ({term.status})"
+        means = "does not mean" if term.kind == "denial" else "means"
+        yield f"Entry {term.number}{status}: '{inert(term.wording)}' {means} {inert(term.meaning.removeprefix('not '))}."
+        for clash in term.clashes:
+            yield click.style(
+                f"  It {'overrules' if term.status == 'holds' else 'clashes with'} {inert(clash)}.", fg="yellow"
+            )
+    if len(learnt.terms) > SHOWN_TERMS:
+        yield dim(f"And {len(learnt.terms) - SHOWN_TERMS:,} more. `veridic terms` lists them.")
+    if learnt.changed:
+        yield f"This changes {counted(len(learnt.changed), 'confirmed answer')}:"
+    for each in learnt.changed:
+        before, after = (clipped(inert(", ".join(answers)), 60) or "refused" for answers in (each.before, each.after))
+        yield f"  {inert(each.question)}\n    was: {before}\n    now: {after}"
+    yield footer(learnt.receipt, learnt.snapshot) if learnt.receipt else "Nothing was changed."

@@ -1,0 +1,31 @@
+"""The few whole sentences that are matched as they stand: lessons, profiles, and two questions in one."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from veridic.language.grammar_words import Language
+from veridic.language.tokens import normal
+
+
+@cache
+def patterns(language: Language) -> dict[str, Any]:
+    return tomllib.loads((language.folder / "sentences.toml").read_text("utf-8"))
+
+
+def tidied(text: str) -> str:
+    return " ".join(normal(text).split()).rstrip("?!. ")
+
+
+def matching(text: str, section: str, language: Language) -> Iterator[tuple[str, dict[str, str]]]:
+    """Each form that the text has, with its named parts."""
+    for name, pattern in patterns(language)[section]["forms"]:
+        if found := re.fullmatch(pattern, tidied(text), re.IGNORECASE):
+            yield name, found.groupdict()
+
+
+def without(text: str, section: str, key: str, language: Language) -> str:
+    """With some opening words left off."""
+    return re.sub(f"^{patterns(language)[section][key]}", "", text, flags=re.IGNORECASE)

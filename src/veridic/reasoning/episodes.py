@@ -1,0 +1,101 @@
+"""Episodic memory: confirmed readings, recalled by the shape of their question and rebound to new names.
+
+An episode never gives a program by itself. It picks, from the readings of the new question that the disposer accepts,
+the one that has its plan.
+"""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from veridic.facts.lessons import Lesson
+from veridic.facts.view import View
+from veridic.language.marks import Mark, Question
+from veridic.language.tokens import normal
+from veridic.reasoning.compiling.answers import Compiled
+from veridic.reasoning.reader import Reader, Verdict
+from veridic.vectors.shapes import Recall, shape_code
+from veridic.vm.parser import parse
+from veridic.vm.syntax import Node
+
+NEAR = 0.4
+RECALLED = 8
+BOUND = ("thing", "number", "date", "text")
+
+
+class Episode(Struct, frozen=True):
+    lesson: Lesson
+    plan: Node
+    same_shape: bool
+
+    def fits(self, verdict: Verdict) -> bool:
+        return isinstance(verdict.judged, Compiled) and plan_of(verdict.judged.program) == self.plan
+
+
+def plan_of(program: Node) -> Node:
+    """Without its names and amounts."""
+    return (
+        Node(program.op) if program.op in BOUND else Node(program.op, tuple(map(plan_of, program.args)), program.word)
+    )
+
+
+def placeholder(mark: Mark, view: View) -> str:
+    """A name stands for its sorts, since one that could be a city or a state asks another question than a city's."""
+    if mark.tag == "quantity":
+        return "<date>" if mark.value.date or mark.value.recurs else "<number>"
+    rows = {view.table_of(term) for term in mark.value.things}
+    cells = {name for term in mark.value.things for name, _ in view.roles(term) if not view.table_of(term)}
+    return f"<{' '.join(sorted(rows | {name for name in cells if view.relations[name].owner}))}>"
+
+
+def shape(question: Question, view: View) -> Iterator[str]:
+    at = 0
+    while at < len(question.tokens):
+        here = question.marks[at]
+        slots = [*(mark for mark in here.get("name", ()) if not mark.value.plain), *here.get("quantity", ())]
+        slot = max(slots, key=lambda mark: mark.end, default=None)
+        yield placeholder(slot, view) if slot else question.tokens[at].word
+        at = slot.end if slot else at + 1
+
+
+def code_of(question: Question, view: View) -> str:
+    return shape_code(list(shape(question, view))).hex()
+
+
+class Memory:
+    def __init__(self, view: View, episodes: list[Lesson]) -> None:
+        self.view, self.lessons = view, {lesson.number: lesson for lesson in reversed(episodes)}
+        self.codes = Recall({number: bytes.fromhex(lesson.code) for number, lesson in self.lessons.items()})
+
+    def recall(self, question: Question) -> list[Episode]:
+        """The nearest first, and of those the latest."""
+        found = self.codes.nearest(bytes.fromhex(code_of(question, self.view)), RECALLED)
+        near = ((self.lessons[number], likeness) for number, likeness in found if likeness >= NEAR)
+        return [Episode(lesson, plan_of(parse(lesson.program)), likeness == 1) for lesson, likeness in near]
+
+    def guided(
+        self, question: Question, verdicts: list[Verdict], reader: Reader
+    ) -> tuple[Lesson | None, list[Verdict]]:
+        """The verdicts to go on with, and the episode that changed them, if one did."""
+        tied = [verdict for verdict in verdicts if isinstance(verdict.judged, Compiled)]
+        for episode in self.recall(question):
+            found = list(filter(episode.fits, tied))
+            if found and len(found) == len(tied):
+                break
+            if not found and episode.same_shape:
+                found = list(filter(episode.fits, reader.every_accepted(question)))
+            if found:
+                return episode.lesson, [verdict for verdict in found if verdict.cost == found[0].cost]
+        return None, verdicts
+
+    def confirmed(self, question: Question) -> Lesson | None:
+        words = [token.word for token in question.tokens]
+        near = (episode.lesson for episode in self.recall(question))
+        return next(
+            (
+                each
+                for each in near
+                if [t.word for t in Question(normal(each.wording), question.language).tokens] == words
+            ),
+            None,
+        )

@@ -1,0 +1,49 @@
+"""Profiles: "Who is X?" asks for all that is recorded of X, and "Where is X?" for the places among that."""
+
+from collections.abc import Callable
+
+from veridic.language import sentences
+from veridic.language.marks import Question
+from veridic.language.sorts import Sorts
+from veridic.vm.syntax import IT, Node, thing
+
+
+def profiles(question: Question, mark: Callable[[str], Question], sorts: Sorts) -> tuple[str, dict[int, Node]]:
+    """The name that the question is about, and the program for each thing that has it."""
+    for kind, parts in sentences.matching(question.text, "profiles", question.language):
+        if things := named(mark(parts["name"]), sorts):
+            found = {
+                term: places(term, sorts) if kind else thing(sorts.view.key(term)).then("facts") for term in things
+            }
+            return parts["name"], {term: program for term, program in found.items() if program}
+    return "", {}
+
+
+def named(phrase: Question, sorts: Sorts) -> list[int]:
+    """By the whole of a phrase. A cell's text is no thing with facts of its own, nor is a mere word."""
+    view, start = sorts.view, next((mark.end for mark in phrase.marks[0].get("the", ())), 0)
+    for mark in (
+        mark for at in {0, start} for mark in phrase.marks[at].get("name", ()) if mark.end == len(phrase.tokens)
+    ):
+        closest = [term for term, close in mark.value.things.items() if close == min(mark.value.things.values())]
+        if not mark.value.plain or phrase.tokens[mark.start].text[0].isupper():
+            return [
+                term
+                for term in closest
+                if view.table_of(term) or any(not view.relations[name].owner for name, _ in view.roles(term))
+            ]
+    return []
+
+
+def places(term: int, sorts: Sorts) -> Node | None:
+    """Where it is, and not where it was born or made."""
+    own = (name for name, side in sorted(sorts.view.roles(term)) if not side and sorts.usually((name, True), "place"))
+    placing = {entry.path[0][0] for entry in sorts.lexicon.lookup(("in",), "prep")}
+    hops = [thing(sorts.view.key(term)).hop(name) for name in own if name in placing]
+    return (
+        hops[0]
+        if len(hops) == 1
+        else thing(sorts.view.key(term)).then("rows", *(IT.hop(each.word) for each in hops))
+        if hops
+        else None
+    )

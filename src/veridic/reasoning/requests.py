@@ -1,0 +1,286 @@
+"""One request: from its words to the outcome of the one reading that holds, or to a refusal with readings to offer."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from veridic.facts.values import Kind
+from veridic.language.marks import Question
+from veridic.reasoning.compiling.answers import Compiled
+from veridic.reasoning.conflicts import rival_sources
+from veridic.reasoning.outcomes import Namesakes, Outcome, Trial
+from veridic.reasoning.reader import Verdict
+from veridic.reasoning.replies import Guess, Suggestion
+from veridic.reasoning.tracing import Trace
+from veridic.vm import machine
+from veridic.vm.machine import Suspension
+from veridic.vm.manifest import Manifest
+from veridic.vm.parser import parse
+from veridic.vm.printer import show
+from veridic.vm.refusals import Reason, Refused
+from veridic.vm.results import Result
+from veridic.vm.syntax import Node
+
+if TYPE_CHECKING:
+    from veridic.reasoning.pipeline import Pipeline
+
+LONGEST_QUESTION = 2000
+MOST_SUGGESTIONS = 3
+MOST_TRIED = 24
+MOST_CANDIDATES = 10
+SLIGHT = (Reason.FALSE_PREMISE, Reason.NO_SUCH_FACT, Reason.TYPE_MISMATCH)
+"""A tied reading that is refused for one of these drops out of the tie."""
+
+
+class Declined(Refused):
+    """A refusal with readings to offer."""
+
+    def __init__(
+        self, reason: Reason, text: str, suggestions: Sequence[Suggestion], guesses: Sequence[Guess] = ()
+    ) -> None:
+        super().__init__(reason, text)
+        self.suggestions, self.guesses = list(suggestions), guesses
+
+
+class Unread(Refused):
+    """The disposer accepted no reading."""
+
+    def __init__(self, verdicts: list[Verdict]) -> None:
+        first = next((verdict.judged for verdict in verdicts if not isinstance(verdict.judged, Compiled)), None)
+        super().__init__(
+            first.reason if first else Reason.UNEXPLAINED_WORDS,
+            first.text if first else "I can't account for all of its words.",
+        )
+        self.verdicts = verdicts
+
+
+class Doubted(Refused):
+    """Readings were accepted, and something that they take for granted does not hold."""
+
+    def __init__(self, reason: Reason, text: str, programs: list[Node]) -> None:
+        super().__init__(reason, text)
+        self.programs = programs
+
+
+class Request:
+    def __init__(self, pipeline: "Pipeline", manifest: Manifest, question: str | None, explain: bool) -> None:
+        self.pipeline, self.manifest, self.question = pipeline, manifest, question
+        self.view, self.phrasing = pipeline.view, pipeline.phrasing
+        self.trace = Trace(question or "a program", self.phrasing) if explain else None
+
+    def execute(self, program: Node) -> Result:
+        result = machine.run(program, self.view, self.manifest)
+        assert isinstance(result, Result)
+        return result
+
+    def given(self, program: Node) -> Outcome:
+        """Of a program that no reading stands behind."""
+        outcome = Outcome(program, self.execute(program))
+        if self.trace:
+            self.trace.ran(None, outcome)
+        return outcome
+
+    def resumed(self, program: Node, choices: list[int]) -> Outcome:
+        """Run a program, answering each `ask` in it with the next choice, counted from 1."""
+        while isinstance(result := machine.run(program, self.view, self.manifest), Suspension):
+            offered = [result.resume(candidate) for candidate in result.candidates]
+            if not choices:
+                things = all(candidate.op == "thing" for candidate in result.candidates)
+                reason = Reason.AMBIGUOUS_ENTITY if things else Reason.AMBIGUOUS_READING
+                raise Declined(
+                    reason, "The program waits for a choice among these.", list(map(self.suggestion, offered))
+                )
+            if not 1 <= (choice := choices.pop(0)) <= len(offered):
+                raise Refused(
+                    Reason.INVALID_PROGRAM, f"There is no candidate {choice}: the program offers {len(offered)}."
+                )
+            program = offered[choice - 1]
+        if choices:
+            raise Refused(Reason.INVALID_PROGRAM, "There are more choices than the program asks for.")
+        if self.trace:
+            self.trace.ran(None, Outcome(program, result))
+        return Outcome(program, result)
+
+    def read(self) -> Outcome:
+        """As one question; failing that, as one that was confirmed, as a profile, or as two."""
+        text = self.question or ""
+        if len(text) > LONGEST_QUESTION:
+            raise Refused(
+                Reason.OVER_BUDGET, f"The question has {len(text):,} characters, and the limit is {LONGEST_QUESTION:,}."
+            )
+        question = self.pipeline.reader.marker.mark(text)
+        try:
+            outcome = self.understand(question)
+        except Refused as refused:
+            if found := self.confirmed(question) or (
+                isinstance(refused, Unread) and (self.profile(question) or self.compound(question))
+            ):
+                return found
+            raise self.explained(question, refused) from None
+        if outcome.result.answers:
+            return outcome
+        if found := self.confirmed(question) or self.profile(question):
+            return found
+        raise self.nothing_found(outcome, self.chains(question))
+
+    def understand(self, question: Question) -> Outcome:
+        """An episode of the same shape proposes first. One of a like shape only settles a tie."""
+        reader, memory = self.pipeline.reader, self.pipeline.memory
+        try:
+            verdicts = reader.read(question)
+            lesson, verdicts = memory.guided(question, verdicts, reader) if memory else (None, verdicts)
+        except RecursionError:
+            raise Refused(Reason.OVER_BUDGET, "The question is nested too deeply. Ask it in smaller parts.") from None
+        if self.trace:
+            self.trace.judged(verdicts, question, reader.sorts)
+        if not any(isinstance(verdict.judged, Compiled) for verdict in verdicts):
+            raise Unread(verdicts)
+        outcome = self.decide(question, verdicts)
+        return replace(outcome, lessons=[*outcome.lessons, lesson], basis="chosen") if lesson else outcome
+
+    def confirmed(self, question: Question) -> Outcome | None:
+        """The program that the user chose for these very words."""
+        lesson = self.pipeline.memory and self.pipeline.memory.confirmed(question)
+        try:
+            outcome = lesson and self.given(parse(lesson.program))
+        except Refused:
+            return None
+        return (
+            replace(outcome, lessons=[lesson], basis="chosen")
+            if lesson and outcome and outcome.result.answers
+            else None
+        )
+
+    def profile(self, question: Question) -> Outcome | None:
+        from veridic.reasoning.profiles import profiles
+
+        name, programs = profiles(question, self.pipeline.reader.marker.mark, self.pipeline.sorts)
+        if len(programs) > 1:
+            raise self.tell_apart(Namesakes(name, programs))
+        outcome = next(map(self.given, programs.values()), None)
+        return outcome if outcome and outcome.result.answers else None
+
+    def compound(self, question: Question) -> Outcome | None:
+        from veridic.reasoning.compounds import compounds
+
+        found = dict(compounds(question, self.pipeline.reader.marker.mark, self.understand, self.pipeline.sorts))
+        if not found:
+            return None
+        outcome = self.agreed(list(map(self.given, found)))
+        parts = found[outcome.program]
+        unchecked, lessons = (
+            [each for part in parts for each in getattr(part, field)] for field in ("unchecked", "lessons")
+        )
+        return replace(outcome, unchecked=unchecked, lessons=lessons)
+
+    def decide(self, question: Question, verdicts: list[Verdict]) -> Outcome:
+        """Only the readings that tie for first run. Empty ones drop out, and the rest must agree."""
+        outcomes, refusals = [], []
+        tied = {
+            verdict.judged.program: verdict for verdict in reversed(verdicts) if isinstance(verdict.judged, Compiled)
+        }
+        for verdict in reversed(tied.values()):
+            assert isinstance(verdict.judged, Compiled)
+            try:
+                outcome = Trial(question, verdict.reading, self.pipeline.sorts, self.execute).outcome(verdict.judged)
+            except Namesakes as namesakes:
+                raise self.tell_apart(namesakes) from None
+            except Refused as refused:
+                refusals.append(refused)
+                continue
+            outcomes.append(outcome)
+            if self.trace:
+                self.trace.ran(verdict.reading, outcome)
+        spoken = [outcome for outcome in outcomes if outcome.result.answers]
+        settled = [each for each in spoken if self.view.tables and each.result.type.kind is Kind.BOOLEAN]
+        spoken = settled or [outcome for outcome in spoken if outcome.result.fact_count] or spoken
+        grave = [refused for refused in refusals if refused.reason not in SLIGHT]
+        if grave or (refusals and not spoken):
+            first = (grave or refusals)[0]
+            raise Doubted(first.reason, first.text, list(tied)) if first.reason is not Reason.OVER_BUDGET else first
+        return self.agreed(spoken or outcomes[:1])
+
+    def agreed(self, spoken: list[Outcome]) -> Outcome:
+        if len({frozenset(outcome.result.answers) for outcome in spoken}) == 1:
+            return spoken[0]
+        if clash := rival_sources([outcome.result for outcome in spoken], self.pipeline.lexicon):
+            raise clash
+        differing = {frozenset(outcome.result.answers): outcome for outcome in reversed(spoken)}
+        offered = [self.suggestion(each.program) for each in spoken if each in differing.values()][:MOST_SUGGESTIONS]
+        if len({frozenset(node for node in each.program.walk() if node.op == "thing") for each in spoken}) > 1:
+            raise Declined(Reason.AMBIGUOUS_ENTITY, "A name in that fits several things. Say which you mean.", offered)
+        raise Declined(
+            Reason.AMBIGUOUS_READING, "That can be read in more than one way, with different answers.", offered
+        )
+
+    def tell_apart(self, namesakes: Namesakes) -> Declined:
+        shown = dict(list(namesakes.programs.items())[:MOST_CANDIDATES])
+        marks = self.phrasing.distinguished(list(shown))
+        offered = [Suggestion(self.phrasing.words(program, names=marks), show(program)) for program in shown.values()]
+        text = f"More than one thing is called '{namesakes.text}': {'; '.join(marks.values())}. Say which you mean."
+        return Declined(Reason.AMBIGUOUS_ENTITY, text, offered)
+
+    def explained(self, question: Question, refused: Refused) -> Refused:
+        """With its true cause, and the way forward."""
+        from veridic.reasoning.diagnosis import diagnose
+        from veridic.reasoning.suggesting import Suggester
+
+        if isinstance(refused, Doubted):
+            return self.offering(
+                refused.reason, refused.text, chain(map(Guess, refused.programs), self.chains(question))
+            )
+        if not isinstance(refused, Unread):
+            return (
+                refused
+                if refused.reason is not Reason.OVER_BUDGET
+                else self.offering(refused.reason, refused.text, self.chains(question))
+            )
+        suggester = Suggester(question, self.pipeline.reader, lambda: self.pipeline.likeness)
+        found = diagnose(question, refused.verdicts, suggester)
+        if found.reason is Reason.NOT_A_QUESTION:
+            return Refused(found.reason, found.text)
+        denied = {
+            name for _, each in question.lessons if each.kind == "denial" for t in each.targets for name, _ in t.path
+        }
+        guesses = iter(found.guesses)
+        guesses = chain(islice(guesses, 1), self.chains(question), guesses)
+        allowed = (each for each in guesses if denied.isdisjoint(node.word for node in each.program.walk()))
+        return self.offering(found.reason, found.text, allowed)
+
+    def chains(self, question: Question) -> Iterator[Guess]:
+        if self.view.holders:
+            from veridic.reasoning.walking import chains
+
+            yield from map(Guess, chains(question, self.pipeline.sorts, self.pipeline.likeness))
+
+    def suggestion(self, program: Node) -> Suggestion:
+        return Suggestion(self.phrasing.words(program), show(program))
+
+    def offering(self, reason: Reason, text: str, guesses: Iterable[Guess]) -> Declined:
+        """The first few that run, and give something that no earlier one gives."""
+        offered: dict[frozenset[str], Guess] = {}
+        for guess in islice(guesses, MOST_TRIED):
+            try:
+                if answers := self.execute(guess.program).answers:
+                    offered.setdefault(frozenset(answers), guess)
+            except Refused:
+                continue
+            if len(offered) == MOST_SUGGESTIONS:
+                break
+        return Declined(
+            reason, text, [self.suggestion(each.program) for each in offered.values()], list(offered.values())
+        )
+
+    def nothing_found(self, outcome: Outcome, others: Iterable[Guess] = ()) -> Declined:
+        """Name the first hop that found nothing, and offer the relations beside it."""
+        from veridic.reasoning.suggesting import neighbours
+
+        gap = next((hop for hop in outcome.result.hops if hop.shared and hop.sources and not hop.facts), None)
+        text = f"The facts do not record {self.phrasing.words(gap.node if gap else outcome.program)}."
+        if outcome.result.type.kind is Kind.BOOLEAN and not gap:
+            text = f"The facts do not settle whether {self.phrasing.words(outcome.program)}."
+        source = list(self.view.thing(gap.node.args[0].word)) if gap and gap.node.args[0].op == "thing" else []
+        nearby = neighbours(outcome.program, gap.node, source, self.pipeline.reader) if gap and source else ()
+        return self.offering(Reason.NO_SUCH_FACT, text, chain(map(Guess, nearby), others))
