@@ -74,4 +74,4 @@ def test_any_program_that_the_verifier_passes_runs_and_cites(run):
 @pytest.mark.parametrize("op", sorted({*METHODS, *PRECEDENCE} - {"to"}))
 def test_every_operation_has_a_type_and_a_meaning(op):
     assert op in SIGNATURES
-    assert op in EVALUATORS or op in ("row", "contains", "starts_with", "ends_with")
+    assert op in EVALUATORS or op in ("row", "facts", "contains", "starts_with", "ends_with")

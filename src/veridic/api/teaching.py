@@ -50,10 +50,11 @@ class School:
         terms = Terms(self.before, self.store.history)
         held = {essence(each): each for each in self.live.values()}
         given = list(dict.fromkeys(lessons))
-        known = [old for each in given if (old := held.get(essence(each))) and terms.status(old) == "holds"]
-        fresh = (each for each in given if essence(each) not in map(essence, known))
+        stored = filter(None, map(held.get, map(essence, given)))
+        known = {essence(old): old for old in stored if old.trust <= Trust.OBSERVATION or terms.status(old) == "holds"}
+        fresh = (each for each in given if essence(each) not in known)
         numbered = tuple(replace(each, number=at) for at, each in enumerate(fresh, self.store.history.next_lesson))
-        return self.commit(Change(taught=numbered), summary, [*known, *numbered])
+        return self.commit(Change(taught=numbered), summary, [*known.values(), *numbered])
 
     def confirm(self, reply: Reply | Receipt, turn: int | None, approve: Callable[[list[str]], bool]) -> Learnt:
         """The reply becomes an episode. What a choice supposed of the words is learnt with it."""

@@ -216,6 +216,17 @@ class Veridic:
         with self._school() as school:
             return school.retire(numbers)
 
+    def import_terms(self, source: str, *paths: str | PathLike[str]) -> "Learnt":
+        """Take wordings for the store's relations from your own copy of `wordnet`, `wolf` or `wikidata`."""
+        from veridic.learning.importing import imported
+        from veridic.learning.thesauri import thesaurus
+
+        words = thesaurus(source, list(map(Path, paths)))
+        with self._school() as school:
+            return school.learn(
+                imported(school.before.untaught.lexicon, words, source), f"wordings imported from {source}"
+            )
+
     def consolidate(self, keep: int = KEPT_EPISODES) -> "Learnt":
         """Shelve the least useful episodes. None is deleted."""
         with self._school() as school:

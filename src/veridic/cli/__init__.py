@@ -8,7 +8,7 @@ from veridic.cli.edge import veridic
 
 COMMANDS = (
     *(keeping.add, asking.ask, asking.run, explaining.schema, keeping.retire, erasing.erase, keeping.compact),
-    *(teaching.teach, teaching.confirm, teaching.terms),
+    *(teaching.teach, teaching.confirm, teaching.terms, teaching.import_terms),
     *(proving.certificate, proving.verify, proving.key, proving.log, proving.check),
     distilling.distil,
 )

@@ -1,4 +1,4 @@
-"""The commands that teach: `teach`, `confirm` and `terms`."""
+"""The commands that teach: `teach`, `confirm`, `terms` and `import-terms`."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -69,6 +69,23 @@ def terms(
         echo(listing(found) if found else [f"{nothing} `veridic teach` gives a word a meaning."])
 
 
+@click.command("import-terms")
+@click.argument("source", type=click.Choice(["wordnet", "wolf", "wikidata"]))
+@click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@json_option
+@store_option
+def import_terms(source: str, paths: tuple[Path, ...], as_json: bool, store: Path) -> None:
+    """Take wordings for the store's relations from your own copy of a thesaurus, at the lowest trust.
+
+    \b
+    wordnet FOLDER            the folder with index.noun and index.verb
+    wolf FILE WORDNET_FOLDER  French words, keyed to WordNet 3.0
+    wikidata FILE             properties, one JSON object a line
+    """
+    with opened(store) as veridic:
+        report(veridic.import_terms(source, *paths), as_json)
+
+
 def listing(found: list["Term"]) -> Iterator[str]:
     def origin(term: "Term") -> str:
         receipts = f", receipt {term.receipt}" * bool(term.receipt) + f", from reply {term.turn}" * bool(term.turn)
@@ -98,8 +115,10 @@ def report(learnt: "Learnt", as_json: bool) -> None:
 def learnt_lines(learnt: "Learnt") -> Iterator[str]:
     for term in learnt.terms[:SHOWN_TERMS]:
         status = "" if term.status == "holds" else f" ({term.status})"
-        means = "does not mean" if term.kind == "denial" else "means"
-        yield f"Entry {term.number}{status}: '{inert(term.wording)}' {means} {inert(term.meaning.removeprefix('not '))}."
+        means, meaning = (
+            ("does not mean", term.meaning.removeprefix("not ")) if term.kind == "denial" else ("means", term.meaning)
+        )
+        yield f"Entry {term.number}{status}: '{inert(term.wording)}' {means} {inert(meaning)}."
         for clash in term.clashes:
             yield click.style(
                 f"  It {'overrules' if term.status == 'holds' else 'clashes with'} {inert(clash)}.", fg="yellow"

@@ -149,6 +149,8 @@ class Lexicon:
             self.entries.setdefault((), {})[entry.form, entry.path] = entry
             for header in self.columns.written(relation):
                 self.add(Form("noun", tuple(label_words(header))), path, Rank.SYNONYM)
+            if name.isalpha() and len(label_words(name)) > 1:  # `unitPrice`, typed as it stands
+                self.add(Form("noun", (name.lower(),)), path, Rank.LABEL)
             for noun in self.columns.other_nouns(relation):
                 self.add(Form("noun", noun), path, Rank.LOOSE)
         for label in labels:

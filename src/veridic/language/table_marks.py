@@ -130,6 +130,12 @@ class TableMarker:
         kinds = tuple(kind for sense in nouns for kind in sense.kinds)
         forms = ("plural", "past")[: 1 + (len(words) == 1)]
         form = next((form for form in forms if self.language.bases(words[-1], form)), "")
+        if (
+            form == "past"
+            and words[-1] in self.language.bases(words[-1], form)
+            and any(words[-1] in each for each in said.values())
+        ):
+            form = ""  # a column called `cut`
         period = not {"year", "month"}.isdisjoint(kinds)
         entries = tuple(
             entry

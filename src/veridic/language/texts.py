@@ -17,3 +17,11 @@ def are_lists(texts: list[str]) -> bool:
 def are_amounts(texts: list[str]) -> bool:
     """Such as "4.5 million" and "1:02:33"."""
     return 2 * sum(map(bool, map(AMOUNT.match, texts))) > len(texts)
+
+
+def are_full_names(texts: list[str]) -> bool:
+    """Two or three words with capitals, and seldom the same twice."""
+    named = {
+        text for text in texts if 2 <= len(words := text.split()) <= 3 and all(word[0].isupper() for word in words)
+    }
+    return 3 * len(named) > 2 * len(texts) > 0

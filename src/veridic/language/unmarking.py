@@ -68,17 +68,17 @@ def keep_from_being_passed_over(value: Mark, question: Question, lexicon: Lexico
 
 
 def keep_from_naming_all_rows(value: Mark, question: Question, lexicon: Lexicon) -> None:
-    """Municipalities may be called towns, but not where a column says which of them are."""
+    """Municipalities may be called towns, or stops traffic stops, but not where a column says which are."""
     view, nouns = lexicon.view, question.marks[value.start].get("noun", [])
     holding = {view.relations[name].owner for term in value.value.things for name, side in view.roles(term) if side}
-    words = tuple(token.word for token in question.tokens[value.start : value.end])
-    own = {noun.wording for noun in lexicon.labels.nouns(words)}
+    spans = (question.tokens[value.start : noun.end] for noun in nouns if noun.value.classes)
+    own = {noun.wording for span in spans for noun in lexicon.labels.nouns(tuple(token.word for token in span))}
     rivals = {
         table
         for table in holding - {""}
         if own.isdisjoint(lexicon.classes.own_nouns(table) + lexicon.classes.name_nouns(table))
     }
     for at, noun in enumerate(nouns):
-        if noun.end == value.end and rivals.intersection(noun.value.classes):
+        if noun.end >= value.end and rivals.intersection(noun.value.classes):
             classes = tuple(table for table in noun.value.classes if table not in rivals)
             nouns[at] = replace(noun, value=replace(noun.value, classes=classes, kinds=()))

@@ -35,7 +35,11 @@ class Sequel:
 
     def programs(self) -> Iterator[tuple[Node, list[Outcome]]]:
         first, pronouns = self.first, self.second.all("it", "its")
-        supposed: list[tuple[Question, Node | None]] = [(self.second, None)]
+        names = (mark.value for mark in self.second.all("name"))
+        own_topic = any(
+            not (name.plain or name.classifies) for name in names
+        )  # or it may lean on the first in other ways
+        supposed: list[tuple[Question, Node | None]] = [(self.second, None)] * own_topic
         if pronouns:
             supposed = [
                 (self.naming(pronouns[0], term), bound)

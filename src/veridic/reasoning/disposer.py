@@ -50,6 +50,7 @@ PROGRAM_CHECKS = (
     shapes.a_percentage_is_a_number,
     shapes.by_a_column_groups_or_ranks,
     shapes.which_ones_is_no_figure,
+    shapes.yes_or_no_is_answered_so,
     shapes.a_name_is_no_number,
     shapes.both_is_not_either,
     shapes.a_band_is_no_exact_number,

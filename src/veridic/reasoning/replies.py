@@ -61,7 +61,7 @@ class Reply(Struct, frozen=True, kw_only=True):
         return {
             name: getattr(self, name)
             for name in self.__struct_fields__
-            if name not in absent and (self.events or name != "events")
+            if name not in absent and (name not in ("events", "taught") or getattr(self, name))
         }
 
 

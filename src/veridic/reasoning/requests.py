@@ -111,6 +111,8 @@ class Request:
                 Reason.OVER_BUDGET, f"The question has {len(text):,} characters, and the limit is {LONGEST_QUESTION:,}."
             )
         question = self.pipeline.reader.marker.mark(text)
+        if any("?" in token.gap for token in question.tokens) and (both := self.compound(question)):
+            return both
         try:
             outcome = self.understand(question)
         except Refused as refused:
@@ -259,12 +261,12 @@ class Request:
         return Suggestion(self.phrasing.words(program), show(program))
 
     def offering(self, reason: Reason, text: str, guesses: Iterable[Guess]) -> Declined:
-        """The first few that run, and give something that no earlier one gives."""
-        offered: dict[frozenset[str], Guess] = {}
+        """The first few that run and give something, but not the same from the same relations twice."""
+        offered: dict[object, Guess] = {}
         for guess in islice(guesses, MOST_TRIED):
             try:
-                if answers := self.execute(guess.program).answers:
-                    offered.setdefault(frozenset(answers), guess)
+                if (result := self.execute(guess.program)).answers:
+                    offered.setdefault((frozenset(result.answers), frozenset(result.support)), guess)
             except Refused:
                 continue
             if len(offered) == MOST_SUGGESTIONS:

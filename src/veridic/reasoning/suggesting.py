@@ -68,6 +68,7 @@ class Suggester:
         """Those that name least come first."""
         question = self.question
         kept = [*question.all(*NEVER_DROPPED), *(mark for mark in question.all("name") if not mark.value.plain)]
+        kept += [mark for mark in question.all("adjective") if mark.value.form]
         fixed = {at for mark in kept for at in range(mark.start, mark.end)} | question.function_words
 
         def weight(at: int) -> tuple[bool, bool]:

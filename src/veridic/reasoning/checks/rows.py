@@ -15,7 +15,11 @@ def like_is_compared_with_like(case: Case) -> Objection | None:
     for part, branch in (pair for pair in case.branches() if not pair[1].steps):
         sorts = {view.table_of(term) for term in part.things[:1] + branch.part.things[:1]}
         classes = {use.class_ for use in (*part.uses, *branch.part.uses)} & view.tables.keys()
-        if len(sorts) > 1 or (part.things and sorts == {""} and classes):
+        columns = [view.roles(term) for term in part.things[:1] + branch.part.things[:1] if not view.table_of(term)]
+        apart = (
+            len(columns) == 2 and all(map(case.sorts.is_text_column, columns[0])) and columns[0].isdisjoint(columns[1])
+        )
+        if apart or len(sorts) > 1 or (part.things and sorts == {""} and classes):
             return Objection(Reason.TYPE_MISMATCH, "Those two are not things of one sort.")
     return None
 

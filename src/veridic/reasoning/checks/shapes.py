@@ -2,7 +2,7 @@
 
 from veridic.facts.values import Kind
 from veridic.language.marks import Mark
-from veridic.language.meanings import some_values
+from veridic.language.meanings import largest, some_values
 from veridic.reasoning.checks.cases import Case, Objection
 from veridic.vm.refusals import Reason
 from veridic.vm.syntax import Node
@@ -64,12 +64,13 @@ def no_cell_leads_back_to_itself(case: Case, program: Node) -> Objection | None:
 
 
 def a_name_is_no_number(case: Case, program: Node) -> Objection | None:
-    """The names of the episodes are not their numbers."""
-    root = case.reading.root
-    if program.op == "hop" and root.roles and case.sorts.value_kind(root.roles[0]) is Kind.NUMBER:
-        for mark in (each for each in case.question.all("name_of") if each.start not in cited(case)):
-            if any(0 <= noun.start - mark.end <= 1 for noun in root.phrase.nouns):
-                return unaccounted(case, mark)
+    """The names of the episodes are not their numbers, nor is a patient's name their id."""
+    root, view = case.reading.root, case.sorts.view
+    numbers = program.op == "hop" and root.roles and case.sorts.value_kind(root.roles[0]) is Kind.NUMBER
+    keyed = program.op == "thing" and root.things and view.name(root.things[0]).isdigit()
+    for mark in (each for each in case.question.all("name_of") if (numbers or keyed) and each.start not in cited(case)):
+        if any(0 <= noun.start - mark.end <= 1 for noun in root.phrase.nouns):
+            return Objection(Reason.UNKNOWN_RELATION, "The facts give those a number, and no name.")
     return None
 
 
@@ -83,12 +84,27 @@ def both_is_not_either(case: Case, program: Node) -> Objection | None:
 
 
 def a_band_is_no_exact_number(case: Case, program: Node) -> Objection | None:
-    """An age group is not an age, nor a shipping option its cost."""
-    sets, columns = case.question.language.sets, case.sorts.lexicon.columns
+    """An age group is not an age, nor an acceptance rate the number accepted."""
+    sets, lexicon = case.question.language.sets, case.sorts.lexicon
     passed = {mark.start: mark for part in case.parts for mark in part.phrase.words if mark.tag == "empty"}
     for part in (part for part in case.parts if part.roles and case.sorts.value_kind(part.roles[0]) is Kind.NUMBER):
+        column = case.sorts.view.relations[part.roles[0][0]]
         for word in filter(None, (passed.get(noun.end) for noun in part.phrase.nouns)):
-            sorting = not sets["sorting"].isdisjoint(columns.words.stems(case.question.tokens[word.start].word))
-            if sorting and len(set(some_values(case.sorts.view.relations[part.roles[0][0]]).data.tolist())) > FEW_BANDS:
+            stems, values = lexicon.columns.words.stems(case.question.tokens[word.start].word), some_values(column)
+            banded = stems & sets["sorting"] and len(set(values.data.tolist())) > FEW_BANDS
+            counts = (
+                values.denominator == 1 and largest(column) > 100 and not lexicon.meanings[column.name].has("money")
+            )
+            if banded or (stems & sets["percent_words"] and counts):
                 return unaccounted(case, word)
     return None
+
+
+def yes_or_no_is_answered_so(case: Case, program: Node) -> Objection | None:
+    """Where the verb comes first, and there is neither a question word nor a choice."""
+    first, question = case.question.marks[0], case.question
+    verbs = [mark for tag in ("be", "do", "have") for mark in first.get(tag, ())]
+    asks = verbs and first.keys().isdisjoint(("opener", "name")) and not question.all("wh", "how", "or", "versus")
+    return (
+        Objection(Reason.TYPE_MISMATCH, "That asks for a yes or a no.") if asks and not case.reading.whether else None
+    )

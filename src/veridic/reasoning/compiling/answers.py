@@ -49,6 +49,8 @@ def truth(c: Compilation, root: Part) -> Node:
     if root.phrase.word("proportion"):
         return proportion(c, root)
     claims = [branch for branch in root.branches if branch.link.claimed]
+    if claims and c.kind(root) is Kind.BOOLEAN:
+        raise unfit("A yes or a no is said of something, and nothing is said of it.")
     subject = sets.denote(c, root)
     if wanted := c.take(root, "difference"):
         return difference(c, conditions.condition(c, subject, claims[0]), wanted.value)

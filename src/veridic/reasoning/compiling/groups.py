@@ -118,7 +118,13 @@ class Groups:
             c.presumed.append((several, Reason.NO_SUCH_FACT))  # else the cells hold amounts, or lists
         found = groups.then("where", value) if root.bounds else rankings.best(c, key, groups, self.is_highest(), value)
         finishing.check_named(c, key, counted=bool(key.phrase.word("how_many", "aggregate")))
-        return found.then("count") if c.take(key, "how_many") or c.take(key, "aggregate") else found
+        counts = [
+            word
+            for word in key.phrase.words
+            if word.tag in ("how_many", "aggregate") and word.value in ("", "count", "sum")
+        ]
+        c.spend(*counts)
+        return found.then("count") if counts else found
 
     def table(self) -> Node:
         c, root = self.c, self.root

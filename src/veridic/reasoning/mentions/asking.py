@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from veridic.language.marks import Mark, Sense
+from veridic.language.meanings import some_values
+from veridic.language.texts import are_full_names
 from veridic.reasoning.mentions.meanings import Meanings
 from veridic.reasoning.mentions.pieces import (
     AMOUNTS,
@@ -66,9 +68,9 @@ def counts_before_grouping(piece: Piece) -> tuple[Mark, ...]:
 
 
 def members_of(value: Piece, at: int, m: Meanings) -> Phrase:
-    """Right after "which" or "how many", a category stands for the rows that are in it: "which metal"."""
-    tables = tuple(sorted({m.view.relations[name].owner for name in m.holders(value)} - {""}))
-    if value.kind != VALUE or at != value.start or not (tables and m.classes(value)):
+    """Right after "which" or "how many", a category or a flag stands for its rows: "which metal"."""
+    tables = tuple(sorted({m.view.relations[name].owner for name in m.holders(value) | m.columns(value)} - {""}))
+    if at != value.start or not (tables and (m.is_flag(value) or (value.kind == VALUE and m.classes(value)))):
         return NOTHING
     return Phrase(at, nouns=(Mark("noun", 0, 0, Sense(form="plural", classes=tables)),))
 
@@ -135,6 +137,13 @@ def unsaid(kind: str, word: Mark, preps: set[str], m: Meanings) -> Iterator[Piec
     placing = {entry.path[0][0] for prep in preps or {"in"} for entry in lexicon.lookup((prep,), "prep")}
     for name, entry in lexicon.columns.items():
         role = name, True
+        if (
+            kind == "agent"
+            and m.sorts.is_text_column(role)
+            and not m.sorts.kinds(role).names
+            and are_full_names(m.view.show(some_values(m.view.relations[name])))
+        ):
+            yield piece(COLUMN, "column", Sense((entry,)), 2)
         if people and m.sorts.is_text_column(role) and not m.sorts.usually(role, "person"):
             continue
         if m.sorts.usually(role, kind) and (name in placing if kind == "place" else not m.bridges.is_unspeakable(role)):

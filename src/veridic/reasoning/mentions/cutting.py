@@ -44,7 +44,7 @@ SMALL: tuple[str, ...] = (
     *tags.SIZES[1:],
 )
 SMALL += ("name_of", "whose", "both", "either", "also", "distinct", "called", "than", "between", "one", "recorded")
-SMALL += ("prep", "difference", "proportion", "aggregate", "afterthought", "ratio")
+SMALL += ("prep", "difference", "proportion", "aggregate", "afterthought", "ratio", "or_so")
 """The tags of the words that only lead up to a mention."""
 
 Item = tuple[int, Piece | Mark]

@@ -5,6 +5,7 @@ from itertools import product
 
 from veridic.facts.values import Kind
 from veridic.language.marks import Mark, Question, Sense
+from veridic.language.meanings import some_values
 from veridic.language.names import Closeness
 from veridic.language.quantities import Quantity
 from veridic.language.vocabulary import Rank
@@ -138,10 +139,11 @@ class Meanings:
         return bool(columns) and all(self.lexicon.meanings[name].has("adds") for name in columns)
 
     def is_extensive(self, piece: Piece) -> bool:
-        """A count, or an amount with a unit: something that there can be so much of another thing for."""
+        """A count, or a measured amount: something that there can be so much of another thing for."""
         headers = map(self.lexicon.columns.header, self.columns(piece))
         counts = any(self.lexicon.language.bases(word, "plural") for header in headers for word in header)
-        return counts or self.adds(piece) or any(self.view.relations[name].unit for name in self.columns(piece))
+        columns = map(self.view.relations.__getitem__, self.columns(piece))
+        return counts or self.adds(piece) or any(each.unit or some_values(each).denominator > 1 for each in columns)
 
     def measures(self, measure: Piece, things: Piece) -> bool:
         """Its own column does. So does what it has through other rows, as the top-selling product has its sales."""

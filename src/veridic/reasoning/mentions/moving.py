@@ -22,13 +22,27 @@ from veridic.reasoning.mentions.pieces import (
     Unreadable,
     implied,
 )
+from veridic.reasoning.phrases import Phrase, Test
 
 FORWARD = (*DEGREES, *SIZES, *GROUPING, "aggregate", "distinct", "which", "how_many")
 WORKING = ("aggregate", *DEGREES)
 
 
 def moved(pieces: list[Piece], m: Meanings) -> list[Piece]:
-    return handed_back(rejoined(handed_on(most_that_any(answered(pieces, m), m), m), m), m)
+    return handed_back(rejoined(handed_on(most_that_any(answered(or_more(pieces), m), m), m), m), m)
+
+
+def or_more(pieces: list[Piece]) -> list[Piece]:
+    """3 bedrooms or more."""
+    pieces = list(pieces)
+    for at in range(1, len(pieces)):
+        before, word = pieces[at - 1], pieces[at].word("or_so")
+        if word and word.start == before.end and before.phrase.name and before.phrase.name.tag == "quantity":
+            limit = replace(
+                before.phrase, name=None, tests=(Test(word.value, Phrase(name=before.phrase.name), (word,)),)
+            )
+            pieces[at - 1 : at + 1] = replace(before, phrase=limit), pieces[at].dropping(word)
+    return pieces
 
 
 def answered(pieces: list[Piece], m: Meanings) -> list[Piece]:
@@ -83,7 +97,7 @@ def handed_back(pieces: list[Piece], m: Meanings) -> list[Piece]:
 
 def follows(mark: Mark, before: Piece, piece: Piece, m: Meanings) -> bool:
     rest = {other.tag for other in piece.lead[piece.lead.index(mark) + 1 :]}
-    if not (piece.kind == END or m.pause(mark.end) or rest & {"prep", "than", "be", "do", *GROUPING}):
+    if not (piece.kind == END or m.pause(mark.end) or rest & {"prep", "than", "be", "do", "afterthought", *GROUPING}):
         return False
     if mark.tag in ("recorded", "blank") or (mark.tag == "not" and rest & {"recorded", "blank"}):
         return before.kind == COLUMN

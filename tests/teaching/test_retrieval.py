@@ -1,0 +1,34 @@
+"""Profiles, and two questions in one."""
+
+import pytest
+
+
+@pytest.mark.parametrize("question", ["Who is Ada Park?", "tell me about ada park", "What do we know about Ada Park?"])
+def test_a_profile_is_a_things_facts(store, question):
+    reply = store.ask(question)
+    assert "Ada Park | employer | Acme" in reply.answers
+    assert sorted(reply.answers) == sorted(f"{each.subject} | {each.relation} | {each.object}" for each in reply.facts)
+    assert store.verify(store.certificate(reply)).checked == "complete"
+    assert store.table(reply).columns == ["subject", "relation", "object"]
+
+
+@pytest.mark.parametrize(
+    ("question", "reply"),
+    [
+        ("Where is Acme?", ["Oslo"]),
+        ("Who is Ada Perk?", "unknown_entity"),
+        ("Tell me about Aurora", "ambiguous_entity"),
+        ("Who founded Acme and where was she born?", ["Mina Okafor | Lagos"]),
+        ("Who founded Acme, and which city is it in?", ["Mina Okafor | Oslo"]),
+        ("Who founded Acme? Who founded Acme Labs?", ["Mina Okafor | Zoë Brandt"]),
+        ("Which product is the heaviest and how much does it cost?", ["Pine Shelf | 210"]),
+        ("Who is Ada Park's manager and where was she born?", "ambiguous_reading"),
+        ("Which products cost more than 100 and how many are furniture?", "unexplained_words"),
+    ],
+)
+def test_a_question_gets_its_reply(ask, question, reply):
+    assert ask(question) == reply
+
+
+def test_a_rows_profile_has_its_cells_and_not_the_rows_that_point_at_it(store):
+    assert {fact.source for fact in store.ask("What is Oak Stool?").facts} == {"products.csv:4"}
