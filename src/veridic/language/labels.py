@@ -121,7 +121,7 @@ class LabelReader:
             verbs = self.bases(words[:1], "plural")
             noun = any(self.is_noun(verb) for verb in verbs)
             verbs = [] if noun and (len(words) > 1 or not self.is_verb(verbs)) else verbs
-        if not verbs or (self.is_noun(words) and not self.is_verb(verbs)):
+        if not verbs or (self.is_noun(words) and not self.is_verb(verbs)) or self.is_no_verb_alone(words):
             return False
         label.verbal = len(words) == 1 or self.is_verb(verbs)
         rest = words[1:]
@@ -202,6 +202,11 @@ class LabelReader:
     def is_noun(self, wording: Wording) -> bool:
         evoked = self.vocabulary.evoked
         return wording in self.vocabulary.kind_nouns or Form("noun", wording) in evoked
+
+    def is_no_verb_alone(self, words: Wording) -> bool:
+        """A known noun that only looks like "it does so", since that verb takes no object: `headquarters`."""
+        forms = [Form("verb", verb, TRANSITIVE, side) for verb in self.bases(words, "plural") for side in (False, True)]
+        return bool(forms) and self.is_noun(words) and not any(form in self.vocabulary.evoked for form in forms)
 
     def is_verb(self, wordings: list[Wording]) -> bool:
         return any(wording in self.vocabulary.verbs for wording in wordings)

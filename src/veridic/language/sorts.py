@@ -46,7 +46,7 @@ class Sorts:
         self.profile, self.stated = cache(self.find_profile), cache(self.find_stated)
         self.kinds, self.fit, self.of_kind = cache(self.find_kinds), cache(self.find_fit), cache(self.find_of_kind)
         self.alike, self.kind_roles = cache(self.find_alike), cache(self.find_kind_roles)
-        self.fan_out = cache(self.find_fan_out)
+        self.fan_out, self.placing = cache(self.find_fan_out), cache(self.find_placing)
         self.roles = [
             (name, side)
             for name, r in self.view.relations.items()
@@ -157,7 +157,8 @@ class Sorts:
         if self.is_text_column(one) and self.is_text_column(other):
             return Fit.NO
         # The two sides of one relation are of two sorts unless something says otherwise.
-        return Fit.NO if one[0] == other[0] and not overlap and not (ours.names and theirs.names) else Fit.OPEN
+        sides = one[0] == other[0] and not self.lexicon.meanings[one[0]].has("symmetric")
+        return Fit.NO if sides and not overlap and not (ours.names and theirs.names) else Fit.OPEN
 
     def any_fit(self, roles: Iterable[Role], role: Role) -> Fit:
         """Whether a thing that has these roles could have that one."""
@@ -214,6 +215,17 @@ class Sorts:
             and any("contains" in self.vocabulary.kind_flags[kind] for kind in holder)
             and not role[1]
             and self.ends_differ((role,))
+        )
+
+    def find_placing(self, preposition: str) -> tuple[Role, ...]:
+        """The hops between triples that lead to a place which a thing is in, or from."""
+        hops = (entry.path[0] for entry in self.lexicon.lookup((preposition,), "prep") if len(entry.path) == 1)
+        return tuple(
+            hop
+            for hop in hops
+            if not self.view.relations[hop[0]].owner
+            and self.usually(end_of((hop,)), "place")
+            and not self.lexicon.meanings[hop[0]].has("spoken")
         )
 
     def in_class(self, role: Role, key: str) -> Fit:

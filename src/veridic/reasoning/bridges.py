@@ -15,6 +15,7 @@ from veridic.language.sorts import Fit, Sorts
 from veridic.language.vocabulary import AGENT, PATIENT, SUBJECT, Rank
 from veridic.reasoning import fitting
 from veridic.reasoning.phrases import CELL, GROUP, HEAD, IS, MODIFIER, OWNER, Link, Phrase
+from veridic.reasoning.places import Places
 from veridic.reasoning.readings import Branch, Part, Step
 from veridic.vm.syntax import TEXT_TESTS
 from veridic.vm.units import conversion
@@ -33,7 +34,7 @@ def is_spelt(phrase: Phrase) -> bool:
 class Bridges:
     def __init__(self, sorts: Sorts) -> None:
         self.sorts, self.lexicon, self.view, self.classes = sorts, sorts.lexicon, sorts.view, sorts.lexicon.classes
-        self.between = cache(self.find_between)
+        self.between, self.places = cache(self.find_between), Places(sorts)
 
     def hints(self, phrase: Phrase) -> Hints:
         """What a phrase's own words say of its sort. Empty where they say nothing."""
@@ -223,7 +224,7 @@ class Bridges:
         return not (narrowed and fans_out) and self.classes.table_of(end_of((hop,))) not in visited
 
     def extended(self, step: Step, link: Link, near: Phrase) -> Iterator[tuple[Step, ...]]:
-        """A spoken step, and the bridge from either end of it to a phrase in another table."""
+        """A spoken step, and the bridge from either end of it to a phrase in another table, or to a wider place."""
         dated = Kind.DATE in map(self.sorts.value_kind, (step.start, step.end))
         if dated and all(entry.rank is Rank.LOOSE or entry.form.frame == "carrier" for _, entry in step.cites):
             return  # a song is not of the year in which it was sold
@@ -234,7 +235,10 @@ class Bridges:
 
     def beyond(self, role: Role, phrase: Phrase, other: Phrase, link: Link) -> list[Path]:
         """From one end of a spoken step to the phrase on that side. `other` is the phrase at the step's other end."""
-        hints = self.hints(phrase) if self.classes.table_of(role) or self.nesting(role) > 0 else ()
+        if not self.view.relations[role[0]].owner:
+            placed = self.sorts.placing("in")
+            return self.places.beyond(role, self.hints(phrase), phrase, other, link) if placed else []
+        hints = self.hints(phrase) if self.classes.table_of(role) else ()
         if not hints or self.sorts.any_fit(hints, role) is Fit.YES:
             return []
         several = (
@@ -254,8 +258,8 @@ class Bridges:
         """
         for relation, inverse in path:
             own = self.view.relations[relation]
-            if not own.owner and self.nesting((relation, inverse)) >= 0:
-                return False  # a city is on its country's continent, and that is all that triples lend
+            if not own.owner:
+                return False
             if inverse and (own.joins or not self.lexicon.is_named_for_target(relation)):
                 return False
             if not inverse and own.target and not several and not self.lexicon.is_named_for_target(relation):

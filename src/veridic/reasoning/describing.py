@@ -6,11 +6,13 @@ The facts check them where they can. A contradiction refuses, and silence answer
 from collections.abc import Iterator
 
 from veridic.facts.view import Role
+from veridic.language.classes import MOST
 from veridic.language.entries import end_of
-from veridic.language.marks import Mark
+from veridic.language.marks import Mark, Question, Sense
 from veridic.language.sorts import Fit, Sorts
 from veridic.language.vocabulary import Rank
 from veridic.reasoning import fitting
+from veridic.reasoning.phrases import HEAD, MODIFIER, Link, Phrase
 from veridic.reasoning.readings import Part, Step, Use
 
 NEARLY_ONE = 1.3
@@ -65,10 +67,17 @@ def selecting_word(part: Part, parts: list[Part], sorts: Sorts) -> Mark | None:
 
 def may_describe(use: Use, part: Part, steps: list[Step], sorts: Sorts) -> bool:
     roles, sense = fitting.all_roles(part.roles, part.uses), use.noun.value
+    if use.value and not is_mostly_unrecorded(use.value, roles, sorts):
+        return False
+    if use.value and not use.kinds:
+        return bool(roles)
     if any(sorts.view.relations[role[0]].owner for role in roles):  # a table has a column for whatever it says
         sure = fitting.kind_fit(use.kinds, roles, sorts) is Fit.YES
         timely = any(sorts.vocabulary.is_a(kind, "time") for kind in use.kinds)
         return sure and (timely or use.narrows_wording or not (sense.narrow or sense.names_relation))
+    contains = any("contains" in sorts.vocabulary.kind_flags[kind] for kind in use.kinds)
+    if contains and any(sorts.usually(role, "city") for role in roles):
+        return False  # the country where she was born is not her birthplace, but holds it
     if fitting.kind_fit(use.kinds, roles, sorts) is Fit.YES or any(
         sorts.usually(r, k) for r in roles for k in use.kinds
     ):
@@ -85,7 +94,6 @@ def may_describe(use: Use, part: Part, steps: list[Step], sorts: Sorts) -> bool:
         )
     known = [name for role in roles for name in sorts.kinds(role).names[:1]]
     placed = any(sorts.vocabulary.is_a(kind, "place") for kind in use.kinds)
-    contains = any("contains" in sorts.vocabulary.kind_flags[kind] for kind in use.kinds)
     if placed and known:  # the hospital that someone was born in is not their birthplace
         return not contains and any(sorts.vocabulary.may_be(name, kind) for name in known for kind in use.kinds)
     ranks = [min(entry.rank for _, entry in step.cites) for step in steps if step.cites]
@@ -96,16 +104,15 @@ def may_describe(use: Use, part: Part, steps: list[Step], sorts: Sorts) -> bool:
             for name in sorts.kinds(role).names
             for kind in use.kinds
         ) or (not known and bool(ranks) and not contains)
-    return not known and bool(ranks) and min(ranks) <= Rank.SYNONYM
+    settled = any(kinds.names and (kinds.firm or kinds.named) for kinds in map(sorts.kinds, roles))
+    return not settled and bool(ranks) and min(ranks) <= Rank.SYNONYM
 
 
 def open_words(part: Part, sorts: Sorts) -> tuple[list[Use], list[Mark]]:
     """The describing nouns that the schema leaves open, and the words that no fact could settle."""
     roles = fitting.all_roles(part.roles, part.uses)
     if part.things:
-        uses = [
-            use for use in part.uses if not use.role and fitting.thing_use_fit(part.things[0], use, sorts) is Fit.OPEN
-        ]
+        uses = [use for use in part.uses if not use.role and is_open(part.things[0], use, sorts)]
         return [], [*(use.noun for use in uses), *asides(part)]
     uses = [
         use
@@ -115,5 +122,48 @@ def open_words(part: Part, sorts: Sorts) -> tuple[list[Use], list[Mark]]:
     return uses, asides(part)
 
 
+def is_open(term: int, use: Use, sorts: Sorts) -> bool:
+    """To be a person is not yet to be a painter. To have painted something is."""
+    if use.narrow and not use.value:
+        return all(end_of(entry.path) not in sorts.view.roles(term) for entry in use.noun.value.entries)
+    return fitting.thing_use_fit(term, use, sorts) is Fit.OPEN
+
+
 def is_narrow(use: Use) -> bool:
-    return bool(use.noun.value.narrow) and not use.narrows_wording
+    return use.narrow
+
+
+def as_description(noun: Mark, roles: tuple[Role, ...], question: Question, sorts: Sorts) -> Use:
+    """Footballers are only some of the people in a role. Rivers may be all that flows, or all of an unknown sort."""
+    kinds, vocabulary = noun.value.kinds, sorts.vocabulary
+    if not noun.value.narrow or any(sorts.view.relations[role[0]].owner for role in roles):
+        return Use(noun, kinds=kinds, narrow=noun.value.narrow)
+    names = question.marks[noun.start].get("name", ())
+    value = next((name for name in names if name.end == noun.end and name.value.classifies), None)
+    known = [name for role in roles for name in sorts.kinds(role).names[:1]]
+    whole = [kind for kind in kinds if not vocabulary.nouns_of[kind] and not vocabulary.is_a(kind, "agent")]
+    is_all = bool(roles) and not value and any(name in whole for name in known or whole)
+    return Use(noun, kinds=kinds, narrow=not is_all, value=value)
+
+
+def as_setting(link: Link, near: Phrase, sorts: Sorts) -> Use | None:
+    """In "where in Chile was she born" and "which Chilean city", the place says more of one answer that is fixed."""
+    name = link.phrase.name
+    if not (near.word("wh", "which") and link.near == HEAD and link.far in ("in", MODIFIER) and name):
+        return None
+    alone = name.tag == "name" and len(list(link.phrase.walk())) == 1 and not (link.phrase.nouns or link.word)
+    fixed = any(each.name for other in near.links if other is not link for each in other.phrase.walk())
+    if not (alone and fixed) or near.plural or link.negated or any(each.extreme for each in near.walk()):
+        return None
+    if not any(sorts.usually(role, "place") for term in name.value.things for role in sorts.view.roles(term)):
+        return None
+    start = min(mark.start for mark in (name, *link.marks))
+    return Use(Mark("noun", start, name.end, Sense()), narrow=True, value=name)
+
+
+def is_mostly_unrecorded(value: Mark, roles: tuple[Role, ...], sorts: Sorts) -> bool:
+    """Where the facts say of most things in these roles whether they have the value, it must pick those out."""
+    if any(sorts.view.relations[role[0]].owner or not sorts.value_kind(role).is_term for role in roles):
+        return False
+    hops = fitting.telling_hops(value, sorts)
+    return all(sorts.profile(role).get(hop, 0) < MOST for role in roles for hop in hops)

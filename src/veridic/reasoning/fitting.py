@@ -2,13 +2,14 @@
 
 from itertools import combinations, pairwise
 
-from veridic.facts.values import Kind
+from veridic.facts.values import Kind, terms
 from veridic.facts.view import Role
 from veridic.language.entries import end_of
 from veridic.language.marks import Mark
 from veridic.language.names import Closeness
 from veridic.language.sorts import Fit, Sorts
 from veridic.reasoning.phrases import Phrase
+from veridic.reasoning.places import DEEPEST
 from veridic.reasoning.readings import Part, Use
 
 
@@ -34,7 +35,29 @@ def thing_use_fit(term: int, use: Use, sorts: Sorts) -> Fit:
         return {True: Fit.YES, None: Fit.OPEN, False: Fit.NO}[sorts.classes.holds(use.class_, term)]
     if use.role:
         return Fit.YES if end_of(use.role.path) in sorts.view.roles(term) else Fit.OPEN
-    return max((sorts.thing_of_kind(term, kind) for kind in use.kinds), default=Fit.OPEN)
+    fit = max((sorts.thing_of_kind(term, kind) for kind in use.kinds), default=Fit.OPEN)
+    return value_fit(term, use.value, sorts) if use.value and fit is not Fit.NO else fit
+
+
+def telling_hops(value: Mark, sorts: Sorts) -> set[Role]:
+    """Those by which the facts say that a thing has this value, or lies in this place."""
+    roles = {role for term in value.value.things for role in sorts.view.roles(term)}
+    placing = sorts.placing("in") * any(sorts.usually(role, "place") for role in roles)
+    return {*placing, *(end_of((role,)) for role in roles if sorts.lexicon.classifies(role))}
+
+
+def value_fit(term: int, value: Mark, sorts: Sorts) -> Fit:
+    """A drama is no comedy unless it is that too, and a city of one country is in no other."""
+    hops, latest, fit = telling_hops(value, sorts), [term], Fit.OPEN
+    own = {end_of((role,)) for each in value.value.things for role in sorts.view.roles(each)}
+    for _ in range(DEEPEST):
+        found = {hop: sorts.view.relations[hop[0]].follow(terms(latest), hop[1]).values.data.tolist() for hop in hops}
+        latest = sorted({each for reached in found.values() for each in reached})
+        if not value.value.things.keys().isdisjoint(latest):
+            return Fit.YES
+        if any(found[hop] and hop in own for hop in hops):
+            fit = Fit.NO
+    return fit
 
 
 def thing_fit(term: int, roles: tuple[Role, ...], sorts: Sorts) -> Fit:

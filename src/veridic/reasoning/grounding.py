@@ -9,7 +9,7 @@ from veridic.facts.view import Role
 from veridic.language.marks import Mark, Question
 from veridic.language.sorts import Fit
 from veridic.language.vocabulary import Rank
-from veridic.reasoning import fitting
+from veridic.reasoning import describing, fitting
 from veridic.reasoning.phrases import SAME, Link, Phrase, Test
 from veridic.reasoning.preferences import part_cost, structure
 from veridic.reasoning.readings import Bound, Branch, Part, Use
@@ -40,8 +40,17 @@ class Grounder:
     def combined(self, phrase: Phrase, way: Way, roles: tuple[Role, ...]) -> Iterator[Part]:
         if self.sound_only and roles and not self.could_be(phrase, roles[0]):
             return
+        yield from self.linked(phrase, phrase.links, (), way, roles)
+        for link in phrase.links if phrase.asks and len(phrase.links) > 1 else ():
+            if setting := describing.as_setting(link, phrase, self.sorts):
+                others = tuple(other for other in phrase.links if other is not link)
+                yield from self.linked(phrase, others, (setting,), way, roles)
+
+    def linked(
+        self, phrase: Phrase, links: tuple[Link, ...], given: tuple[Use, ...], way: Way, roles: tuple[Role, ...]
+    ) -> Iterator[Part]:
         choices = []
-        for link in sorted(phrase.links, key=lambda link: SAME in (link.near, link.far)):
+        for link in sorted(links, key=lambda link: SAME in (link.near, link.far)):
             choices.append(list(self.branches(link, phrase, roles)))
             if not choices[-1]:
                 return
@@ -55,7 +64,7 @@ class Grounder:
                 if entry.kind and mark in phrase.nouns
             )
             for uses in product(*(self.uses(noun, phrase, required) for noun in phrase.nouns if noun not in used)):
-                yield from self.completed(Part(phrase, required, (), said + uses, branches), way)
+                yield from self.completed(Part(phrase, required, (), given + said + uses, branches), way)
 
     def could_be(self, phrase: Phrase, role: Role) -> bool:
         if (
@@ -90,7 +99,9 @@ class Grounder:
             if entry.rank <= Rank.SYNONYM or not (sense.kinds or entry.rank is Rank.ALIAS)
         ]
         roles_named = [Use(noun, role=entry) for entry in entries if self.leeway and not entry.unsure]
-        return roles_named + [Use(noun, kinds=sense.kinds)] * bool(sense.kinds or not sense.entries)
+        if sense.entries and not sense.kinds:
+            return roles_named
+        return [*roles_named, describing.as_description(noun, roles, self.question, self.sorts)]
 
     def completed(self, part: Part, way: Way) -> Iterator[Part]:
         self.effort += 1

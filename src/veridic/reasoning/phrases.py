@@ -117,6 +117,8 @@ class Phrase(Struct, frozen=True, eq=False):
 
 
 ASKING = ("wh", "which", "how_many", "how_much", "how")
+KIND_OF = "kind of"
+"""What the empty word stands for in "what type of sport"."""
 NOTHING = Phrase()
 GAP = Phrase(gap=True, has_gap=True)
 
@@ -163,11 +165,26 @@ def rerooted(root: Phrase, holds: Callable[[Phrase], bool], is_it: Callable[[Phr
         )
         twin = next((test for test in link.phrase.tests if test.op == SAME and holds(test.other)), None)
         if twin:  # "X acted with whom" is "who acted with X"
+            rest, fellow = without_fellowship(rest)
             shared = replace(link.phrase, tests=(replace(twin, other=rest),), has_gap=False, asks=False)
-            root, above = twin.other, replace(link, phrase=shared)
+            root, above = merged(twin.other, fellow) or twin.other, replace(link, phrase=shared)
         else:
             root, above = link.phrase, replace(link, phrase=rest, near=link.far, far=link.near)
     return replace(root, links=(*above_links(above), *root.links), strain=whole.strain, asks=whole.asks)
+
+
+def without_fellowship(phrase: Phrase) -> tuple[Phrase, Phrase]:
+    """The phrase without its "co-author", and that alone, since it holds of the other one as well."""
+    co = phrase.word("co")
+    if co is None:
+        return phrase, NOTHING
+    nouns = tuple(noun for noun in phrase.nouns if noun.start == co.end)
+    rest = replace(
+        phrase,
+        nouns=tuple(noun for noun in phrase.nouns if noun not in nouns),
+        words=tuple(word for word in phrase.words if word is not co),
+    )
+    return rest, Phrase(nouns=nouns, words=(co,))
 
 
 def above_links(link: Link | None) -> tuple[Link, ...]:

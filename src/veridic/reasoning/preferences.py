@@ -5,14 +5,14 @@ closely the words are tied to their relations.
 """
 
 from veridic.language.entries import Entry
-from veridic.language.marks import Question
+from veridic.language.marks import Mark, Question
 from veridic.language.names import Closeness
 from veridic.language.sorts import Fit, Sorts
 from veridic.language.vocabulary import Rank
 from veridic.reasoning import cells
-from veridic.reasoning.describing import is_narrow
 from veridic.reasoning.fitting import asked_kinds, thing_fit
 from veridic.reasoning.phrases import IS
+from veridic.reasoning.places import to_wider_place
 from veridic.reasoning.readings import Branch, Part, Reading, Step
 
 NAMES, STRUCTURE = 10**8, 10**4
@@ -26,7 +26,7 @@ LONGER_NAME = -NAMES
 
 STRAIN = STRUCTURE
 UNSPOKEN = 2 * STRUCTURE
-"""For each hop that no word names."""
+"""For each hop that no word names, unless it only leads to a wider place."""
 PREPOSITION_ALONE = STRUCTURE
 NOUN_AS_ROLE = STRUCTURE
 """For a noun that names a relation and words no hop: "which *directors* were born in Oslo"."""
@@ -67,21 +67,27 @@ def branch_cost(branch: Branch, sorts: Sorts) -> int:
     copular = IS in (branch.link.near, branch.link.far)
     if copular and not branch.steps[0].cites:
         return PREPOSITION_ALONE
-    return sum(step_cost(step, sorts) for step in branch.steps) + NOT_IDENTITY * copular
+    steps = [step for step in branch.steps if step.cites or not to_wider_place(branch, sorts)]
+    return sum(step_cost(step, sorts) for step in steps) + NOT_IDENTITY * copular
+
+
+def spelling_cost(name: Mark, question: Question, introduced: bool = False) -> int:
+    stressed = len(question.stressed.intersection(range(name.start, name.end)))
+    base = PLAIN_NAME // (1 + introduced) if name.value.plain else STRESSED_NAME * stressed
+    return base + LONGER_NAME * (name.end - name.start)
 
 
 def name_cost(part: Part, question: Question, sorts: Sorts) -> int:
     mark, term = part.phrase.name, part.things[0]
     assert mark
-    stressed, found = len(question.stressed.intersection(range(mark.start, mark.end))), mark.value.things
-    introduced = any(noun.end == mark.start for noun in part.phrase.nouns)
-    base = PLAIN_NAME // (1 + introduced) if mark.value.plain else STRESSED_NAME * stressed
+    stressed, found = not question.stressed.isdisjoint(range(mark.start, mark.end)), mark.value.things
+    base = spelling_cost(mark, question, introduced=any(noun.end == mark.start for noun in part.phrase.nouns))
     elsewhere = any(sorts.is_text_column(role) and role not in sorts.view.roles(term) for role in part.roles)
     base += UNLIKELY_NAMESAKE * elsewhere
     if len(found) > 1:
-        farther = (bool(stressed) or found[term] >= Closeness.SYNONYM) and found[term] > min(found.values())
+        farther = (stressed or found[term] >= Closeness.SYNONYM) and found[term] > min(found.values())
         base += UNLIKELY_NAMESAKE * (farther + (thing_fit(term, part.roles, sorts) is not Fit.YES))
-    return base + LONGER_NAME * (mark.end - mark.start) + int(found[term])
+    return base + int(found[term])
 
 
 def part_cost(part: Part, way: tuple[Step, ...], question: Question, sorts: Sorts) -> int:
@@ -96,7 +102,8 @@ def part_cost(part: Part, way: tuple[Step, ...], question: Question, sorts: Sort
         total += NOUN_AGAIN * (len(nouns) - len(set(nouns)))
     for use in part.uses:
         total += NOUN_AS_ROLE + WORDING[use.role.rank] if use.role else 0
-        total += WORDING[Rank.LOOSE] * (use.describes and is_narrow(use))
+        total += WORDING[Rank.LOOSE] * use.narrow
+        total += spelling_cost(use.value, question) if use.value and not use.kinds else 0
     total -= bool(part.phrase.word("aggregate"))  # "combined" is no filler where it can be a total
     for kind in asked_kinds(part.phrase) if part.roles else ():
         total += UNLIKELY_ANSWER * (not sorts.usually(part.roles[0], kind))

@@ -37,6 +37,10 @@ class Use(Struct, frozen=True):
     kinds: tuple[str, ...] = ()
     narrows_wording: bool = False
     """The noun does word a hop, and says what its end must be too: "birth city"."""
+    narrow: bool = False
+    """It describes only some of the things that could stand here, so it may be said of one and never of a list."""
+    value: Mark | None = None
+    """The stored name that it is, by which the facts can check it: a genre, an occupation, a place."""
 
     @property
     def describes(self) -> bool:

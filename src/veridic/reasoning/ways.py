@@ -5,7 +5,7 @@ from itertools import product
 
 from veridic.facts.values import Kind
 from veridic.facts.view import Role
-from veridic.language.entries import Entry, Path, reverse
+from veridic.language.entries import Entry, Path, end_of, reverse
 from veridic.language.marks import Mark
 from veridic.language.sorts import Fit, Sorts
 from veridic.reasoning import cells, frames
@@ -23,7 +23,7 @@ class Ways:
 
     def of(self, link: Link, near: Phrase, arrival: Role | None, leeway: int) -> list[Way]:
         """`arrival` is the role that the near phrase already has. With no `leeway`, every hop has a word."""
-        if SAME in (link.near, link.far):
+        if SAME in (link.near, link.far) or self.bridges.places.is_in_itself(link, near):
             return [()]
         if link.loose and (ways := list(self.loosely(link, near))):
             return ways
@@ -81,7 +81,9 @@ class Ways:
             for path in frames.verb_paths(entry, link, self.sorts):
                 agreeing = {cite[0]: cite for cite, own, _ in nouns if own == path}
                 if entry.form.frame == "verb" or agreeing:
-                    yield (Step(path, ((link.word, entry), *agreeing.values())),)
+                    yield (step := Step(path, ((link.word, entry), *agreeing.values())),)
+                    if agreeing and {path[0], end_of(path)} & {*self.sorts.placing("in")}:
+                        yield from self.bridges.extended(step, link, near)
                 if entry.form.frame == "verb" and not agreeing:
                     yield from self.within(Step(path, ((link.word, entry),)), nouns)
                     yield from self.bridges.extended(Step(path, ((link.word, entry),)), link, near)
@@ -102,7 +104,7 @@ class Ways:
             slots = (link.near, link.far) if is_near else (link.far, link.near)
             if frames.noun_fits(cite[1], *slots, near if is_near else link.phrase, self.sorts):
                 preps = [prep for prep, own in self.prepositions(link) if own == path]
-                if preps or not self.wants_other_preposition(link, path):
+                if preps or not (self.wants_other_preposition(link, path) or self.is_inside_out(link, path)):
                     found[is_near].append(Step(path, (cite, *preps[:1])))
         for step in found[True] + found[False]:
             yield (step,)
@@ -122,11 +124,21 @@ class Ways:
                 yield from (((mark, entry), path) for path in frames.prep_paths(entry, link))
 
     def wants_other_preposition(self, link: Link, path: Path) -> bool:
-        """ "From the airport" is not the airport that is the destination."""
+        """ "From the airport" is not the airport that is the destination. The "to" of "belong to" is no such word."""
+        if link.word and frames.is_light(link):
+            return False
         opposite = next((b for a, b in (("from", "to"), ("to", "from")) if a in (link.near, link.far)), "")
         return any(entry.path in (path, reverse(path)) for entry in self.lexicon.lookup((opposite,), "prep"))
 
+    def is_inside_out(self, link: Link, path: Path) -> bool:
+        """A district in a county is not the district that the county is in."""
+        hop = path[0] if link.near == "in" else end_of(path)
+        return "in" in (link.near, link.far) and hop in self.sorts.placing("in")
+
     def by_preposition(self, link: Link, near: Phrase, arrival: Role | None) -> Iterator[Way]:
         """albums by X; a midfielder; and where no word names the relation, the shortest bridges."""
-        yield from ((Step(path, (cite,)),) for cite, path in self.prepositions(link))
+        for cite, path in self.prepositions(link):
+            yield (step := Step(path, (cite,)),)
+            if not self.sorts.view.relations[path[0][0]].owner:
+                yield from self.bridges.extended(step, link, near)
         yield from ((Step(path),) for path in self.bridges.across(link, near, arrival))

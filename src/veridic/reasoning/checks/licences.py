@@ -6,6 +6,7 @@ from veridic.language.vocabulary import AGENT, PATIENT
 from veridic.reasoning import cells, describing, fitting, frames
 from veridic.reasoning.checks.cases import Case, Objection
 from veridic.reasoning.phrases import CELL, GROUP, HEAD, MEASURE, OWNER, SAME, Link
+from veridic.reasoning.places import to_wider_place
 from veridic.reasoning.readings import Branch, Part, Step
 from veridic.vm.refusals import Reason
 
@@ -42,7 +43,17 @@ def unspoken_hops_are_the_one_way(case: Case) -> Objection | None:
             continue
         rivals = case.bridges.rivals(part, branch)
         own = next(step.path for step in branch.steps if not step.cites)
-        if own not in rivals or (len(rivals) > 1 and not branch.link.loose):  # those of a loose link all tie, and run
+        all_run = branch.link.loose or to_wider_place(branch, case.sorts)  # they tie, and must agree
+        if own not in rivals or (len(rivals) > 1 and not all_run):
+            return Objection(Reason.AMBIGUOUS_READING, "The question does not say how those two are related.")
+    return None
+
+
+def a_place_is_only_in_itself(case: Case) -> Objection | None:
+    """ "In" joins two phrases without a hop only where both are the same place."""
+    for part, branch in case.branches():
+        link = branch.link
+        if "in" in (link.near, link.far) and not (branch.steps or case.bridges.places.is_in_itself(link, part.phrase)):
             return Objection(Reason.AMBIGUOUS_READING, "The question does not say how those two are related.")
     return None
 

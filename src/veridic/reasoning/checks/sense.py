@@ -2,7 +2,8 @@
 
 from veridic.reasoning import describing, fitting, frames
 from veridic.reasoning.checks.cases import Case, Objection
-from veridic.reasoning.phrases import GROUP, IS, MODIFIER
+from veridic.reasoning.phrases import GROUP, IS, KIND_OF, MODIFIER
+from veridic.reasoning.places import INSIDE
 from veridic.reasoning.readings import Part
 from veridic.vm.refusals import Reason
 
@@ -53,6 +54,30 @@ def descriptions_only_describe(case: Case) -> Objection | None:
         if noun := describing.selecting_word(part, case.parts, case.sorts):
             reason = Reason.UNEXPLAINED_WORDS if noun.tag == "stranger" else Reason.UNKNOWN_RELATION
             return Objection(reason, f"The facts say nothing of '{case.words(noun)}' here.")
+    return None
+
+
+def only_a_category_is_its_own_kind(case: Case) -> Objection | None:
+    """A kind of genre is a genre, but a kind of director is no director."""
+    for part in case.parts:
+        word = next((word for word in part.phrase.words if word.value == KIND_OF), None)
+        beside = describing.steps_beside(part, case.parts) if word else ()
+        worded = any(mark in part.phrase.nouns for step, _ in beside for mark, _ in step.cites)
+        if word and not (worded and any(case.sorts.usually(role, "category") for role in part.roles)):
+            return Objection(Reason.UNKNOWN_RELATION, f"The facts say nothing of '{case.words(word)}' here.")
+    return None
+
+
+def no_verb_is_left_hanging(case: Case) -> Objection | None:
+    """In "the country where the author of X studied", the verb says where. It does not pick out one who studied."""
+    for part, branch in case.branches():
+        verb = branch.link.word
+        if not (verb and branch.steps and branch.link.far == "") or branch.link.negated or branch.link.claimed:
+            continue
+        fixed = part.things or any(each.name for other in part.branches for each in other.part.phrase.walk())
+        placing = all(entry.form.slots[1] in INSIDE for mark, entry in branch.steps[0].cites if mark is verb)
+        if fixed and placing and not (part.phrase.plural or case.sorts.view.relations[branch.path[0][0]].owner):
+            return Objection(Reason.UNEXPLAINED_WORDS, f"I can't account for '{case.words(verb)}' here.")
     return None
 
 

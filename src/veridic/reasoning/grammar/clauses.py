@@ -71,6 +71,7 @@ def reduced(chart: Chart, at: int) -> Parses:
         if parse[0] > mark.end or mark.value.form == "past"
     )
     yield from comparative(chart, at, None)
+    yield from through_another_verb(chart, at, None)
     for mark in (*chart.at(at, "not"), *chart.at(at, "also")):
         yield from (
             (end, marked(said, mark))
@@ -135,12 +136,21 @@ def predicate(chart: Chart, at: int, auxiliary: str, gap: Gap) -> Parses:
         yield from verbal(chart, verb, auxiliary, gap, marks)
         for joiner in (*chart.at(verb.end, "and"), *chart.at(verb.end, "or")) if gap is None else ():
             yield from sharing_an_object(chart, verb, joiner, auxiliary)
+    yield from through_another_verb(chart, at, gap)
     if chart.ordered:
         for start in chart.past(at, "comes"):
             yield from in_order(chart, start)
     if auxiliary == "be":
         for copular in (identical, placed, comparative, superlative, classed):
             yield from copular(chart, at, gap)
+
+
+def through_another_verb(chart: Chart, at: int, gap: Gap) -> Parses:
+    """(is) known to cause it; (is) responsible for making it: only the second verb says anything."""
+    for mark in chart.at(at, "before_verb"):
+        for verb in chart.at(mark.end, "verb"):
+            if verb.value.form == mark.value:
+                yield from ((end, said and marked(said, mark)) for end, said in verbal(chart, verb, "", gap, ()))
 
 
 def in_order(chart: Chart, at: int) -> Parses:
@@ -303,6 +313,9 @@ def identical(chart: Chart, at: int, gap: Gap) -> Parses:
     """is the director of Heat; is over 5000; is called Oslo; and "is" alone, before a gap."""
     yield from noun_phrases.noun_phrase(chart, at, gap)
     yield from compared(chart, at)
+    for end, role in noun_phrases.noun_phrase(chart, at, None) if gap == "in" and chart.at(at, "a") else ():
+        if role.bare and role.nouns and role.nouns[0].value.entries:  # "the country where she is a citizen"
+            yield end, role.linked(Link(GAP, HEAD, "in"))
     for mark in chart.at(at, "called"):
         yield from ((end, name.saying(mark)) for end, name in named(chart, mark.end) if name)
     for mark in chart.at(at, "without"):

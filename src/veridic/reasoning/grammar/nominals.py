@@ -8,7 +8,20 @@ from msgspec.structs import replace
 from veridic.language.marks import Mark
 from veridic.language.vocabulary import AGENT, PATIENT, SUBJECT
 from veridic.reasoning.grammar.chart import Chart, Parses, grown, rule
-from veridic.reasoning.phrases import GAP, HEAD, IS, MEASURE, MODIFIER, NOTHING, OWNER, Link, Phrase, Test, merged
+from veridic.reasoning.phrases import (
+    GAP,
+    HEAD,
+    IS,
+    KIND_OF,
+    MEASURE,
+    MODIFIER,
+    NOTHING,
+    OWNER,
+    Link,
+    Phrase,
+    Test,
+    merged,
+)
 
 PLAIN_MODIFIERS = ("other", "distinct", "same", "co", "sole", "vague", "aggregate", "both", "top", "bottom", "recorded")
 
@@ -74,6 +87,16 @@ def operator_word(chart: Chart, at: int) -> Parses:
         for mark in chart.at(at, tag):
             for start in chart.past(mark.end, "the", "all") if tag in ("aggregate", "both") else [mark.end]:
                 yield from ((end, phrase.saying(mark)) for end, phrase in modified(chart, start))
+
+
+def kind_of(chart: Chart, at: int) -> Parses:
+    """type of sport, which is a sport."""
+    for mark in chart.at(at, "empty"):
+        word = chart.question.tokens[mark.start].word
+        if word in chart.question.language.sets["kinds_of"] and chart.prep(mark.end, "of"):
+            both = Mark("empty", mark.start, mark.end + 1, KIND_OF)
+            for noun in chart.at(both.end, "noun"):
+                yield noun.end, Phrase(noun.start, nouns=(noun,), words=(both,)) if noun.value.entries else None
 
 
 def extreme_value(chart: Chart, at: int) -> Parses:
@@ -167,6 +190,7 @@ def amount(chart: Chart, at: int) -> Parses:
 
 MODIFIERS = (
     operator_word,
+    kind_of,
     extreme_value,
     extreme_thing,
     comparative_value,
@@ -239,8 +263,10 @@ def determined(chart: Chart, at: int) -> Parses:
 
 
 def described_by_any_word(chart: Chart, article: Mark) -> Parses:
-    """the kinase AKT1, where only its capitals tell the name from the word."""
+    """the kinase AKT1, where only its capitals tell the name from the word; the kinase that a drug inhibits."""
     for noun in chart.at(article.end, "stranger"):
+        if article.tag == "the" and chart.begins(noun.end, "that", "wh"):
+            yield noun.end, Phrase(noun.start, nouns=(noun,), words=(article,), strain=1)
         for name in chart.at(noun.end, "name"):
             if name.start in chart.question.stressed:
                 yield name.end, Phrase(noun.start, name, (noun,), words=(article,), strain=1)

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from veridic.language.marks import Mark
+from veridic.language.vocabulary import vocabulary
 from veridic.reasoning.grammar import clauses
 from veridic.reasoning.grammar.chart import Chart, Parse, Parses, grown, rule
 from veridic.reasoning.grammar.nominals import determined, limits, modified, named, possessed, possessive
@@ -128,6 +129,20 @@ def with_fronted_owner(chart: Chart, at: int, head: Phrase, gap: Gap) -> Parses:
         yield at, head.linked(Link(GAP, HEAD, gap))
 
 
+def with_field(chart: Chart, at: int, head: Phrase, gap: Gap) -> Parses:
+    """position in football, which is a football position."""
+    for end, prep, field in fields(chart, at) if head.nouns and not head.name else ():
+        yield end, replace(head, about=(*head.about, field), words=(*head.words, prep))
+
+
+def fields(chart: Chart, at: int) -> Iterator[tuple[int, Mark, Mark]]:
+    flags = vocabulary(chart.question.language).kind_flags
+    for prep in chart.prep(at, "in"):
+        for noun in chart.at(prep.end, "noun"):
+            if noun.value.narrow and any("field" in flags[kind] for kind in noun.value.kinds):
+                yield noun.end, prep, noun
+
+
 def with_limit(chart: Chart, at: int, head: Phrase, gap: Gap) -> Parses:
     """salary over 5000; orders over 100; salary above Ada's."""
     for end, limit in () if head.name else (*limits(chart, at), *clauses.compared(chart, at)):
@@ -223,9 +238,17 @@ def with_relative_clause(chart: Chart, at: int, head: Phrase, gap: Gap) -> Parse
         if mark.value in ("place", "time")
     ]
     starts += [(that.end, prep.value, (prep,)) for prep in chart.at(at, "prep") for that in chart.at(prep.end, "that")]
+    starts += [
+        (where.end, "from", (Mark("prep", prep.start, where.end, "from"),))
+        for prep in chart.prep(at, "from")
+        for where in chart.at(prep.end, "wh")
+        if where.value == "place"
+    ]
     starts += [(mark.end, "in", ()) for mark in chart.at(at, "that") if any(noun.value.setting for noun in head.nouns)]
     for start, slot, marks in starts:
-        yield from ((end, filled(head.saying(*marks), said)) for end, said in clauses.clause(chart, start, slot))
+        for end, clause in clauses.clause(chart, start, slot):
+            if not (clause.gap and clause.name):  # no one says "the city that Oslo is"
+                yield end, filled(head.saying(*marks), clause)
     for end, said in (*whose(chart, at), *whose_with_object(chart, at)):
         yield end, said and filled(head, said)
 
@@ -265,9 +288,10 @@ FOLLOWERS = tuple(
         ("except without", with_exception),
         ("per", with_grouping),
         ("prep", with_unit),
+        ("prep", with_field),
         ("next_to", with_neighbour),
         ("recorded", with_afterword),
-        ("verb adjective comparative not also", with_reduced_clause),
+        ("verb adjective comparative not also before_verb", with_reduced_clause),
         ("that wh prep whose", with_relative_clause),
         ("name the we", with_bare_clause),
     )

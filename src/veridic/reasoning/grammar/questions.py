@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from veridic.language.marks import Mark, Question
+from veridic.language.vocabulary import SUBJECT
 from veridic.reasoning.grammar.calculations import calculated
 from veridic.reasoning.grammar.chart import Chart, Parse, Parses
 from veridic.reasoning.grammar.clauses import (
@@ -21,8 +22,8 @@ from veridic.reasoning.grammar.clauses import (
     verbal,
 )
 from veridic.reasoning.grammar.nominals import possessive
-from veridic.reasoning.grammar.noun_phrases import followed, noun_phrase
-from veridic.reasoning.phrases import HEAD, IS, MEASURE, NOTHING, Link, Phrase, filled, merged, rerooted
+from veridic.reasoning.grammar.noun_phrases import followed, noun_phrase, with_field
+from veridic.reasoning.phrases import ASKING, GAP, HEAD, IS, MEASURE, NOTHING, Link, Phrase, filled, merged, rerooted
 
 
 class Sketch(Struct, frozen=True):
@@ -41,11 +42,19 @@ def sketches(question: Question, strain: int) -> list[Sketch]:
     for end, topic in noun_phrase(chart, 0, None) if not found else ():
         if chart.pause(end) and not topic.asks:  # "Heat, who directed it?"
             found += whole(Chart(question, strain, topic), end)
-    return found
+    return found or list(left_blank(question, strain))
+
+
+def left_blank(question: Question, strain: int) -> Iterator[Sketch]:
+    """Heat was directed by this person."""
+    blanks = [Mark("which", mark.start, mark.end) for mark in question.all("this")]
+    if len(blanks) == 1 and question.all("name") and not question.all(*ASKING):
+        chart = Chart(question.supposing(blanks), strain)
+        yield from (Sketch(root) for end, root in in_place(chart, 0) if root and end in chart.ends)
 
 
 def whole(chart: Chart, at: int) -> Iterator[Sketch]:
-    for form in (fronted, in_place, measured, terse):
+    for form in (fronted, in_place, by_what_means, measured, terse):
         for middle, phrase in form(chart, at):
             for end, root in concluded(chart, middle, phrase) if phrase else ():
                 if root and end in chart.ends:
@@ -56,13 +65,16 @@ def whole(chart: Chart, at: int) -> Iterator[Sketch]:
 
 
 def concluded(chart: Chart, at: int, root: Phrase) -> Parses:
-    """What can trail a question: ", Ada or Bob"; "in km"; "on average"; "per year"."""
+    """What can trail a question: ", Ada or Bob"; "in km"; "on average"; "per year"; "called"; "in football"."""
     yield at, root
     if at == chart.size:
         return
     for end, choice in noun_phrase(chart, at, None) if chart.pause(at) or root.links[-1:] else ():
         if choice.word("or") and choice.options:
             yield end, merged(root, choice)
+    if root.nouns and root.ask and not root.name:
+        yield from ((mark.end, root.saying(mark)) for mark in chart.at(at, "called"))
+        yield from with_field(chart, at, root, None)
     for mark in chart.at(at, "afterthought") if root.word("how_much", "how_many", "how") or root.plural else ():
         yield from concluded(chart, mark.end, root.saying(Mark("aggregate", mark.start, mark.end, mark.value)))
     if chart.at(at, "per") or chart.at(at, "except") or chart.at(at + 1, "unit"):
@@ -89,6 +101,15 @@ def inverted(chart: Chart, at: int, gap: str) -> Parses:
                             yield end, predicated(subject, whole)
                     if subject.has_gap and not gap and tag == "be":  # "which film is the director of"
                         yield middle, subject.strained(3)
+    yield from subject_last(chart, at, gap) if gap else ()
+
+
+def subject_last(chart: Chart, at: int, gap: str) -> Parses:
+    """(In which city) is located the capital of Chile?"""
+    for verb in (verb for be in chart.at(at, "be") for verb in chart.at(be.end, "verb")):
+        if verb.value.form == "past" and gap in verb.value.slots and chart.at(verb.end, "the"):
+            for end, subject in noun_phrase(chart, verb.end, None):
+                yield end, subject.linked(Link(GAP, SUBJECT, gap, verb, passive=True))
 
 
 def fronted(chart: Chart, at: int) -> Parses:
@@ -153,7 +174,19 @@ def in_place(chart: Chart, at: int) -> Parses:
     for end, said in clause(chart, at, None):
         yield end, at_question(said)
     for middle, subject in noun_phrase(chart, at, None):
-        yield from ((be.end, subject.strained()) for be in chart.at(middle, "be") if not subject.asks)
+        for be in () if subject.asks else chart.at(middle, "be"):
+            yield be.end, subject.strained()
+            for end, asked in noun_phrase(chart, be.end, None) if chart.at(be.end, "which") else ():
+                yield end, asked.linked(Link(subject, IS, HEAD)) if asked.nouns else None  # "Heat is what genre?"
+
+
+def by_what_means(chart: Chart, at: int) -> Parses:
+    """How did Ada die? It asks "by what", and never "by whom"."""
+    for how in chart.at(at, "how"):
+        asked = Phrase(how.start).saying(Mark("wh", how.start, how.end, "category"))
+        for end, said in inverted(chart, how.end, "by"):
+            root = said and at_question(filled(asked, said))
+            yield end, root if root and all(link.word for link in root.links) else None
 
 
 def measured(chart: Chart, at: int) -> Parses:
