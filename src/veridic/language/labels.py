@@ -31,6 +31,7 @@ class Label(Struct):
     verbal: bool = False
     passive: bool = False
     """It reads after "is": `located_in`."""
+    ends_in_preposition: bool = False
 
 
 class LabelReader:
@@ -50,12 +51,20 @@ class LabelReader:
             choices = [label.words[:1], label.words[2:]]
         for words in dict.fromkeys([tuple(label_words(bare)), *choices]):
             self.read_words(label, self.unpadded(words), things and self.unpadded(words) == words, things)
+        label.ends_in_preposition = not header and bool(label.words and self.preposition(label.words[-1]))
+        if not (things or header) and (measure := self.without_unit(label.words)):
+            self.read_words(label, measure, False, things)
         if header:
             label.forms += self.nouns(label.words)
             label.verbal = label.verbal and label.passive and len(label.words) > 1
         if whole != label.words:
             label.forms += self.nouns(whole)
         return label
+
+    def without_unit(self, words: Wording) -> Wording:
+        """`length_m` is a length. The last word of `opening_year` is no unit."""
+        unit = self.language.meaning(words[-1:], "unit") and words[-1] not in self.language.sets["seldom_units"]
+        return words[:-1] if unit else ()
 
     def unpadded(self, words: Wording) -> Wording:
         while len(words) > 1 and words[0] in self.language.sets["label_padding"]:

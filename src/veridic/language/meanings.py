@@ -107,7 +107,8 @@ def concepts_for(label: Label, relation: Relation, classes: Classes) -> Evoked:
     """The concepts that the whole label names; failing those, the ones that its parts do."""
     vocabulary = classes.vocabulary
     widened = [Form("noun", wording) for form in label.forms for wording in vocabulary.widened(form.wording)]
-    closely = (label.forms, widened, label.heads * label.verbal, label.derived)
+    verbatim = [Form("noun", label.words)] * label.ends_in_preposition  # `works_on` is not `works_at`
+    closely = (verbatim, label.forms, widened, label.heads * label.verbal, label.derived)
     qualified = (
         relation.owner and relation.kind.is_term and label.words[1:2] == ("of",)
     )  # a title of courtesy is no job

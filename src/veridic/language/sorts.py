@@ -47,6 +47,7 @@ class Sorts:
         self.kinds, self.fit, self.of_kind = cache(self.find_kinds), cache(self.find_fit), cache(self.find_of_kind)
         self.alike, self.kind_roles = cache(self.find_alike), cache(self.find_kind_roles)
         self.fan_out, self.placing = cache(self.find_fan_out), cache(self.find_placing)
+        self.typed = {(relation.name, False) for relation in self.view.types}
         self.roles = [
             (name, side)
             for name, r in self.view.relations.items()
@@ -159,6 +160,11 @@ class Sorts:
         # The two sides of one relation are of two sorts unless something says otherwise.
         sides = one[0] == other[0] and not self.lexicon.meanings[one[0]].has("symmetric")
         return Fit.NO if sides and not overlap and not (ours.names and theirs.names) else Fit.OPEN
+
+    def telling_roles(self, term: int) -> frozenset[Role]:
+        """Things of every sort have a type, so that role says nothing of one that has others."""
+        roles = self.view.roles(term)
+        return roles - self.typed or roles
 
     def any_fit(self, roles: Iterable[Role], role: Role) -> Fit:
         """Whether a thing that has these roles could have that one."""

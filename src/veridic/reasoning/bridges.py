@@ -41,7 +41,7 @@ class Bridges:
         if phrase.name and phrase.name.tag == "name":
             tables = {table for noun in phrase.nouns for table in noun.value.classes if table in self.view.tables}
             things = (term for term in phrase.name.value.things if not tables or self.view.table_of(term) in tables)
-            return tuple(sorted({role for term in things for role in self.view.roles(term)}))
+            return tuple(sorted({role for term in things for role in self.sorts.telling_roles(term)}))
         for noun in phrase.nouns:
             roles = [role for key in noun.value.classes for role in self.classes.roles(key)]
             roles = roles or [

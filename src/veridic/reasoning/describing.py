@@ -136,14 +136,14 @@ def is_narrow(use: Use) -> bool:
 def as_description(noun: Mark, roles: tuple[Role, ...], question: Question, sorts: Sorts) -> Use:
     """Footballers are only some of the people in a role. Rivers may be all that flows, or all of an unknown sort."""
     kinds, vocabulary = noun.value.kinds, sorts.vocabulary
-    if not noun.value.narrow or any(sorts.view.relations[role[0]].owner for role in roles):
+    if not (noun.value.narrow or noun.tag == "stranger") or any(sorts.view.relations[role[0]].owner for role in roles):
         return Use(noun, kinds=kinds, narrow=noun.value.narrow)
     names = question.marks[noun.start].get("name", ())
     value = next((name for name in names if name.end == noun.end and name.value.classifies), None)
     known = [name for role in roles for name in sorts.kinds(role).names[:1]]
     whole = [kind for kind in kinds if not vocabulary.nouns_of[kind] and not vocabulary.is_a(kind, "agent")]
     is_all = bool(roles) and not value and any(name in whole for name in known or whole)
-    return Use(noun, kinds=kinds, narrow=not is_all, value=value)
+    return Use(noun, kinds=kinds, narrow=bool(value) or (noun.value.narrow and not is_all), value=value)
 
 
 def as_setting(link: Link, near: Phrase, sorts: Sorts) -> Use | None:

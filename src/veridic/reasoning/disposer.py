@@ -48,6 +48,7 @@ CHECKS = (
     counts.counts_could_be_several,
     licences.no_hop_is_undone,
     licences.unspoken_hops_are_the_one_way,
+    licences.a_denial_covers_every_depth,
 )
 PROGRAM_CHECKS = (
     shapes.a_percentage_is_a_number,

@@ -62,7 +62,8 @@ def value_fit(term: int, value: Mark, sorts: Sorts) -> Fit:
 
 def thing_fit(term: int, roles: tuple[Role, ...], sorts: Sorts) -> Fit:
     own = sorts.view.roles(term)
-    return min((Fit.YES if role in own else sorts.any_fit(own, role) for role in roles), default=Fit.YES)
+    fits = (Fit.YES if role in own else sorts.any_fit(sorts.telling_roles(term), role) for role in roles)
+    return min(fits, default=Fit.YES)
 
 
 def best_things(

@@ -5,6 +5,7 @@ These are the only hops between triples that may go unspoken beside a spoken one
 
 from functools import cache
 
+from veridic.facts.values import terms
 from veridic.facts.view import Role
 from veridic.language.entries import Path, end_of, reverse
 from veridic.language.sorts import Fit, Sorts
@@ -25,8 +26,12 @@ class Places:
         """From one end of a spoken step to the phrase on that side, which has these `hints`."""
         sorts, holding = self.sorts, self.sorts.placing("in")
         own, others = (link.far, link.near) if phrase is link.phrase else (link.near, link.far)
-        if role in holding and others in INSIDE and self.nests_in_itself(role) and has_class(phrase, other):
-            return [reverse((role,) * depth) for depth in range(1, DEEPEST + 1)]
+        if role in holding and others in INSIDE and self.nests_in_itself(role):
+            asked = has_class(phrase) or link.claimed or link.negated
+            if has_class(other) or (asked and self.holds_places(other, role)):
+                return [reverse((role,) * depth) for depth in range(1, DEEPEST + 1)]
+        elif own in INSIDE and role[1] and sorts.usually(role, "place") and (nested := self.nested(role, phrase)):
+            return nested
         if not hints or sorts.any_fit(hints, role) is Fit.YES or not sorts.value_kind(end_of((role,))).is_term:
             return []
         if own in INSIDE and sorts.usually(role, "place") and (role[1] or link.word):
@@ -40,6 +45,23 @@ class Places:
 
     def nests_in_itself(self, hop: Role) -> bool:
         return hop in self.sorts.profile(end_of((hop,)))
+
+    def holds_places(self, phrase: Phrase, hop: Role) -> bool:
+        """Whether it names a place in which lie others that hold something in their turn."""
+        relation = self.sorts.view.relations[hop[0]]
+        inner = relation.follow(terms(sorted(things_named(phrase))), not hop[1]).values
+        return len(relation.follow(inner, not hop[1]).values) > 0
+
+    def nested(self, role: Role, outer: Phrase) -> list[Path]:
+        """Where one relation leads from a street to a continent, each depth is tried."""
+        held = {own for term in things_named(outer) for own in self.sorts.view.roles(term)}
+        return [
+            (hop,) * depth
+            for hop in self.sorts.placing("in")
+            if self.nests_in_itself(hop) and self.takes(role, hop) and role != end_of((hop,))
+            if has_class(outer) or (end_of((hop,)) in held and role not in held)
+            for depth in range(1, DEEPEST + 1)
+        ]
 
     def find_outward(self, starts: tuple[Role, ...], first: tuple[Role, ...], ends: tuple[Role, ...]) -> list[Path]:
         """The shortest paths that begin with one of the `first` hops, and go on to ever wider places."""
@@ -81,6 +103,9 @@ def to_wider_place(branch: Branch, sorts: Sorts) -> bool:
     return len(branch.steps) > 1 and not any(sorts.view.relations[relation].owner for relation, _ in branch.path)
 
 
-def has_class(*phrases: Phrase) -> bool:
-    """Where one relation leads from a street to a continent, only a class can say how far to follow it."""
-    return any(noun.value.classes for phrase in phrases for noun in phrase.nouns)
+def has_class(phrase: Phrase) -> bool:
+    return not phrase.name and any(noun.value.classes for noun in phrase.nouns)
+
+
+def things_named(phrase: Phrase) -> list[int]:
+    return list(phrase.name.value.things) if phrase.name and phrase.name.tag == "name" else []

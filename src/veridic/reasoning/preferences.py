@@ -103,7 +103,7 @@ def part_cost(part: Part, way: tuple[Step, ...], question: Question, sorts: Sort
     for use in part.uses:
         total += NOUN_AS_ROLE + WORDING[use.role.rank] if use.role else 0
         total += WORDING[Rank.LOOSE] * use.narrow
-        total += spelling_cost(use.value, question) if use.value and not use.kinds else 0
+        total += spelling_cost(use.value, question) if use.value and use.noun not in part.phrase.nouns else 0
     total -= bool(part.phrase.word("aggregate"))  # "combined" is no filler where it can be a total
     for kind in asked_kinds(part.phrase) if part.roles else ():
         total += UNLIKELY_ANSWER * (not sorts.usually(part.roles[0], kind))

@@ -8,6 +8,7 @@ from veridic.facts.view import Role
 from veridic.language.entries import Entry, Path, end_of, reverse
 from veridic.language.marks import Mark
 from veridic.language.sorts import Fit, Sorts
+from veridic.language.vocabulary import Rank
 from veridic.reasoning import cells, frames
 from veridic.reasoning.bridges import Bridges, is_spelt
 from veridic.reasoning.phrases import CELL, GROUP, MEASURE, SAME, Link, Phrase
@@ -102,6 +103,8 @@ class Ways:
         found: dict[bool, list[Step]] = {True: [], False: []}
         for cite, path, is_near in self.nouns(link, near):
             slots = (link.near, link.far) if is_near else (link.far, link.near)
+            if self.is_rather_a_class(*cite) and slots[1] not in frames.OWNING:
+                continue
             if frames.noun_fits(cite[1], *slots, near if is_near else link.phrase, self.sorts):
                 preps = [prep for prep, own in self.prepositions(link) if own == path]
                 if preps or not (self.wants_other_preposition(link, path) or self.is_inside_out(link, path)):
@@ -116,6 +119,10 @@ class Ways:
         ):
             if first.path != reverse(second.path) and self.sorts.fit(first.end, second.start) is Fit.YES:
                 yield first, second
+
+    def is_rather_a_class(self, noun: Mark, entry: Entry) -> bool:
+        """The museums in a city are those of that class, though a painting's museum is where it hangs."""
+        return entry.rank is Rank.LOOSE and any(key not in self.sorts.view.tables for key in noun.value.classes)
 
     def prepositions(self, link: Link) -> Iterator[tuple[Cite, Path]]:
         for slot in (link.near, link.far):

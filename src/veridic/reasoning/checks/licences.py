@@ -58,6 +58,22 @@ def a_place_is_only_in_itself(case: Case) -> Objection | None:
     return None
 
 
+def a_denial_covers_every_depth(case: Case) -> Objection | None:
+    """Those not born in a country are not all but those whose birthplace is the country itself."""
+    for part, branch in case.branches():
+        link, steps, near = branch.link, branch.steps, part.phrase
+        if not (link.negated and steps) or case.sorts.view.relations[branch.path[0][0]].owner:
+            continue
+        if len(steps) == 1:
+            beyond = case.bridges.beyond
+            missed = beyond(steps[0].end, link.phrase, near, link) or beyond(steps[0].start, near, link.phrase, link)
+        else:
+            missed = [] if all(step.cites for step in steps) else case.bridges.rivals(part, branch)[1:]
+        if missed:
+            return Objection(Reason.AMBIGUOUS_READING, "Places lie in others here, at any depth. Ask what is in it.")
+    return None
+
+
 def direction_fits(case: Case) -> Objection | None:
     """Each hop runs as its wording's frame says, and each phrase stands where its slot says."""
     for part, branch in case.branches():

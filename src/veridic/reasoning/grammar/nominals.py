@@ -17,6 +17,7 @@ from veridic.reasoning.phrases import (
     MODIFIER,
     NOTHING,
     OWNER,
+    SAME,
     Link,
     Phrase,
     Test,
@@ -43,7 +44,10 @@ def common(chart: Chart, at: int) -> Parses:
             yield end, name and merged(phrase, name, 2 * chart.pause(noun.end))
     for mark in chart.at(at, "name"):
         if mark.value.classifies:
-            yield mark.end, Phrase(mark.start).linked(Link(Phrase(mark.start, mark), HEAD, IS))
+            link = Link(Phrase(mark.start, mark), HEAD, IS)
+            yield mark.end, Phrase(mark.start).linked(link)
+            for one in chart.at(mark.end, "name") if mark.end in chart.question.stressed else ():  # the comedy Heat
+                yield one.end, Phrase(one.start, one).linked(link, 1)
     for mark in chart.at(at, "one"):
         yield mark.end, Phrase(mark.start, words=(mark,), strain=1)
 
@@ -293,9 +297,10 @@ def question_phrase(chart: Chart, at: int) -> Parses:
 def possessed(chart: Chart, end: int, owner: Phrase) -> Parses:
     for mark in chart.at(end, "poss"):
         yield from ((name.end, owner) for name in chart.at(mark.end, "name_word") if not owner.name)
-        yield from (
-            (last, head.linked(Link(owner, HEAD, OWNER, marks=(mark,)))) for last, head in modified(chart, mark.end)
-        )
+        for last, head in modified(chart, mark.end):
+            if head.word("co") and not head.links:  # Ada's co-authors are the authors of what she is an author of
+                yield last, head.linked(Link(NOTHING.tested(Test(SAME, owner, (mark,))), HEAD, "of"))
+            yield last, head.linked(Link(owner, HEAD, OWNER, marks=(mark,)))
 
 
 @rule
