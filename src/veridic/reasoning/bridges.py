@@ -5,7 +5,7 @@ narrowed: the tracks of an invoice's customer's other invoices are not that invo
 """
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 from veridic.facts.values import Kind
 from veridic.facts.view import Role
@@ -35,6 +35,7 @@ class Bridges:
     def __init__(self, sorts: Sorts) -> None:
         self.sorts, self.lexicon, self.view, self.classes = sorts, sorts.lexicon, sorts.view, sorts.lexicon.classes
         self.between, self.places = cache(self.find_between), Places(sorts)
+        self.measuring = lru_cache(1 << 10)(self.find_measuring)
 
     def hints(self, phrase: Phrase) -> Hints:
         """What a phrase's own words say of its sort. Empty where they say nothing."""
@@ -61,13 +62,16 @@ class Bridges:
             ),
             None,
         ):
-            return tuple(role for role in self.sorts.roles if self.could_measure(role, limit.value))
+            return self.measuring(limit.value)
         if is_spelt(phrase):
             return tuple((name, True) for table in self.view.tables.values() for name in table.named_by)
         if phrase.word("in_time", "sooner"):
             return tuple(self.sorts.kind_roles("time"))
         classed = (role for link in phrase.links if link.far == IS for role in self.hints(link.phrase))
         return tuple((relation, False) for relation, _ in filter(self.lexicon.classifies, classed))
+
+    def find_measuring(self, quantity: Quantity) -> Hints:
+        return tuple(role for role in self.sorts.roles if self.could_measure(role, quantity))
 
     def could_measure(self, role: Role, quantity: Quantity) -> bool:
         """A date or a year goes with dates, and a unit with its like. A bare number says nothing of what it counts."""
@@ -236,7 +240,7 @@ class Bridges:
     def beyond(self, role: Role, phrase: Phrase, other: Phrase, link: Link) -> list[Path]:
         """From one end of a spoken step to the phrase on that side. `other` is the phrase at the step's other end."""
         if not self.view.relations[role[0]].owner:
-            placed = self.sorts.placing("in")
+            placed = self.sorts.placing("in") and self.sorts.value_kind(role).is_term
             return self.places.beyond(role, self.hints(phrase), phrase, other, link) if placed else []
         hints = self.hints(phrase) if self.classes.table_of(role) else ()
         if not hints or self.sorts.any_fit(hints, role) is Fit.YES:

@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from veridic.language.marks import Mark, Question
-from veridic.language.vocabulary import SUBJECT
+from veridic.language.vocabulary import AGENT, PATIENT, SUBJECT
 from veridic.reasoning.grammar.calculations import calculated
 from veridic.reasoning.grammar.chart import Chart, Parse, Parses
 from veridic.reasoning.grammar.clauses import (
@@ -126,10 +126,23 @@ def fronted(chart: Chart, at: int) -> Parses:
                 yield end, said and at_question(filled(asked, said))  # "what year was Ada born"
             for end, subject in classified(chart, middle, asked) if not gap else ():
                 yield end, asked.linked(Link(subject, IS, HEAD)) if asked.ask else None
+            for end, said in done_twice(chart, middle) if not gap else ():
+                yield end, said and at_question(merged(asked, said))
             for end, said in by_anyone(chart, middle) if not gap else ():
                 yield end, said and at_question(merged(asked, said))
             for end, said in () if prep else existing(chart, middle):
                 yield end, said and at_question(merged(asked, said))
+
+
+def done_twice(chart: Chart, at: int) -> Parses:
+    """(Which films) did Ada both write and direct?"""
+    for middle, subject in (parse for do in chart.at(at, "do") for parse in noun_phrase(chart, do.end, None)):
+        for verb in (verb for start in chart.past(middle, "both") for verb in chart.at(start, "verb")):
+            for joiner in chart.at(verb.end, "and"):
+                first = NOTHING.linked(Link(subject, PATIENT, AGENT, verb, (joiner, *chart.at(middle, "both"))))
+                for end, said in predicates(chart, joiner.end, "do", ""):
+                    second = (whole := predicated(subject, said)) and said.has_gap and filled(first, whole)
+                    yield end, second or None
 
 
 def by_anyone(chart: Chart, at: int) -> Parses:
