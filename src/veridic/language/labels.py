@@ -31,6 +31,7 @@ class Label(Struct):
     verbal: bool = False
     passive: bool = False
     """It reads after "is": `located_in`."""
+    ends_in_preposition: bool = False
 
 
 class LabelReader:
@@ -50,12 +51,20 @@ class LabelReader:
             choices = [label.words[:1], label.words[2:]]
         for words in dict.fromkeys([tuple(label_words(bare)), *choices]):
             self.read_words(label, self.unpadded(words), things and self.unpadded(words) == words, things)
+        label.ends_in_preposition = not header and bool(label.words and self.preposition(label.words[-1]))
+        if not (things or header) and (measure := self.without_unit(label.words)):
+            self.read_words(label, measure, False, things)
         if header:
             label.forms += self.nouns(label.words)
             label.verbal = label.verbal and label.passive and len(label.words) > 1
         if whole != label.words:
             label.forms += self.nouns(whole)
         return label
+
+    def without_unit(self, words: Wording) -> Wording:
+        """`length_m` is a length. The last word of `opening_year` is no unit."""
+        unit = self.language.meaning(words[-1:], "unit") and words[-1] not in self.language.sets["seldom_units"]
+        return words[:-1] if unit else ()
 
     def unpadded(self, words: Wording) -> Wording:
         while len(words) > 1 and words[0] in self.language.sets["label_padding"]:
@@ -121,7 +130,7 @@ class LabelReader:
             verbs = self.bases(words[:1], "plural")
             noun = any(self.is_noun(verb) for verb in verbs)
             verbs = [] if noun and (len(words) > 1 or not self.is_verb(verbs)) else verbs
-        if not verbs or (self.is_noun(words) and not self.is_verb(verbs)):
+        if not verbs or (self.is_noun(words) and not self.is_verb(verbs)) or self.is_no_verb_alone(words):
             return False
         label.verbal = len(words) == 1 or self.is_verb(verbs)
         rest = words[1:]
@@ -202,6 +211,11 @@ class LabelReader:
     def is_noun(self, wording: Wording) -> bool:
         evoked = self.vocabulary.evoked
         return wording in self.vocabulary.kind_nouns or Form("noun", wording) in evoked
+
+    def is_no_verb_alone(self, words: Wording) -> bool:
+        """A known noun that only looks like "it does so", since that verb takes no object: `headquarters`."""
+        forms = [Form("verb", verb, TRANSITIVE, side) for verb in self.bases(words, "plural") for side in (False, True)]
+        return bool(forms) and self.is_noun(words) and not any(form in self.vocabulary.evoked for form in forms)
 
     def is_verb(self, wordings: list[Wording]) -> bool:
         return any(wording in self.vocabulary.verbs for wording in wordings)

@@ -5,7 +5,7 @@ narrowed: the tracks of an invoice's customer's other invoices are not that invo
 """
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 from veridic.facts.values import Kind
 from veridic.facts.view import Role
@@ -15,6 +15,7 @@ from veridic.language.sorts import Fit, Sorts
 from veridic.language.vocabulary import AGENT, PATIENT, SUBJECT, Rank
 from veridic.reasoning import fitting
 from veridic.reasoning.phrases import CELL, GROUP, HEAD, IS, MODIFIER, OWNER, Link, Phrase
+from veridic.reasoning.places import Places
 from veridic.reasoning.readings import Branch, Part, Step
 from veridic.vm.syntax import TEXT_TESTS
 from veridic.vm.units import conversion
@@ -33,14 +34,15 @@ def is_spelt(phrase: Phrase) -> bool:
 class Bridges:
     def __init__(self, sorts: Sorts) -> None:
         self.sorts, self.lexicon, self.view, self.classes = sorts, sorts.lexicon, sorts.view, sorts.lexicon.classes
-        self.between = cache(self.find_between)
+        self.between, self.places = cache(self.find_between), Places(sorts)
+        self.measuring = lru_cache(1 << 10)(self.find_measuring)
 
     def hints(self, phrase: Phrase) -> Hints:
         """What a phrase's own words say of its sort. Empty where they say nothing."""
         if phrase.name and phrase.name.tag == "name":
             tables = {table for noun in phrase.nouns for table in noun.value.classes if table in self.view.tables}
             things = (term for term in phrase.name.value.things if not tables or self.view.table_of(term) in tables)
-            return tuple(sorted({role for term in things for role in self.view.roles(term)}))
+            return tuple(sorted({role for term in things for role in self.sorts.telling_roles(term)}))
         for noun in phrase.nouns:
             roles = [role for key in noun.value.classes for role in self.classes.roles(key)]
             roles = roles or [
@@ -60,13 +62,16 @@ class Bridges:
             ),
             None,
         ):
-            return tuple(role for role in self.sorts.roles if self.could_measure(role, limit.value))
+            return self.measuring(limit.value)
         if is_spelt(phrase):
             return tuple((name, True) for table in self.view.tables.values() for name in table.named_by)
         if phrase.word("in_time", "sooner"):
             return tuple(self.sorts.kind_roles("time"))
         classed = (role for link in phrase.links if link.far == IS for role in self.hints(link.phrase))
         return tuple((relation, False) for relation, _ in filter(self.lexicon.classifies, classed))
+
+    def find_measuring(self, quantity: Quantity) -> Hints:
+        return tuple(role for role in self.sorts.roles if self.could_measure(role, quantity))
 
     def could_measure(self, role: Role, quantity: Quantity) -> bool:
         """A date or a year goes with dates, and a unit with its like. A bare number says nothing of what it counts."""
@@ -223,7 +228,7 @@ class Bridges:
         return not (narrowed and fans_out) and self.classes.table_of(end_of((hop,))) not in visited
 
     def extended(self, step: Step, link: Link, near: Phrase) -> Iterator[tuple[Step, ...]]:
-        """A spoken step, and the bridge from either end of it to a phrase in another table."""
+        """A spoken step, and the bridge from either end of it to a phrase in another table, or to a wider place."""
         dated = Kind.DATE in map(self.sorts.value_kind, (step.start, step.end))
         if dated and all(entry.rank is Rank.LOOSE or entry.form.frame == "carrier" for _, entry in step.cites):
             return  # a song is not of the year in which it was sold
@@ -234,7 +239,10 @@ class Bridges:
 
     def beyond(self, role: Role, phrase: Phrase, other: Phrase, link: Link) -> list[Path]:
         """From one end of a spoken step to the phrase on that side. `other` is the phrase at the step's other end."""
-        hints = self.hints(phrase) if self.classes.table_of(role) or self.nesting(role) > 0 else ()
+        if not self.view.relations[role[0]].owner:
+            placed = self.sorts.placing("in") and self.sorts.value_kind(role).is_term
+            return self.places.beyond(role, self.hints(phrase), phrase, other, link) if placed else []
+        hints = self.hints(phrase) if self.classes.table_of(role) else ()
         if not hints or self.sorts.any_fit(hints, role) is Fit.YES:
             return []
         several = (
@@ -254,8 +262,8 @@ class Bridges:
         """
         for relation, inverse in path:
             own = self.view.relations[relation]
-            if not own.owner and self.nesting((relation, inverse)) >= 0:
-                return False  # a city is on its country's continent, and that is all that triples lend
+            if not own.owner:
+                return False
             if inverse and (own.joins or not self.lexicon.is_named_for_target(relation)):
                 return False
             if not inverse and own.target and not several and not self.lexicon.is_named_for_target(relation):

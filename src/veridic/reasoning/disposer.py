@@ -15,13 +15,16 @@ from veridic.vm.refusals import Reason, Refused
 CHECKS = (
     licences.every_node_is_licensed,
     licences.direction_fits,
+    licences.a_place_is_only_in_itself,
     licences.columns_are_named,
     licences.nesting_fits,
     sense.types_agree,
     sense.answer_type_fits,
     sense.descriptions_only_describe,
+    sense.only_a_category_is_its_own_kind,
     licences.adjectives_fit,
     sense.the_one_meant_is_known,
+    sense.no_verb_is_left_hanging,
     rows.like_is_compared_with_like,
     rows.a_verb_is_not_identity,
     rows.rows_are_the_named_things_own,
@@ -45,6 +48,7 @@ CHECKS = (
     counts.counts_could_be_several,
     licences.no_hop_is_undone,
     licences.unspoken_hops_are_the_one_way,
+    licences.a_denial_covers_every_depth,
 )
 PROGRAM_CHECKS = (
     shapes.a_percentage_is_a_number,
