@@ -32,6 +32,8 @@ class Meaning(Struct, frozen=True):
         """Whether a thing has only one, as far as the words tell: a noun does unless the vocabulary says otherwise."""
         if not relation.kind.is_term or not self.concepts:
             return not relation.kind.is_term or (not self.label.verbal and relation.key not in NAMING)
+        if self.has("split") and not relation.owner:
+            return not any(backwards for _, backwards, _ in self.concepts)
         nouns = any(
             form.frame == "noun" and form.inverse == backwards for c, backwards, _ in self.concepts for form in c.forms
         )
@@ -100,6 +102,9 @@ def meaning_of(labels: list[Label], relation: Relation, classes: Classes) -> Mea
         concepts += [
             (c, False, Rank.LOOSE) for c in classes.vocabulary.concepts.values() if relation.unit in c.measures
         ]
+    split = [(c, back) for c, back, rank in concepts if "split" in c.flags and rank is Rank.SYNONYM]
+    if not relation.owner:  # a father is a parent too
+        concepts += [(classes.vocabulary.concepts[c.definition[0]], back, Rank.SYNONYM) for c, back in split]
     return Meaning(replace(labels[0], kinds=next(filter(None, (label.kinds for label in labels)), [])), concepts)
 
 

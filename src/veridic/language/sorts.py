@@ -14,7 +14,7 @@ from msgspec import Struct
 from veridic.facts.values import Kind, Values, terms
 from veridic.facts.view import Role
 from veridic.language.classes import MOST, SAMPLE
-from veridic.language.entries import Path, end_of
+from veridic.language.entries import Entry, Path, end_of
 from veridic.language.lexicon import Lexicon
 from veridic.language.meanings import holds_years
 from veridic.language.vocabulary import Rank
@@ -48,6 +48,8 @@ class Sorts:
         self.alike, self.kind_roles = cache(self.find_alike), cache(self.find_kind_roles)
         self.fan_out, self.placing = cache(self.find_fan_out), cache(self.find_placing)
         self.typed = {(relation.name, False) for relation in self.view.types}
+        self.split = {name for name, meaning in lexicon.meanings.items() if meaning.has("split")}
+        self.split -= {name for name, relation in self.view.relations.items() if relation.owner}
         self.roles = [
             (name, side)
             for name, r in self.view.relations.items()
@@ -246,6 +248,13 @@ class Sorts:
     def is_personal(self, path: Path) -> bool:
         """Whether it leads to someone, or to a thing of the sort that it starts from."""
         return self.usually(end_of(path), "person") or not self.ends_differ(path)
+
+    def together(self, entry: Entry) -> list[Path]:
+        """All the paths that a wording means at once: where the data has fathers and mothers, parents are both."""
+        others = self.lexicon.lookup(entry.form.wording, entry.form.frame) if self.split else []
+        paths = [e.path for e in others if (e.form, e.only) == (entry.form, entry.only) and e.rank <= Rank.SYNONYM]
+        in_parts = entry.path in paths and any(name in self.split for path in paths for name, _ in path)
+        return paths if in_parts else [entry.path]
 
     def is_symmetric(self, relation: str) -> bool:
         return (

@@ -98,7 +98,11 @@ class Grounder:
             for entry in sense.entries
             if entry.rank <= Rank.SYNONYM or not (sense.kinds or entry.rank is Rank.ALIAS)
         ]
-        roles_named = [Use(noun, role=entry) for entry in entries if self.leeway and not entry.unsure]
+        roles_named = [
+            Use(noun, role=entry)
+            for entry in entries
+            if self.leeway and not entry.unsure and len(self.sorts.together(entry)) == 1
+        ]
         if sense.entries and not sense.kinds:
             return roles_named
         return [*roles_named, describing.as_description(noun, roles, self.question, self.sorts)]

@@ -87,7 +87,10 @@ class Compilation:
             narrow = next((entry for _, entry in step.cites if entry.only), None)
             if narrow and narrow.only and narrow.path != path:
                 node = having(node, *narrow.only)
-            node = self.hops(node, path)
+            paths = [path]
+            for _, entry in step.cites[:1]:
+                paths = [each if entry.path == path else reverse(each) for each in self.sorts.together(entry)]
+            node = chain("union", (self.hops(node, each) for each in paths))
             if narrow and narrow.only and narrow.path == path:
                 node = having(node, *narrow.only)
         return node
