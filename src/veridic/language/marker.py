@@ -1,6 +1,7 @@
 """Putting the marks on a question."""
 
 from functools import cache, lru_cache
+from itertools import product
 from typing import Any
 
 from veridic.facts.values import Kind
@@ -66,6 +67,7 @@ class Marker:
             if not words[start].isalpha() or words[start][:3] in self.language.quantity_starts:
                 for end, quantity in quantities(question.tokens, start, self.language):
                     question.add(Mark("quantity", start, end, quantity))
+        self.mark_split_nouns(question, words)
         if self.view.tables:
             self.tables.mark_words(question, words)
         self.names.mark(question, words)
@@ -96,6 +98,15 @@ class Marker:
                     question.operator_words.update(range(start, end))
             if not goes_on:
                 return
+
+    def mark_split_nouns(self, question: Question, words: Wording) -> None:
+        """In "the cause of Ada's death" the noun is "cause of death"."""
+        for poss, prep in product(question.all("poss"), question.all("prep")):
+            if prep.start > 0 and prep.end < poss.start and poss.end < len(words):
+                for tag, sense in self.meanings((*words[prep.start - 1 : prep.end], words[poss.end]))[0]:
+                    if tag == "noun" and sense.entries:
+                        question.add_known(rest := Mark("split_end", poss.start, poss.end + 1))
+                        question.add_known(Mark("split", prep.start - 1, prep.end, (sense, rest)))
 
     def find_meanings(self, words: Wording) -> tuple[list[Tagged], bool]:
         """What these words could be, and whether a longer wording begins with them."""

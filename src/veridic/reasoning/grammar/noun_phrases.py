@@ -66,6 +66,17 @@ def is_parallel(first: Phrase, rest: Phrase) -> bool:
 def simple(chart: Chart, at: int, gap: Gap) -> Parses:
     yield from grown(chart, possessive(chart, at, gap == ""), lambda end, head: followed(chart, end, head, gap))
     yield from limits(chart, at)
+    yield from split_noun(chart, at)
+
+
+def split_noun(chart: Chart, at: int) -> Parses:
+    """the cause of Ada's death."""
+    for mark in (mark for the in chart.at(at, "the") for mark in chart.at(the.end, "split")):
+        sense, rest = mark.value
+        noun, end = Mark("noun", mark.start, mark.end, sense), Mark("empty", rest.start, rest.end)
+        for middle, owner in noun_phrase(chart, mark.end, None):
+            if middle == rest.start:
+                yield rest.end, Phrase(noun.start, nouns=(noun,), words=(end,)).linked(Link(owner, HEAD, "of"))
 
 
 def followed(chart: Chart, at: int, head: Phrase, gap: Gap) -> Parses:
