@@ -12,6 +12,7 @@ from veridic.language.entries import end_of
 from veridic.language.sorts import Sorts
 from veridic.language.vocabulary import Rank
 from veridic.vm.results import Result
+from veridic.vm.signatures import Type
 from veridic.vm.syntax import BINDERS, IT, PRECEDENCE, Node, thing
 
 MOST_SPOKEN = 10
@@ -22,10 +23,11 @@ class Phrasing:
     def __init__(self, sorts: Sorts) -> None:
         self.sorts, self.lexicon, self.view = sorts, sorts.lexicon, sorts.view
         self.language = sorts.lexicon.language
+        self.patterns, self.openings = self.language.patterns, self.language.sets["openings"]
         self.hop_pattern = cache(self.find_hop_pattern)
 
     def say(self, key: str, *parts: object) -> str:
-        return self.language.patterns[key].format(*parts)
+        return self.patterns[key].format(*parts)
 
     def words(self, node: Node, names: Names | None = None, several: bool = False) -> str:
         """`names` says how to put certain nodes, and `several` that this one is known to give more than one."""
@@ -54,9 +56,9 @@ class Phrasing:
         rest = [self.words(argument, inner, several and node.op in sets["of_several"]) for argument in node.args[1:]]
         if node.op in ("rows", "ask"):
             rest = [self.say("list").join(rest[rest[:1] == [self.say("it")] :])]
-        for key, text in ((f"{node.op} its", "".join(rest[-1:])), (f"{node.op} the", first)):
-            opening = key.split()[-1] + " "
-            if key in self.language.patterns and text.startswith(opening):
+        for word, pattern, text in (("its", "its", "".join(rest[-1:])), ("the", "all", first)):
+            key, opening = f"{node.op} {word}", self.patterns[pattern].partition("{")[0]
+            if key in self.patterns and text.startswith(opening):
                 return self.say(key, first, *rest[:-1], text.removeprefix(opening))
         return self.say(node.op, first, *rest, node.word)
 
@@ -67,15 +69,24 @@ class Phrasing:
 
     def leaf(self, node: Node) -> str:
         if node.op == "all":
-            return self.say("all", self.language.plural(" ".join(label_words(self.view.class_name(node.word)))))
+            return self.class_words(node.word)
         if node.op == "thing":
             return self.view.name(self.view.thing(node.word)[0])
         if node.op in ("subjects", "objects"):
             return self.hop_pattern(self.role(node), False, True).replace("{}", self.say("anything"), 1)
-        return self.language.patterns.get(node.op, "{}").format(node.word)
+        return self.patterns.get(node.op, "{}").format(node.word)
+
+    def class_words(self, key: str) -> str:
+        return self.say("all", self.language.plural(" ".join(label_words(self.view.class_name(key)))))
+
+    def label(self, relation: str) -> str:
+        return " ".join(self.lexicon.meanings[relation].label.words)
 
     def noun(self, relation: str, inverse: bool) -> str | None:
-        """The label where it is a noun for that end, else the vocabulary's first."""
+        return next(self.nouns_for(relation, inverse), None)
+
+    def nouns_for(self, relation: str, inverse: bool) -> Iterator[str]:
+        """The label where it is a noun for that end, then the vocabulary's."""
         meaning = self.lexicon.meanings[relation]
         own = (form for form in meaning.label.forms if form.frame == "noun" and not meaning.label.verbal)
         general = (
@@ -84,7 +95,7 @@ class Phrasing:
             for form, rank in concept.forms.items()
             if form.frame == "noun" and max(rank, closeness) is Rank.SYNONYM
         )
-        return next((" ".join(form.wording) for form in (*own, *general) if form.inverse == inverse), None)
+        return (" ".join(form.wording) for form in (*own, *general) if form.inverse == inverse)
 
     def sort_noun(self, role: Role) -> str:
         table = self.lexicon.classes.table_of(role)
@@ -129,19 +140,25 @@ class Phrasing:
         roles = (role for role in self.view.roles(term) if role[0] not in naming)
         for role in sorted(roles, key=lambda role: (role[1], not relations[role[0]].kind.is_term, role[0]))[:20]:
             values = relations[role[0]].follow(terms([term]), role[1]).values.take(slice(0, 1))
-            label = " ".join(self.lexicon.meanings[role[0]].label.words)
             for value in self.view.show(values):
-                yield role, self.say("fact back" if role[1] else "fact", label, value)
+                yield role, self.say("fact back" if role[1] else "fact", self.label(role[0]), value)
 
     def sentence(self, program: Node, reading: str, result: Result) -> str:
+        return self.telling(program, reading, result.answers, result.type)
+
+    def telling(self, program: Node, reading: str, answers: list[str], answer_type: Type) -> str:
         """The reply's text. A long list is cut short here, and is whole in the answers."""
-        answers, unit = result.answers, result.type.unit
-        if result.type.kind is Kind.BOOLEAN and program.op not in ("hop", "each"):
+        if answer_type.kind is Kind.BOOLEAN and program.op not in ("hop", "each"):
             return self.say(answers[0], reading)
-        shown = [f"{answer} {unit}".rstrip() for answer in answers[:MOST_SPOKEN]]
+        shown = [self.spoken(answer, answer_type.unit) for answer in answers[:MOST_SPOKEN]]
         if len(answers) > MOST_SPOKEN:
             shown.append(self.say("more", f"{len(answers) - MOST_SPOKEN:,}"))
-        listed = self.say("last", self.say("list").join(shown[:-1]), shown[-1]) if len(shown) > 1 else shown[0]
-        plain = len(shown) == 1 and (program.op == "hop" or not result.type.kind.is_term)
-        text = self.say("one" if plain else "several", reading, listed)
-        return text[0].upper() + text[1:] if reading.split()[0] in self.language.sets["openings"] else text
+        plain = len(shown) == 1 and (program.op == "hop" or not answer_type.kind.is_term)
+        text = self.say("one" if plain else "several", reading, self.listed(shown))
+        return text[0].upper() + text[1:] if reading.split()[0] in self.openings else text
+
+    def spoken(self, answer: str, unit: str) -> str:
+        return f"{answer} {unit}".rstrip()
+
+    def listed(self, texts: list[str]) -> str:
+        return self.say("last", self.say("list").join(texts[:-1]), texts[-1]) if len(texts) > 1 else texts[0]

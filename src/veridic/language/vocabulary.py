@@ -198,8 +198,11 @@ class Vocabulary:
         return (word,)
 
     def is_word(self, word: str) -> bool:
+        return word in self.abbreviations or self.is_plain_word(word)
+
+    def is_plain_word(self, word: str) -> bool:
         bases = (base for form in ("plural", "past", "ing") for base in self.language.bases(word, form))
-        return word in self.abbreviations or not self.words.isdisjoint((word, *bases))
+        return not self.words.isdisjoint((word, *bases))
 
     def narrowed(self, wording: Wording) -> Iterator[tuple[Wording, str]]:
         """From "birth place", "birth city" and its like, each with the kind that it asks for."""
