@@ -1,0 +1,116 @@
+"""Questions in other languages: glossed into English for the pipeline, and answered in the language of the asker."""
+
+import re
+from functools import cache
+from itertools import groupby, islice
+
+from msgspec.structs import replace
+
+from veridic.language.glossing.glossary import cues, glossary
+from veridic.language.glossing.pieces import NAME, UNKNOWN, UNREAD
+from veridic.language.glossing.questions import Glossed, Glosser
+from veridic.language.glossing.retelling import Retelling
+from veridic.reasoning.pipeline import LONGEST_QUESTION, Pipeline
+from veridic.reasoning.replies import Reply, Suggestion
+from veridic.vm.manifest import Manifest
+from veridic.vm.parser import parse
+from veridic.vm.refusals import Reason
+from veridic.vm.verifier import verify
+
+WORD = re.compile(r"[^\W\d_]+")
+BLAMED = re.compile(r"(?<!\w)'(.+?)'(?!\w)")
+MOST_GLOSSES, MOST_WORDS = 24, 80
+WORDLESS = (Reason.UNEXPLAINED_WORDS, Reason.UNKNOWN_RELATION, Reason.UNKNOWN_ENTITY, Reason.NOT_A_QUESTION)
+"""The pipeline made nothing of the words."""
+MISREAD = (*WORDLESS, Reason.TYPE_MISMATCH)
+EMPTY = (Reason.NO_SUCH_FACT, Reason.FALSE_PREMISE)
+
+
+class Interpreter:
+    def __init__(self, pipeline: Pipeline) -> None:
+        self.pipeline = pipeline
+        self.glosser = cache(lambda code: Glosser(glossary(code), pipeline.reader.marker))
+        self.retelling = cache(lambda code: Retelling(pipeline.sorts, glossary(code)))
+
+    def ask(self, text: str, manifest: Manifest, explain: bool = False) -> Reply:
+        """A glossary is loaded only for a question that has one of its cues, or that English cannot read."""
+        words = WORD.findall(text.lower()) if len(text) <= LONGEST_QUESTION else []
+        cued = [code for code, own in cues().items() if not own.isdisjoint(words)]
+        if reply := self.interpreted(text, cued, manifest, explain):
+            return reply
+        reply = self.pipeline.ask(text, manifest, explain)
+        others = [code for code in cues() if code not in cued and words and reply.reason in WORDLESS]
+        return self.interpreted(text, others, manifest, explain) or reply
+
+    def interpreted(self, text: str, codes: list[str], manifest: Manifest, explain: bool) -> Reply | None:
+        for code in codes:
+            if (glossed := self.glosser(code).gloss(text)).is_foreign:
+                hearing = Hearing(self.pipeline, glossed, self.retelling(code), manifest, explain)
+                return replace(hearing.reply(), question=text)
+        return None
+
+
+class Hearing:
+    """One question in another language."""
+
+    def __init__(
+        self, pipeline: Pipeline, glossed: Glossed, retelling: Retelling, manifest: Manifest, explain: bool
+    ) -> None:
+        self.pipeline, self.glossed, self.retelling = pipeline, glossed, retelling
+        self.manifest, self.explain = manifest, explain
+
+    def reply(self) -> Reply:
+        """As with readings, only glosses that tie count, and an empty one never falls through to a worse."""
+        if self.glossed.is_order():
+            return self.refusal(Reason.NOT_A_QUESTION)
+        if unknown := self.glossed.having(UNKNOWN, UNREAD):
+            return self.refusal(Reason.UNEXPLAINED_WORDS, unknown)
+        if len(self.glossed.pieces) > MOST_WORDS:
+            return self.refusal(Reason.OVER_BUDGET)
+        first = None
+        for _, tied in groupby(islice(self.glossed.glosses(), MOST_GLOSSES), lambda gloss: gloss[0]):
+            replies = [self.pipeline.ask(text, self.manifest, self.explain) for _, text in tied]
+            if read := [reply for reply in replies if reply.reason not in MISREAD]:
+                return self.settled(read)
+            first = first or replies[0]
+        return self.refused(first) if first else self.refusal(Reason.UNEXPLAINED_WORDS)
+
+    def settled(self, replies: list[Reply]) -> Reply:
+        spoken = [reply for reply in replies if reply.answers]
+        grave = [reply for reply in replies if reply.reason and reply.reason not in EMPTY]
+        if grave or not spoken:
+            return self.refused((grave or replies)[0])
+        if len({frozenset(reply.answers) for reply in spoken}) == 1:
+            return self.answered(spoken[0])
+        offered = [self.suggestion(program) for program in dict.fromkeys(reply.program or "" for reply in spoken)]
+        return replace(self.refusal(Reason.AMBIGUOUS_READING), suggestions=offered)
+
+    def answered(self, reply: Reply) -> Reply:
+        program = parse(reply.program or "")
+        reading = self.retelling.reading(program, several=len(reply.answers) > 1)
+        answer_type = verify(program, self.pipeline.view, self.manifest).type
+        unchecked = [" ".join(self.glossed.sources(words)) or words for words in reply.unchecked]
+        text = self.retelling.telling(program, reading, reply.answers, answer_type)
+        return replace(reply, text=text, reading=reading, unchecked=unchecked)
+
+    def refused(self, reply: Reply) -> Reply:
+        """It blames the words that were typed for those that the English refusal quotes, or else the names."""
+        assert reply.reason
+        blamed = [" ".join(self.glossed.sources(words)) for words in BLAMED.findall(reply.text)]
+        if reply.reason not in MISREAD and not any(blamed):
+            blamed = self.glossed.having(NAME)
+        text = self.retelling.refusal(reply.reason, list(filter(None, blamed)))
+        programs = [parse(each.program) for each in reply.suggestions]
+        names = self.retelling.namesakes(programs) if reply.reason is Reason.AMBIGUOUS_ENTITY else {}
+        offered = [
+            replace(each, reading=self.retelling.reading(program, names))
+            for each, program in zip(reply.suggestions, programs, strict=True)
+        ]
+        return replace(reply, text=text, suggestions=offered)
+
+    def suggestion(self, program: str) -> Suggestion:
+        return Suggestion(self.retelling.reading(parse(program)), program)
+
+    def refusal(self, reason: Reason, words: list[str] | None = None) -> Reply:
+        text = self.retelling.refusal(reason, words or ())
+        return Reply(status="refused", question=None, reason=reason, text=text, snapshot=self.pipeline.view.snapshot)
