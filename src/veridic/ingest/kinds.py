@@ -24,7 +24,7 @@ ERRORS = frozenset(("#div/9!", "#value!", "#ref!", "#name?", "#num!", "#null!"))
 """What a spreadsheet's failed formulas leave, as outlines."""
 PLACEHOLDERS = ERRORS | {*map(str.lower, MISSING), "-", "–", "—", "?", "none", "nat", "n.a.", "<na>"}
 """No value among numbers and dates, in any case. Among texts these may mean something."""
-YES, NO = frozenset(("true", "yes", "y")), frozenset(("false", "no", "n"))
+YES, NO = frozenset(("true", "yes", "y", "oui", "vrai")), frozenset(("false", "no", "n", "non", "faux"))
 
 
 class Typed(Struct, frozen=True):

@@ -17,8 +17,9 @@ TRIAL = 2000
 
 
 class Column:
-    def __init__(self, number: int, cells: Cells) -> None:
-        self.number, self.cells, self.header = number, cells, cells.header
+    def __init__(self, number: int, cells: Cells, header: str = "") -> None:
+        self.number, self.cells, self.header = number, cells, header or cells.header
+        """The header is in English. That of `cells` is as the file has it."""
         self.is_text = cells.kind is Kind.TEXT
         self.is_whole = cells.kind is Kind.NUMBER and isinstance(cells.scales, int) and not (cells.scales or cells.unit)
         self.filled: Index = ALL if cells.present is None else np.flatnonzero(cells.present)

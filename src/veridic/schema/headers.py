@@ -1,9 +1,11 @@
 """What the words of a header say: a unit, an identifier, a name, a kind of thing."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
 
 from veridic.facts.spelling import HUMPS, folded, label_words
+from veridic.language.glossing.labels import glossary_for, in_english
 from veridic.language.grammar_words import Wording, language
 from veridic.language.labels import LabelReader
 from veridic.language.vocabulary import Concept, vocabulary
@@ -18,6 +20,11 @@ class Headers:
         self.vocabulary, self.sets = vocabulary(self.language), self.language.sets
         self.labels = LabelReader(self.vocabulary)
         self.words = cache(self.find_words)
+
+    def english(self, table: str, written: Sequence[str]) -> tuple[str, list[str]]:
+        """A table's name and its headers: as they are, unless they are plainly in another language."""
+        glossary = glossary_for(written, self.vocabulary, table)
+        return (in_english([table], glossary)[0], in_english(written, glossary)) if glossary else (table, [*written])
 
     def find_words(self, header: str) -> Wording:
         """Written out, and each in the singular as far as a table's name and a header need to agree."""

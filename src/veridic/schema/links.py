@@ -2,13 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 import numpy as np
 from msgspec import Struct
 
 from veridic.errors import BadInput
 from veridic.facts.indexing import among, factorized
-from veridic.facts.layouts import NONE, Spot
+from veridic.facts.layouts import NONE, Layout, Spot
 from veridic.facts.segments import Field, Segment, Sheet
 from veridic.facts.terms import Terms
 from veridic.facts.values import Kind, Values
@@ -44,8 +45,24 @@ class Target(Struct, frozen=True):
     @property
     def identifies(self) -> bool:
         things = self.field.sheet.layout.things[self.things]
-        heading = self.field.heading
-        return self.field.number in (things.key, things.shown, things.by) or "id" in headers().words(heading.header)
+        return self.field.number in (things.key, things.shown, things.by) or "id" in headers().words(
+            header_of(self.field)
+        )
+
+
+@lru_cache(1 << 10)
+def english_of(layout: Layout) -> tuple[str, list[str]]:
+    return headers().english(layout.things[0].name, [heading.header for heading in layout.headings])
+
+
+def header_of(field: Field) -> str:
+    """In English."""
+    return english_of(field.sheet.layout)[1][field.number]
+
+
+def name_of(sheet: Sheet, things: int = 0) -> str:
+    """In English, as that of things that repeat already is."""
+    return sheet.layout.things[things].name if things else english_of(sheet.layout)[0]
 
 
 def targets_in(sheet: Sheet) -> Iterator[Target]:
@@ -68,11 +85,11 @@ class Links:
         self.targets = {target.field: target for sheet in sheets for target in targets_in(sheet)}
         self.by_word: dict[str, list[Target]] = defaultdict(list)
         for target in self.targets.values():
-            for word in {*self.noun(target)[-1:], *self.known.stem(target.field.heading.header)[-1:]}:
+            for word in {*self.noun(target)[-1:], *self.known.stem(header_of(target.field))[-1:]}:
                 self.by_word[word].append(target)
 
     def noun(self, target: Target) -> Wording:
-        return self.known.words(target.name)
+        return self.known.words(name_of(target.field.sheet, target.things))
 
     def sample(self, field: Field) -> Values:
         """Distinct values, spread over the column."""
@@ -108,11 +125,11 @@ class Links:
 
     def by_header(self, field: Field) -> Iterator[Target]:
         """`lead_staff_id` ends with a table's name, and `playerID` is the very header of its key."""
-        header = field.heading.header
+        header = header_of(field)
         stem, words = self.known.stem(header), self.known.words(header)
         spelt_as_key = field.heading.kind is Kind.TEXT or self.known.is_identifier(header)
         for target in self.by_word.get(stem[-1], ()) if stem else ():
-            noun, theirs = self.noun(target), target.field.heading.header
+            noun, theirs = self.noun(target), header_of(target.field)
             own_stem = self.known.stem(theirs)
             names_it = stem == noun or (spelt_as_key and noun and stem[-len(noun) :] == noun)
             same = spelt_as_key and (
@@ -124,7 +141,7 @@ class Links:
 
     def by_meaning(self, field: Field) -> list[Target]:
         """`ReportsTo` and `SupportRepId` point at people, and `client_id` at customers."""
-        header, known = field.heading.header, self.known
+        header, known = header_of(field), self.known
         concepts = known.concepts(known.spoken_stem(header))
         wanted = {kind for concept in concepts for kind in concept.sides[1][:1]}
         own_key = field in self.targets and self.targets[field].is_key and not self.targets[field].things
@@ -157,8 +174,10 @@ class Links:
         """Unique and short, under a header that means nothing else."""
         field = target.field
         texts = self.terms.show(self.sample(field))[:100]
+        place = self.known.is_plainly(self.known.words(header_of(field)), "place")
         return (
             field.heading.kind is Kind.TEXT
+            and (target.identifies or not place)
             and field.present is None
             and all(len(text) <= longest and " " not in text for text in texts)
         )

@@ -31,22 +31,24 @@ class Understanding:
         correction.check(table.name, [cells.header for cells in table.columns])
         self.table, self.correction, self.known = table, correction, headers()
         self.name = correction.called or table.name
-        self.columns = [self.flagged(Column(at, cells)) for at, cells in enumerate(table.columns)]
+        self.english_name, english = self.known.english(self.name, [cells.header for cells in table.columns])
+        self.columns = [self.flagged(Column(at, cells, english[at])) for at, cells in enumerate(table.columns)]
         self.columns += self.whole_dates()
-        self.by_header = {column.header: column for column in self.columns}
+        self.by_header = {column.cells.header: column for column in self.columns}
         self.owners = dict.fromkeys(self.columns, 0)
         self.things = self.find_things()
         self.prefix = common_prefix(table.name, list(self.by_header))
 
     def flagged(self, column: Column) -> Column:
-        given = self.correction.types.get(column.header)
+        given = self.correction.types.get(column.cells.header)
         if given == FLAG and not (column.is_whole and {*np.unique(column.cells.data).tolist()} <= {0, 1}):
-            raise unreadable(SETTINGS, f"{quoted(column.header)} is no flag: it holds more than 0 and 1.")
+            raise unreadable(SETTINGS, f"{quoted(column.cells.header)} is no flag: it holds more than 0 and 1.")
         if given != FLAG:
             said = not given and column.is_binary() and self.known.is_flag(column.header)
             if not (column.count >= MANY_ROWS and column.distinct == 2 if said is None else said):
                 return column
-        return Column(column.number, replace(column.cells, kind=Kind.BOOLEAN, data=column.cells.data.astype(bool)))
+        cells = replace(column.cells, kind=Kind.BOOLEAN, data=column.cells.data.astype(bool))
+        return Column(column.number, cells, column.header)
 
     def whole_dates(self) -> list[Column]:
         """A date that is held as a year, a month and a day, in one column as well."""
@@ -64,7 +66,7 @@ class Understanding:
         return dates
 
     def find_things(self) -> list[Things]:
-        noun = self.known.words(self.name)
+        noun = self.known.words(self.english_name)
         key = self.key(noun)
         implied = self.implied(noun, {key} if key else set())
         for at, each in enumerate(implied, 1):
@@ -96,7 +98,7 @@ class Understanding:
         groups = {name: [self.by_header[header] for header in group] for name, group in self.correction.things.items()}
         for by, column in ((group[0], column) for group in groups.values() for column in group[1:]):
             if not by.determines(column):
-                cause = f"{quoted(column.header)} differs between rows with the same {quoted(by.header)}"
+                cause = f"{quoted(column.cells.header)} differs between rows with the same {quoted(by.cells.header)}"
                 raise unreadable(SETTINGS, f"{cause}, so it cannot describe that.")
         return [Implied(name, group[0], group[1:]) for name, group in groups.items() if group]
 
@@ -108,7 +110,7 @@ class Understanding:
         return name_parts(columns, noun) or list(filter(None, [name]))
 
     def described(self, implied: Implied, name: str) -> Things:
-        by, noun = implied.by, self.known.words(name)
+        by, noun = implied.by, self.known.words(implied.name or self.english_name)
         if not self.known.is_identifier(by.header):
             return Things(name, by.number, shown=by.number)
         titled = [c for c in implied.described_by if c.is_text and self.known.stem(c.header) in ((), noun)]
@@ -121,13 +123,14 @@ class Understanding:
         if len(names) > 1:
             if not all(column.is_text and column.count for column in names):
                 raise unreadable(SETTINGS, f"the columns that name {self.name} together must all hold text.")
-            shown = Column(len(self.columns), side_by_side([column.cells for column in names]))
+            header = " ".join(column.header for column in names)
+            shown = Column(len(self.columns), side_by_side([column.cells for column in names]), header)
             self.columns.append(shown)
         return replace(things, shown=number(shown), named_by=tuple(map(number, names)))
 
     def heading(self, column: Column) -> Heading:
-        cells, header, correction = column.cells, column.header, self.correction
-        label = header.removeprefix(self.prefix) or header
+        cells, header, correction = column.cells, column.cells.header, self.correction
+        label = column.header.removeprefix(self.prefix) or column.header
         label, unit = self.known.label_and_unit(label) if cells.kind is Kind.NUMBER else (label, "")
         if (stated := correction.units.get(header)) and not (self.known.unit(stated) and cells.kind is Kind.NUMBER):
             raise unreadable(SETTINGS, f"{quoted(header)} cannot be in {quoted(stated)}. Give numbers a unit like km.")
@@ -135,7 +138,7 @@ class Understanding:
         declared = {link.column: f"{link.table}.{link.target_column}" for link in self.table.links} | correction.links
         scale = cells.scales if isinstance(cells.scales, int) else int(cells.scales.max())
         unique = (
-            column.is_text or self.known.is_identifier(header) or column.number == self.things[0].key
+            column.is_text or self.known.is_identifier(column.header) or column.number == self.things[0].key
         ) and column.is_unique
         label = correction.labels.get(header, label)
         return Heading(
@@ -144,7 +147,8 @@ class Understanding:
 
     def notes(self) -> tuple[str, ...]:
         """That a column of codes is not all numbers is no news."""
-        codes = [f" in {quoted(c.header)} is not a number" for c in self.columns if self.known.is_identifier(c.header)]
+        keys = (column.cells.header for column in self.columns if self.known.is_identifier(column.header))
+        codes = [f" in {quoted(header)} is not a number" for header in keys]
         return tuple(note for note in self.table.notes if not any(code in note for code in codes))
 
     def sheet(self, places: list[Array | None]) -> DraftSheet:

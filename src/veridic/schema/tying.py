@@ -10,7 +10,7 @@ from veridic.facts.layouts import NONE, Spot, Tie
 from veridic.facts.segments import Field, Segment, Sheet
 from veridic.facts.spelling import label_words
 from veridic.facts.values import ALL, aligned
-from veridic.schema.links import Links, Target
+from veridic.schema.links import Links, Target, header_of, name_of
 from veridic.schema.naming import is_for
 
 Seat = tuple[Sheet, int]
@@ -51,12 +51,12 @@ class Tying:
         """Of two sheets about the same things, the one that stands higher gives the class its name."""
         things = sheet.layout.things[0]
         own = filter(None, map(sheet.field, (things.key, things.shown)))
-        named = any(is_for(self.known.stem(each.heading.header), self.known.words(things.name)) for each in own)
+        named = any(is_for(self.known.stem(header_of(each)), self.known.words(name_of(sheet))) for each in own)
         return named or len(things.named_by) > 1, sheet.size, len(sheet.fields), things.name
 
     def claim(self, target: Target) -> tuple[object, ...]:
         """Of two columns with the same unique values, the one that is named for its own table is pointed at."""
-        return is_for(self.known.stem(target.field.heading.header), self.links.noun(target)), self.standing(
+        return is_for(self.known.stem(header_of(target.field)), self.links.noun(target)), self.standing(
             target.field.sheet
         )
 
@@ -113,9 +113,9 @@ class Tying:
             return bool(number)
         theirs = {each.heading.header.casefold() for each in host.field.sheet.fields if each is not host.field}
         overlap = any(each.heading.header.casefold() in theirs for each in sheet.fields if each is not field)
-        noun, things = self.known.words(sheet.layout.things[0].name), sheet.layout.things[0]
+        noun, things = self.known.words(name_of(sheet)), sheet.layout.things[0]
         own_class = self.known.is_of_kind(noun, "thing") and not is_for(noun, self.links.noun(host))
-        if field.number == things.key and is_for(self.known.stem(field.heading.header), noun) and own_class:
+        if field.number == things.key and is_for(self.known.stem(header_of(field)), noun) and own_class:
             return False  # `rental_id` is the rentals' own, though each payment has one too
         own_class = own_class and not (field.number == things.shown and sheet.size >= NO_CHANCE)
         own_key = things.key not in (NONE, field.number) and not self.candidates[sheet.fields[things.key]]
@@ -146,10 +146,10 @@ class Tying:
     def linked(self, sheet: Sheet, pointing: dict[Field, Target]) -> Iterator[Tie]:
         """A sheet of nothing but two links is a relation between their tables."""
         if len(pointing) == len(sheet.fields) == 2 and (sheet, 0) not in (*self.hosts, *self.hosts.values()):
-            name = self.known.words(sheet.layout.things[0].name)
+            name = self.known.words(name_of(sheet))
 
             def merit(field: Field) -> tuple[bool, bool, str]:
-                stem = self.known.stem(field.heading.header)
+                stem = self.known.stem(header_of(field))
                 return is_for(stem, self.links.noun(pointing[field])), name[: len(stem)] == stem, field.heading.header
 
             owner = max(pointing, key=merit)
