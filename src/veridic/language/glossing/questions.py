@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from veridic.facts.spelling import folded
 from veridic.language.glossing.glossary import CONTENT, Glossary, Sense
-from veridic.language.glossing.items import Item
+from veridic.language.glossing.items import Item, inflected
 from veridic.language.glossing.pieces import NAME, UNKNOWN, Piece, Span, pieces_of, plain, rows_of
 from veridic.language.glossing.rules import rewritten
 from veridic.language.marker import Marker
@@ -21,6 +21,7 @@ from veridic.language.tokens import QUOTED, normal
 IDLE = 2
 """What it costs to take a sense that means nothing in the store, where another does."""
 STEM = 4
+OPERATORS = ("aggregate", "superlative", "in_time", "distinct", "difference", "proportion")
 ASKS = Piece(0, 0, [plain("", "asks")])
 TAKEN_AS_IS = (NAME, UNKNOWN, "sign", "comma")
 
@@ -153,12 +154,21 @@ class Glosser:
             return replace(piece, senses=[plain(typed, NAME), *kept])
         if any(sense.word_class in self.glossary.grammar["likeliest"] for sense in senses):
             senses = [replace(sense, rank=sense.rank + (sense.word_class in CONTENT)) for sense in senses]
+        senses += self.as_taught(typed, piece)
         cell_first = stored and not any(sense.word_class == "noun" for sense in senses)
         ranks = [-1] * bool(cell_first) + sorted({sense.rank for sense in senses})
         found = [replace(self.tagged(sense, capital), rank=ranks.index(sense.rank)) for sense in senses]
         idle = (each for each in piece.senses if each.item not in {sense.item for sense in senses})
         found += [replace(self.tagged(each, False), rank=each.rank + IDLE * bool(senses or stored)) for each in idle]
         return replace(piece, senses=found + self.as_stored(typed, piece) * bool(stored))
+
+    def as_taught(self, typed: str, piece: Piece) -> list[Sense]:
+        """The store may have a meaning of its own for the word, as long as it is not that of an English one."""
+        senses = (mark.value for mark in self.marks(typed) if mark.tag in WORDINGS)
+        if self.lexicon.vocabulary.is_word(folded(typed)) or not any(each.entries or each.classes for each in senses):
+            return []
+        own = (each for each in piece.senses if each.word_class in CONTENT and not each.rank)
+        return [replace(each, item=Item(typed, each.item.tags)) for each in own]
 
     def as_stored(self, typed: str, piece: Piece) -> list[Sense]:
         """A word that a cell holds keeps its part in the sentence, and takes in its other genders."""
@@ -177,10 +187,15 @@ class Glosser:
 
     def is_of_use(self, sense: Sense, stored: bool, capital: bool) -> bool:
         """A title is never translated, and nor is a word that is itself stored."""
-        if sense.word_class not in CONTENT or self.is_wording(sense.item.text):
+        if sense.word_class not in CONTENT or self.is_wording(sense.item.text) or self.is_operator(sense):
             return True
         names = [mark for mark in self.stored(sense.item.text) if not stored]
         return any(sense.word_class in ("proper", "origin") or self.is_category(mark, capital) for mark in names)
+
+    def is_operator(self, sense: Sense) -> bool:
+        """ "Average" and "highest" mean the same in every store."""
+        forms = [sense.item.text, *[inflected(sense.item.base, "superlative")] * (sense.word_class == "adjective")]
+        return any(tag in OPERATORS for form in forms for tag, _ in self.marker.language.phrases.get((form,), ()))
 
     def is_category(self, name: Mark, capital: bool) -> bool:
         view, classes = self.lexicon.view, self.lexicon.classes
