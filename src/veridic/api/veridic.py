@@ -20,6 +20,7 @@ from veridic.facts.view import View
 from veridic.ledger.folder import DATABASE
 from veridic.ledger.keys import PublicKey
 from veridic.ledger.log import Ledger
+from veridic.reasoning.interpreting import Interpreter
 from veridic.reasoning.pipeline import Pipeline
 from veridic.reasoning.replies import Reply
 from veridic.reasoning.requests import LONGEST_QUESTION
@@ -50,7 +51,7 @@ class Veridic:
     def __init__(self, store: Store) -> None:
         self._opened: Store | None = store
         self._lock = RLock()
-        self._pipelines: dict[View, Pipeline] = {}
+        self._interpreters: dict[View, Interpreter] = {}
 
     @classmethod
     def open(cls, path: str | PathLike[str] | None = None, *, create: bool = True, read_only: bool = False) -> Self:
@@ -67,7 +68,7 @@ class Veridic:
         with self._lock:
             if self._opened:
                 self._opened.close()
-            self._opened, self._pipelines = None, {}
+            self._opened, self._interpreters = None, {}
 
     def add(
         self,
@@ -98,7 +99,7 @@ class Veridic:
         explain: bool = False,
     ) -> Iterator[Reply]:
         """The replies in order. Each is durable before it is given, and they share their commits."""
-        return self._replies(questions, lambda pipeline, text: pipeline.ask(text, manifest, explain), as_of, manifest)
+        return self._replies(questions, lambda each, text: each.ask(text, manifest, explain), as_of, manifest)
 
     def run(
         self,
@@ -112,7 +113,7 @@ class Veridic:
         """`choices` answer the program's `ask`s in order, each with a candidate's number from 1."""
         return next(
             self._replies(
-                [program], lambda pipeline, text: pipeline.run(text, manifest, choices, explain), as_of, manifest
+                [program], lambda each, text: each.pipeline.run(text, manifest, choices, explain), as_of, manifest
             )
         )
 
@@ -125,7 +126,7 @@ class Veridic:
         explain: bool = False,
     ) -> Iterator[Reply]:
         return self._replies(
-            programs, lambda pipeline, text: pipeline.run(text, manifest, (), explain), as_of, manifest
+            programs, lambda each, text: each.pipeline.run(text, manifest, (), explain), as_of, manifest
         )
 
     def table(self, reply: Reply, *, manifest: Manifest = EVERYTHING) -> "Table":
@@ -177,7 +178,7 @@ class Veridic:
             try:
                 return erase(self._store, thing, source, receipt, confirm if callable(confirm) else lambda _: confirm)
             finally:
-                self._pipelines = {}
+                self._interpreters = {}
 
     def teach(self, sentence: str) -> "Learnt":
         """Give a wording, a name or a definition in a plain sentence. It holds at once."""
@@ -192,8 +193,8 @@ class Veridic:
         if not 1 <= number <= len(reply.suggestions):
             raise BadInput(f"There is no suggestion {number}: the reply has {len(reply.suggestions)}.")
 
-        def chosen(pipeline: Pipeline, program: str) -> Reply:
-            return pipeline.run(program, manifest, question=reply.question)
+        def chosen(interpreter: Interpreter, program: str) -> Reply:
+            return interpreter.retold(interpreter.pipeline.run(program, manifest, question=reply.question), manifest)
 
         return next(self._replies([reply.suggestions[number - 1].program], chosen, reply.snapshot, manifest))
 
@@ -315,24 +316,27 @@ class Veridic:
             yield School(self._store, lambda: self._pipeline(None, EVERYTHING))
 
     def _pipeline(self, as_of: str | None, manifest: Manifest) -> Pipeline:
+        return self._interpreter(as_of, manifest).pipeline
+
+    def _interpreter(self, as_of: str | None, manifest: Manifest) -> Interpreter:
         view = self._store.view(as_of, manifest.scope)
-        if view not in self._pipelines:
-            self._pipelines = {
-                kept: each for kept, each in self._pipelines.items() if kept in self._store.views.values()
+        if view not in self._interpreters:
+            self._interpreters = {
+                kept: each for kept, each in self._interpreters.items() if kept in self._store.views.values()
             }
-            self._pipelines[view] = Pipeline(view)
-        return self._pipelines[view]
+            self._interpreters[view] = Interpreter(Pipeline(view))
+        return self._interpreters[view]
 
     def _replies(
-        self, texts: Iterable[str], reply: Callable[[Pipeline, str], Reply], as_of: str | None, manifest: Manifest
+        self, texts: Iterable[str], reply: Callable[[Interpreter, str], Reply], as_of: str | None, manifest: Manifest
     ) -> Iterator[Reply]:
         waiting, view = iter(texts), Grants.of(manifest)
         while group := list(islice(waiting, GROUP)):
             texts, replies = [text.encode(errors="replace").decode() for text in group], None
             with self._turn():
                 while replies is None:
-                    pipeline = self._pipeline(as_of, manifest)
-                    replies = self._recorded([reply(pipeline, text) for text in texts], view)
+                    interpreter = self._interpreter(as_of, manifest)
+                    replies = self._recorded([reply(interpreter, text) for text in texts], view)
             yield from replies
 
     def _recorded(self, replies: list[Reply], view: Grants) -> list[Reply] | None:

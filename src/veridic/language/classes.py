@@ -16,13 +16,18 @@ MOST = 0.5
 
 
 class Classes:
-    def __init__(self, view: View, labels: LabelReader) -> None:
+    def __init__(self, view: View, labels: LabelReader, english: dict[str, str]) -> None:
+        self.english = english
         self.view, self.labels, self.vocabulary = view, labels, labels.vocabulary
         self.under, self.likely_kinds = cache(self.find_under), cache(self.find_likely_kinds)
         self.roles, self.table_kinds = cache(self.find_roles), cache(self.find_table_kinds)
         self.nouns: dict[Wording, list[str]] = {}
         """The tables that each noun names: by their own name if it can, else by a synonym."""
         self.add_nouns(lambda noun: False, self.own_nouns, self.key_nouns, self.other_nouns)
+
+    def words(self, table: str) -> list[str]:
+        """Those of its name, in English."""
+        return label_words(self.english.get(table, table))
 
     def add_nouns(self, is_taken: Callable[[Wording], bool], *tiers: Callable[[str], list[Wording]]) -> None:
         for wordings in tiers:
@@ -42,7 +47,7 @@ class Classes:
     def likely_nouns(self, table: str) -> list[Wording]:
         """By any word of its name, as `home_sales` are homes, or by its columns, as those with salaries are staff."""
         words = [noun.wording for word in self.telling_words(table) for noun in self.labels.nouns((word,))]
-        last = [word for word in label_words(table) if word.isalpha()][-1:]
+        last = [word for word in self.words(table) if word.isalpha()][-1:]
         return [
             *(word for word in words if word in self.vocabulary.kind_nouns),
             *((base,) for word in last for base in self.vocabulary.language.bases(word, "plural")),
@@ -51,7 +56,7 @@ class Classes:
 
     def telling_words(self, table: str) -> list[str]:
         """Each sale of a home is a home, but a restaurant has many inspections."""
-        kinds, words = self.table_kinds(table), label_words(table)
+        kinds, words = self.table_kinds(table), self.words(table)
         events = [kind for kind in kinds if self.vocabulary.is_a(kind, "event")]
         once = any(
             "once" in self.vocabulary.kind_flags[each] for kind in events for each in self.vocabulary.ancestors(kind)
@@ -59,7 +64,7 @@ class Classes:
         return words[-1:] if events and not once else words
 
     def goods(self, table: str) -> list[Wording]:
-        return [(word,) for word in label_words(table)[:-1] if (word,) in self.vocabulary.kind_nouns]
+        return [(word,) for word in self.words(table)[:-1] if (word,) in self.vocabulary.kind_nouns]
 
     def general_nouns(self, table: str) -> list[Wording]:
         kinds = (*self.table_kinds(table), *self.likely_kinds(table))
@@ -93,7 +98,7 @@ class Classes:
         return relation.target if role[1] else relation.owner
 
     def own_nouns(self, table: str) -> list[Wording]:
-        return [noun.wording for noun in self.labels.nouns(tuple(label_words(table)))]
+        return [noun.wording for noun in self.labels.nouns(tuple(self.words(table)))]
 
     def key_nouns(self, table: str) -> list[Wording]:
         """What its own ids say that its rows are: `playerID`."""
@@ -115,7 +120,7 @@ class Classes:
     def head_nouns(self, table: str) -> list[Wording]:
         """The last word of its name that says anything, if that is a kind of thing: `2024_online_orders_export`."""
         padding = self.vocabulary.language.sets["table_padding"]
-        last = [word for word in label_words(table) if word.isalpha() and word not in padding][-1:]
+        last = [word for word in self.words(table) if word.isalpha() and word not in padding][-1:]
         return [noun.wording for noun in self.labels.nouns(tuple(last)) if noun.wording in self.vocabulary.kind_nouns]
 
     def shared_fronts(self, table: str) -> list[Wording]:
@@ -138,7 +143,7 @@ class Classes:
         return not all(next(filter(None, named), {"": True}).values())
 
     def kind_nouns(self, table: str) -> list[Wording]:
-        words = tuple(label_words(table))
+        words = tuple(self.words(table))
         endings = [noun.wording for start in range(len(words)) for noun in self.labels.nouns(words[start:])]
         return [*self.name_nouns(table), *endings]
 

@@ -215,7 +215,7 @@ class Columns(dict[str, Entry]):
         found: dict[Wording, str] = {}
         for table in self.view.tables:
             lasting = any(self.classes.is_of_kind(table, kind) for kind in ("agent", "organism", "product", "place"))
-            for word in [word for word in label_words(table) if word.isalpha() and not lasting][-1:]:
+            for word in [word for word in self.classes.words(table) if word.isalpha() and not lasting][-1:]:
                 for stem in self.words.stems(word):
                     found |= {(stem,): table, (f"{stem}e",): table}
         return found

@@ -13,6 +13,7 @@ from veridic.facts.view import Role, View
 from veridic.language.classes import Classes
 from veridic.language.columns import Columns
 from veridic.language.entries import Entry, Path, end_of, reverse
+from veridic.language.glossing.labels import labels_in
 from veridic.language.grammar_words import Language, Wording
 from veridic.language.labels import Label, LabelReader
 from veridic.language.meanings import Evoked, Meaning, holds_years, meaning_of
@@ -24,9 +25,10 @@ from veridic.language.vocabulary import Concept, Form, Rank, vocabulary
 
 class Lexicon:
     def __init__(self, view: View, language: Language, lessons: Sequence[Lesson] = ()) -> None:
-        self.view, self.language, self.vocabulary = view, language, vocabulary(language)
+        self.english = labels_in(view, vocabulary(language))
+        self.view, self.language, self.vocabulary = view, language, self.english.vocabulary
         self.labels = LabelReader(self.vocabulary)
-        self.classes = Classes(view, self.labels)
+        self.classes = Classes(view, self.labels, self.english.tables)
         self.entries: dict[Wording, dict[tuple[Form, Path], Entry]] = {}
         self.meanings: dict[str, Meaning] = {}
         self.columns = Columns(self.classes, self.meanings)
@@ -140,7 +142,7 @@ class Lexicon:
     def learn(self, relation: Relation) -> None:
         path, things = ((relation.name, False),), relation.kind.is_term
         name, *aliases = self.view.relation_names(relation)
-        name = self.columns.unmistakable(relation, name)
+        name = self.columns.unmistakable(relation, self.english.relations.get(name, name))
         labels = [self.labels.read(text, things, bool(relation.owner)) for text in self.labels_of(relation, name)]
         self.meanings[relation.name] = meaning_of(labels, relation, self.classes)
         concepts = self.meanings[relation.name].concepts

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache
 from typing import Any
 
-from veridic.facts.spelling import label_words
 from veridic.facts.values import Kind
 from veridic.language.grammar_words import Wording
 from veridic.language.lexicon import Lexicon
@@ -74,7 +73,7 @@ class TableMarker:
     def topic(self) -> set[str]:
         """The words of the only table's name, which go without saying."""
         tables = [name for name, table in self.view.tables.items() if not table.implied]
-        return set(filter(str.isalpha, label_words(tables[0]))) if len(tables) == 1 else set()
+        return set(filter(str.isalpha, self.lexicon.classes.words(tables[0]))) if len(tables) == 1 else set()
 
     def find_meanings(self, words: Wording) -> list[Tagged]:
         senses = [(tag, sense) for tag, sense in self.senses(words) if tag in WORDINGS]

@@ -10,8 +10,9 @@ from veridic.language.glossing.glossary import cues, glossary
 from veridic.language.glossing.pieces import NAME, UNKNOWN, UNREAD
 from veridic.language.glossing.questions import Glossed, Glosser
 from veridic.language.glossing.retelling import Retelling
-from veridic.reasoning.pipeline import LONGEST_QUESTION, Pipeline
+from veridic.reasoning.pipeline import Pipeline
 from veridic.reasoning.replies import Reply, Suggestion
+from veridic.reasoning.requests import LONGEST_QUESTION
 from veridic.vm.manifest import Manifest
 from veridic.vm.parser import parse
 from veridic.vm.refusals import Reason
@@ -43,10 +44,23 @@ class Interpreter:
         return self.interpreted(text, others, manifest, explain) or reply
 
     def interpreted(self, text: str, codes: list[str], manifest: Manifest, explain: bool) -> Reply | None:
+        hearing = self.hearing(text, codes, manifest, explain)
+        if not hearing:
+            return None
+        reply = hearing.reply()
+        if reply.reason and (confirmed := self.pipeline.confirmed(text, manifest)):
+            reply = hearing.answered(confirmed)
+        return replace(reply, question=text)
+
+    def retold(self, reply: Reply, manifest: Manifest) -> Reply:
+        """An answer, in the language of its question."""
+        hearing = reply.answers and reply.question and self.hearing(reply.question, list(cues()), manifest, False)
+        return hearing.answered(reply) if hearing else reply
+
+    def hearing(self, text: str, codes: list[str], manifest: Manifest, explain: bool) -> "Hearing | None":
         for code in codes:
             if (glossed := self.glosser(code).gloss(text)).is_foreign:
-                hearing = Hearing(self.pipeline, glossed, self.retelling(code), manifest, explain)
-                return replace(hearing.reply(), question=text)
+                return Hearing(self.pipeline, glossed, self.retelling(code), manifest, explain)
         return None
 
 
@@ -69,7 +83,7 @@ class Hearing:
             return self.refusal(Reason.OVER_BUDGET)
         first = None
         for _, tied in groupby(islice(self.glossed.glosses(), MOST_GLOSSES), lambda gloss: gloss[0]):
-            replies = [self.pipeline.ask(text, self.manifest, self.explain) for _, text in tied]
+            replies = [self.pipeline.ask(text, self.manifest, self.explain, suggesting=False) for _, text in tied]
             if read := [reply for reply in replies if reply.reason not in MISREAD]:
                 return self.settled(read)
             first = first or replies[0]
@@ -95,6 +109,7 @@ class Hearing:
 
     def refused(self, reply: Reply) -> Reply:
         """It blames the words that were typed for those that the English refusal quotes, or else the names."""
+        reply = self.pipeline.ask(reply.question or "", self.manifest, self.explain)  # this time with suggestions
         assert reply.reason
         blamed = [" ".join(self.glossed.sources(words)) for words in BLAMED.findall(reply.text)]
         if reply.reason not in MISREAD and not any(blamed):

@@ -59,8 +59,8 @@ class Pipeline:
             return Memory(self.view, episodes)
         return None
 
-    def ask(self, text: str, manifest: Manifest, explain: bool = False) -> Reply:
-        request = Request(self, manifest, text, explain)
+    def ask(self, text: str, manifest: Manifest, explain: bool = False, suggesting: bool = True) -> Reply:
+        request = Request(self, manifest, text, explain, suggesting)
         try:
             return self.answered(request, request.read())
         except Refused as refused:
@@ -80,6 +80,12 @@ class Pipeline:
             return self.answered(request, replace(request.resumed(parse(text), list(choices)), basis="chosen"))
         except Refused as refused:
             return self.refused(request, refused)
+
+    def confirmed(self, text: str, manifest: Manifest) -> Reply | None:
+        """The answer of the program that was confirmed for these very words, if there is one."""
+        request = Request(self, manifest, text, explain=False)
+        outcome = self.memory and request.confirmed(self.reader.marker.mark(text))
+        return self.answered(request, outcome) if outcome else None
 
     def outcome(self, text: str) -> Outcome:
         """What a question comes to, though that be nothing. Raises `Refused`."""

@@ -65,7 +65,10 @@ class Doubted(Refused):
 
 
 class Request:
-    def __init__(self, pipeline: "Pipeline", manifest: Manifest, question: str | None, explain: bool) -> None:
+    def __init__(
+        self, pipeline: "Pipeline", manifest: Manifest, question: str | None, explain: bool, suggesting: bool = True
+    ) -> None:
+        self.tried = MOST_TRIED * suggesting
         self.pipeline, self.manifest, self.question = pipeline, manifest, question
         self.view, self.phrasing = pipeline.view, pipeline.phrasing
         self.trace = Trace(question or "a program", self.phrasing) if explain else None
@@ -263,7 +266,7 @@ class Request:
     def offering(self, reason: Reason, text: str, guesses: Iterable[Guess]) -> Declined:
         """The first few that run and give something, but not the same from the same relations twice."""
         offered: dict[object, Guess] = {}
-        for guess in islice(guesses, MOST_TRIED):
+        for guess in islice(guesses, self.tried):
             try:
                 if (result := self.execute(guess.program)).answers:
                     offered.setdefault((frozenset(result.answers), frozenset(result.support)), guess)
