@@ -7,6 +7,7 @@ from veridic import Manifest
 from veridic.language.entries import reverse
 from veridic.reasoning.checks.cases import Objection
 from veridic.reasoning.disposer import dispose
+from veridic.reasoning.effort import Effort
 
 
 @pytest.fixture
@@ -15,7 +16,9 @@ def handed_in(holding):
         """`spoil` is given the reading's root. `asked` is a longer question to pass the reading off for."""
         reader = holding(name)._pipeline(None, Manifest()).reader
         question = reader.marker.mark(text)
-        reading = next(each.reading for each in reader.read(question) if not isinstance(each.judged, Objection))
+        reading = next(
+            each.reading for each in reader.read(question, Effort()) if not isinstance(each.judged, Objection)
+        )
         assert not isinstance(dispose(question, reading, reader.bridges), Objection)
         if asked:
             longer = reader.marker.mark(asked)

@@ -72,3 +72,7 @@ def test_two_links_to_one_table_stay_apart(load):
     assert loaded.ask("How many flights are from Vardo?") == ["2"]
     assert loaded.ask("How many flights are to Vardo?") == ["1"]
     assert loaded.ask("How many flights does Vardo have?") == "ambiguous_reading"
+
+
+def test_a_bare_id_that_repeats_is_another_tables(load):
+    assert load(patients="id,age\n1,50\n2,61\n3,44", visits="id,day\n1,0\n1,90\n3,0").links == {"visits.id": "patients"}

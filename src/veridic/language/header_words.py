@@ -105,7 +105,8 @@ class HeaderWords:
             self.vocabulary.is_noun_for_relation((word,)) or (word,) in self.vocabulary.kind_nouns for word in said
         )
         if relation in self.flags:  # a `wildcard_win` is not just any win
-            return words[0] in said or missing <= sets["empty_nouns"]
+            had = all(self.stems(word) & sets["neutral_verbs"] for word in missing)  # `received_callback`
+            return words[0] in said or had or missing <= sets["empty_nouns"]
         if missing <= sets["empty_nouns"] | sets["identifying"]:
             return True
         if any(word in self.short and len(word) < LONGEST_SHORT for word in said) and words[-1] not in said:

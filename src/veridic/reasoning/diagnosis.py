@@ -1,6 +1,7 @@
 """Why a question has no accepted reading."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain, groupby
 
 from msgspec import Struct
@@ -9,6 +10,7 @@ from veridic.language.marks import Question
 from veridic.language.names import near_names
 from veridic.reasoning.checks.cases import Objection
 from veridic.reasoning.compiling.answers import compile_reading
+from veridic.reasoning.effort import SUGGESTING, Effort
 from veridic.reasoning.reader import Reader, Verdict
 from veridic.reasoning.readings import Reading
 from veridic.reasoning.replies import Guess
@@ -52,9 +54,11 @@ def diagnose(question: Question, verdicts: list[Verdict], suggester: Suggester) 
     if unknown:
         words = " or ".join(f"'{question.words(*span)}'" for span in unknown[:3])
         return Diagnosis(Reason.UNEXPLAINED_WORDS, f"I don't know what {words} means here.", guesses)
-    if not verdicts:
-        verdicts = list(
-            reader.judge(question, reader.propose(question.narrowed(strictly=True), LEEWAY, sound_only=False))
+    with suppress(Refused):  # even ill-typed readings say what is wrong, unless there are too many
+        verdicts = verdicts or list(
+            reader.judge(
+                question, reader.propose(question.narrowed(strictly=True), LEEWAY, Effort(SUGGESTING), sound_only=False)
+            )
         )
     objection = next((verdict.judged for verdict in verdicts if isinstance(verdict.judged, Objection)), None)
     if objection and (not absent or objection.reason is not Reason.TYPE_MISMATCH):

@@ -10,24 +10,23 @@ from veridic.language.marks import Mark, Question
 from veridic.language.sorts import Fit
 from veridic.language.vocabulary import Rank
 from veridic.reasoning import describing, fitting
+from veridic.reasoning.effort import PART, Effort
 from veridic.reasoning.phrases import SAME, Link, Phrase, Test
 from veridic.reasoning.preferences import part_cost, structure
 from veridic.reasoning.readings import Bound, Branch, Part, Use
 from veridic.reasoning.ways import Way, Ways
-from veridic.vm.refusals import Reason, Refused
 from veridic.vm.syntax import TEXT_TESTS
 
 KEPT = 24
 """For each phrase and way of reaching it."""
-EFFORT = 12_000
 
 
 class Grounder:
-    def __init__(self, question: Question, ways: Ways, leeway: int, sound_only: bool) -> None:
+    def __init__(self, question: Question, ways: Ways, leeway: int, sound_only: bool, effort: Effort) -> None:
         """Without `sound_only` it goes on with ill-typed parts, so that a refusal can say what is wrong with them."""
         self.question, self.ways, self.sorts, self.sound_only = question, ways, ways.sorts, sound_only
         self.results: dict[tuple[Phrase, Way, tuple[Role, ...]], list[Part]] = {}
-        self.leeway, self.effort = leeway, 0
+        self.leeway, self.effort = leeway, effort
 
     def parts(self, phrase: Phrase, way: Way = (), roles: tuple[Role, ...] = ()) -> list[Part]:
         """`way` is how the phrase was reached, and `roles` what that requires of it."""
@@ -108,9 +107,7 @@ class Grounder:
         return [*roles_named, describing.as_description(noun, roles, self.question, self.sorts)]
 
     def completed(self, part: Part, way: Way) -> Iterator[Part]:
-        self.effort += 1
-        if self.effort > EFFORT:
-            raise Refused(Reason.OVER_BUDGET, "The question can be read in too many ways. Ask it in smaller parts.")
+        self.effort.spend(PART)
         phrase, name = part.phrase, part.phrase.name
         if name and name.tag == "name":
             stressed = name.start in self.question.stressed or self.question.tokens[name.start].text[0].isupper()

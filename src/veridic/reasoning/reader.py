@@ -12,6 +12,7 @@ from veridic.reasoning.bridges import Bridges
 from veridic.reasoning.checks.cases import Objection
 from veridic.reasoning.compiling.answers import Compiled
 from veridic.reasoning.disposer import dispose
+from veridic.reasoning.effort import Effort
 from veridic.reasoning.grammar.questions import sketches
 from veridic.reasoning.grounding import Grounder
 from veridic.reasoning.mentions import proposer
@@ -51,10 +52,10 @@ class Reader:
         self.bridges = Bridges(self.sorts)
         self.ways = Ways(self.sorts, self.bridges)
 
-    def read(self, question: Question, plainly: bool = False) -> list[Verdict]:
+    def read(self, question: Question, effort: Effort, plainly: bool = False) -> list[Verdict]:
         """The plainest readings are tried first, and the search widens only until one is accepted."""
         verdicts: list[Verdict] = []
-        for readings in islice(self.proposals(question), PLAIN_SEARCHES if plainly else None):
+        for readings in islice(self.proposals(question, effort), PLAIN_SEARCHES if plainly else None):
             verdicts = list(self.judge(question, readings)) or verdicts
             if any(isinstance(verdict.judged, Compiled) for verdict in verdicts):
                 break
@@ -62,28 +63,30 @@ class Reader:
 
     def every_accepted(self, question: Question) -> Iterator[Verdict]:
         """However far behind the best."""
-        for readings in self.proposals(question):
+        for readings in self.proposals(question, Effort()):
             for reading in sorted(readings, key=cost)[:MOST_JUDGED]:
                 if isinstance(judged := dispose(question, reading, self.bridges), Compiled):
                     yield Verdict(reading, cost(reading), judged)
 
-    def proposals(self, question: Question) -> Iterator[list[Reading]]:
+    def proposals(self, question: Question, effort: Effort) -> Iterator[list[Reading]]:
         """Over tables, the mentions come right after the readings in which every hop has its word."""
         for at, (marked, leeway) in enumerate(searches(question)):
-            yield self.propose(marked, leeway)
+            yield self.propose(marked, leeway, effort)
             if not at and self.lexicon.view.tables:
-                yield self.mentions(question)
+                yield self.mentions(question, effort)
 
-    def mentions(self, question: Question) -> list[Reading]:
-        grounder = Grounder(question, self.ways, ANY_LEEWAY, sound_only=True)
-        found = proposer.sketches(question, self.bridges)
+    def mentions(self, question: Question, effort: Effort) -> list[Reading]:
+        grounder = Grounder(question, self.ways, ANY_LEEWAY, True, effort)
+        found = proposer.sketches(question, self.bridges, effort)
         return [Reading(root, each.whether) for each in found for root in grounder.parts(each.root)]
 
-    def propose(self, question: Question, leeway: int, sound_only: bool = True) -> list[Reading]:
+    def propose(self, question: Question, leeway: int, effort: Effort, sound_only: bool = True) -> list[Reading]:
         """The readings whose structure costs no more than the leeway."""
-        grounder = Grounder(question, self.ways, leeway, sound_only)
+        grounder = Grounder(question, self.ways, leeway, sound_only, effort)
         readings = (
-            Reading(root, each.whether) for each in sketches(question, leeway) for root in grounder.parts(each.root)
+            Reading(root, each.whether)
+            for each in sketches(question, leeway, effort)
+            for root in grounder.parts(each.root)
         )
         return [reading for reading in readings if structure(cost(reading)) <= leeway]
 

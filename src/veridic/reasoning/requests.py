@@ -10,6 +10,7 @@ from veridic.facts.values import Kind
 from veridic.language.marks import Question
 from veridic.reasoning.compiling.answers import Compiled
 from veridic.reasoning.conflicts import rival_sources
+from veridic.reasoning.effort import Effort
 from veridic.reasoning.outcomes import Namesakes, Outcome, Trial
 from veridic.reasoning.reader import Verdict
 from veridic.reasoning.replies import Guess, Suggestion
@@ -134,7 +135,7 @@ class Request:
         """An episode of the same shape proposes first. One of a like shape only settles a tie."""
         reader, memory = self.pipeline.reader, self.pipeline.memory
         try:
-            verdicts = reader.read(question)
+            verdicts = reader.read(question, Effort())
             lesson, verdicts = memory.guided(question, verdicts, reader) if memory else (None, verdicts)
         except RecursionError:
             raise Refused(Reason.OVER_BUDGET, "The question is nested too deeply. Ask it in smaller parts.") from None

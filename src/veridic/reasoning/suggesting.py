@@ -12,6 +12,7 @@ from veridic.language.names import Closeness
 from veridic.language.sorts import Fit
 from veridic.reasoning import targets
 from veridic.reasoning.compiling.answers import Compiled
+from veridic.reasoning.effort import CUTTING, SUGGESTING, Effort
 from veridic.reasoning.likeness import Likeness
 from veridic.reasoning.reader import Reader
 from veridic.reasoning.readings import Reading
@@ -20,8 +21,7 @@ from veridic.vm.refusals import Refused
 from veridic.vm.syntax import Node
 
 Span = tuple[int, int]
-WORDS_READ = 300
-"""A question is read again for so many words in all, whatever its length."""
+MOST_CHOICES = 12
 MOST_SPANS, MOST_RELATIONS = 3, 3
 NEVER_DROPPED = ("not", "no", "without", "except", "compare", "compare_time", "superlative", "most", "quantity", "or")
 CLOSE = 0.5
@@ -38,7 +38,7 @@ class Suggester:
     def __init__(self, question: Question, reader: Reader, likeness: Callable[[], Likeness]) -> None:
         self.question, self.reader, self.likeness = question, reader, likeness
         self.lexicon, self.view = reader.lexicon, reader.lexicon.view
-        self.reads = WORDS_READ // max(len(question.tokens), 10)
+        self.effort = Effort(SUGGESTING)
 
     def as_names(self, span: Span, things: list[int]) -> Iterator[Guess]:
         for term in things:
@@ -48,7 +48,7 @@ class Suggester:
     def as_wordings(self, spans: list[Span]) -> Iterator[Guess]:
         """Each unknown stretch as a relation that it is like, as the rows, or as nothing."""
         choices = product(*(self.suppositions(span) for span in spans)) if 0 < len(spans) <= MOST_SPANS else ()
-        for chosen in sorted(choices, key=lambda each: sum(one.doubt for one in each))[: self.reads // 2]:
+        for chosen in sorted(choices, key=lambda each: sum(one.doubt for one in each))[:MOST_CHOICES]:
             yield from self.reread(list(chosen))
 
     def with_less(self, unknown: list[Span]) -> Iterator[Guess]:
@@ -127,12 +127,10 @@ class Suggester:
             yield Mark("column", *span, Sense(cells, form))
 
     def reread(self, supposed: list[Supposition]) -> Iterator[Guess]:
-        if self.reads <= 0:
-            return
-        self.reads -= 1
         try:
+            self.effort.spend(CUTTING + len(self.question.tokens))
             verdicts = self.reader.read(
-                self.question.supposing([mark for each in supposed for mark in each.marks]), plainly=True
+                self.question.supposing([mark for each in supposed for mark in each.marks]), self.effort, plainly=True
             )
         except Refused:
             return

@@ -108,7 +108,12 @@ class Links:
             return []
         if field.heading.link:
             return self.declared(field, field.heading.link)
-        for rule, least in ((self.by_header, NAMED_SHARE), (self.by_meaning, 1.0), (self.by_values, VALUES_SHARE)):
+        for rule, least in (
+            (self.by_header, NAMED_SHARE),
+            (self.by_bare_id, 1.0),
+            (self.by_meaning, 1.0),
+            (self.by_values, VALUES_SHARE),
+        ):
             found = (each for each in rule(field) if each.field.sheet is not field.sheet or not field.heading.unique)
             shares = {each: self.share(field, each) for each in found if each.field is not field}
             if shares and (best := max(shares.values())) >= least:
@@ -138,6 +143,14 @@ class Links:
             named = (names_it and (target.is_key or field.heading.kind is Kind.TEXT)) or same
             if (named and target.identifies) or (header == theirs and self.is_code(target, LONGEST_KEY)):
                 yield target
+
+    def by_bare_id(self, field: Field) -> list[Target]:
+        """An `id` that repeats is not its own table's. It is another's, whose key has that very header."""
+        header = field.heading.header
+        repeats = self.known.is_identifier(header) and not (self.known.stem(header) or field.heading.unique)
+        return [
+            each for each in self.targets.values() if repeats and each.is_key and each.field.heading.header == header
+        ]
 
     def by_meaning(self, field: Field) -> list[Target]:
         """`ReportsTo` and `SupportRepId` point at people, and `client_id` at customers."""

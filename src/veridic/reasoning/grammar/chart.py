@@ -5,8 +5,8 @@ from functools import wraps
 from typing import Any, Concatenate, ParamSpec
 
 from veridic.language.marks import Mark, Question
+from veridic.reasoning.effort import Effort
 from veridic.reasoning.phrases import Phrase
-from veridic.vm.refusals import Reason, Refused
 
 Parse = tuple[int, Phrase]
 """Where a phrase ends, and the phrase."""
@@ -16,19 +16,18 @@ Arguments = ParamSpec("Arguments")
 PAUSES = frozenset(",;:()[]—，")
 KEPT = 16
 """For each rule, start and end."""
-EFFORT = 40_000
 COMPUTING = ("aggregate", "how_many", "how_much", "top", "bottom", "superlative", "most", "adjective", "afterthought")
 
 
 class Chart:
-    def __init__(self, question: Question, strain: int, topic: Phrase | None = None) -> None:
+    def __init__(self, question: Question, strain: int, effort: Effort, topic: Phrase | None = None) -> None:
         """Phrases with more than this `strain` are dropped. The `topic` is what "it" stands for."""
         self.question, self.strain, self.topic = question, strain, topic
         self.computes = any(tag in marks for marks in question.marks for tag in COMPUTING)
         self.ordered = bool(question.all("in_order", "next_to"))
         self.size = len(question.tokens)
         self.results: dict[tuple[Any, ...], list[Parse]] = {}
-        self.effort = 0
+        self.spend = effort.spend
         self.marks = list(question.marks)
         self.ends = {self.size}
         for at in reversed(range(self.size)):
@@ -53,11 +52,6 @@ class Chart:
 
     def pause(self, position: int) -> bool:
         return position < self.size and not PAUSES.isdisjoint(self.question.tokens[position].gap)
-
-    def spend(self, effort: int) -> None:
-        self.effort += effort
-        if self.effort > EFFORT:
-            raise Refused(Reason.OVER_BUDGET, "The question can be read in too many ways. Ask it in smaller parts.")
 
 
 def rule(

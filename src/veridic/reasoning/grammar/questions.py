@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from veridic.language.marks import Mark, Question
 from veridic.language.vocabulary import AGENT, PATIENT, SUBJECT
+from veridic.reasoning.effort import Effort
 from veridic.reasoning.grammar.calculations import calculated
 from veridic.reasoning.grammar.chart import Chart, Parse, Parses
 from veridic.reasoning.grammar.clauses import (
@@ -32,24 +33,24 @@ class Sketch(Struct, frozen=True):
     """It wants yes or no."""
 
 
-def sketches(question: Question, strain: int) -> list[Sketch]:
+def sketches(question: Question, strain: int, effort: Effort) -> list[Sketch]:
     """Those with at most this much strain, and perhaps some with more."""
-    chart = Chart(question, strain)
+    chart = Chart(question, strain, effort)
     starts = [0]
     for start in starts:
         starts += [mark.end for mark in chart.at(start, "opener") if mark.end not in starts]
     found = [sketch for start in starts for sketch in whole(chart, start)]
     for end, topic in noun_phrase(chart, 0, None) if not found else ():
         if chart.pause(end) and not topic.asks:  # "Heat, who directed it?"
-            found += whole(Chart(question, strain, topic), end)
-    return found or list(left_blank(question, strain))
+            found += whole(Chart(question, strain, effort, topic), end)
+    return found or list(left_blank(question, strain, effort))
 
 
-def left_blank(question: Question, strain: int) -> Iterator[Sketch]:
+def left_blank(question: Question, strain: int, effort: Effort) -> Iterator[Sketch]:
     """Heat was directed by this person."""
     blanks = [Mark("which", mark.start, mark.end) for mark in question.all("this")]
     if len(blanks) == 1 and question.all("name") and not question.all(*ASKING):
-        chart = Chart(question.supposing(blanks), strain)
+        chart = Chart(question.supposing(blanks), strain, effort)
         yield from (Sketch(root) for end, root in in_place(chart, 0) if root and end in chart.ends)
 
 

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from veridic.language.marks import Mark, Question
 from veridic.language.quantities import Quantity
 from veridic.language.vocabulary import SUBJECT
+from veridic.reasoning.effort import CUTTING, Effort
 from veridic.reasoning.grammar.chart import Chart
 from veridic.reasoning.grammar.nominals import limits, quantity
 from veridic.reasoning.mentions import pieces as tags
@@ -50,17 +51,18 @@ SMALL += ("prep", "difference", "proportion", "aggregate", "afterthought", "rati
 Item = tuple[int, Piece | Mark]
 
 
-def cuttings(question: Question) -> Iterator[tuple[int, list[Piece]]]:
+def cuttings(question: Question, effort: Effort) -> Iterator[tuple[int, list[Piece]]]:
     """Each with how much dearer it is than the best."""
     if needs_word_order(question):
         return
-    chart = Chart(question, 0)
+    chart = Chart(question, 0, effort)
     best: list[list[tuple[int, tuple[Piece | Mark, ...]]]] = [[] for _ in range(chart.size)] + [[(0, ())]]
     for at in reversed(range(chart.size)):
         found = [(price + more, (item, *rest)) for price, item in items(chart, at) for more, rest in best[item.end]]
         best[at] = sorted(found, key=lambda cutting: cutting[0])[:BEAM]
     for price, cutting in best[0]:
         if price <= best[0][0][0] + SLACK:
+            effort.spend(CUTTING)
             yield price - best[0][0][0], folded(cutting, chart.size)
 
 

@@ -19,6 +19,7 @@ class Meanings:
     def __init__(self, question: Question, bridges: Bridges) -> None:
         self.question, self.bridges, self.sorts = question, bridges, bridges.sorts
         self.lexicon, self.view = bridges.lexicon, bridges.view
+        self.worded: dict[object, frozenset[str]] = {}
 
     @cached_property
     def age(self) -> Mark | None:
@@ -47,8 +48,14 @@ class Meanings:
     def pause(self, at: int) -> bool:
         return at < len(self.question.tokens) and not PAUSES.isdisjoint(self.question.tokens[at].gap)
 
-    def columns(self, piece: Piece) -> set[str]:
-        return set(cells.wordings(piece.phrase, self.lexicon)) if piece.kind == COLUMN else set()
+    def columns(self, piece: Piece) -> frozenset[str]:
+        if piece.kind != COLUMN:
+            return frozenset()
+        phrase = piece.phrase
+        key = phrase.nouns, phrase.about, phrase.extreme, phrase.words
+        if (found := self.worded.get(key)) is None:
+            found = self.worded[key] = frozenset(cells.wordings(phrase, self.lexicon))
+        return found
 
     def classes(self, piece: Piece) -> set[str]:
         """The tables whose things it names."""

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from veridic.language.marks import Question
 from veridic.reasoning.bridges import Bridges
+from veridic.reasoning.effort import Effort
 from veridic.reasoning.grammar.questions import Sketch
 from veridic.reasoning.mentions import checking, figures, rankings
 from veridic.reasoning.mentions.asking import restated, with_rows, with_what_is_asked
@@ -18,16 +19,16 @@ from veridic.reasoning.mentions.pieces import DEGREES, GROUPING, Piece, Unreadab
 from veridic.reasoning.mentions.shapes import shapers
 
 
-def sketches(question: Question, bridges: Bridges) -> Iterator[Sketch]:
+def sketches(question: Question, bridges: Bridges, effort: Effort) -> Iterator[Sketch]:
     m = Meanings(question, bridges)
-    for strain, cast in casts(question, m):
+    for strain, cast in casts(question, m, effort):
         for shaper in shapers(cast, m):
             with suppress(Unreadable):
                 yield from (Sketch(root.saying(*cast.words).strained(strain), cast.whether) for root in shaper.roots())
 
 
-def casts(question: Question, m: Meanings) -> Iterator[tuple[int, Cast]]:
-    for strain, pieces in cuttings(question):
+def casts(question: Question, m: Meanings, effort: Effort) -> Iterator[tuple[int, Cast]]:
+    for strain, pieces in cuttings(question, effort):
         for mentions in arrangements(pieces, m):
             with suppress(Unreadable):
                 stage = Stage(mentions, m)
