@@ -13,6 +13,7 @@ from veridic.language.name_marks import NameMarker
 from veridic.language.quantities import quantities
 from veridic.language.sorts import Sorts
 from veridic.language.table_marks import TableMarker, Tagged
+from veridic.language.today import mark_times
 from veridic.language.tokens import normal
 from veridic.language.unmarking import unmark
 from veridic.language.vocabulary import Vocabulary
@@ -37,7 +38,18 @@ INFLECTIONS = {
 
 
 SELDOM = {"unit", "empty", "times", "spelt", "in_name", "only", "versus", "sign", "blank", "nth", "quarter", "truth"}
-SELDOM |= {"answer", "weekdays", "periodic", "in_it", "single", "proportion", "ratio", "the_whole"}
+SELDOM |= {
+    "answer",
+    "from_today",
+    "recent",
+    "weekdays",
+    "periodic",
+    "in_it",
+    "single",
+    "proportion",
+    "ratio",
+    "the_whole",
+}
 """Grammar words that are as often a name."""
 
 
@@ -73,6 +85,7 @@ class Marker:
         self.names.mark(question, words)
         if self.lexicon.taught.lessons:
             mark_lessons(question, words, self.names)
+        mark_times(question)
         if self.view.tables:
             unmark(question, self.lexicon)
         for at, word in enumerate(words):

@@ -29,6 +29,7 @@ class Quantity(Struct, frozen=True):
     """Each by its digit, from 1 for Monday."""
     scale: int = 1
     """What a word such as "million" has multiplied it by."""
+    from_today: bool = False
     ordinal: bool = False
     """It says which, and not how many: "10th"."""
 

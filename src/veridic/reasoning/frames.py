@@ -26,7 +26,10 @@ def verb_paths(entry: Entry, link: Link, sorts: Sorts) -> list[Path]:
         if (first, second) == entry.form.slots or (first, second) == (SUBJECT, ""):
             paths.append(path)
         elif (
-            entry.form.slots[0] == SUBJECT and not transitive and (first, second) in ((AGENT, PATIENT), (SUBJECT, BARE))
+            entry.form.slots[0] == SUBJECT
+            and not transitive
+            and (first, second) in ((AGENT, PATIENT), (SUBJECT, BARE))
+            and sorts.ends_differ(entry.path)
         ):
             paths.append(path)  # the preposition is left out: "what city did she die", "films acted by her"
         elif entry.form.slots[0] == AGENT and (first, second) == (SUBJECT, BARE) and not sorts.is_personal(entry.path):

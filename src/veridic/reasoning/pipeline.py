@@ -21,7 +21,7 @@ from veridic.reasoning.requests import Declined, Request
 from veridic.vm.manifest import Manifest
 from veridic.vm.parser import parse
 from veridic.vm.printer import show
-from veridic.vm.refusals import Refused
+from veridic.vm.refusals import Reason, Refused
 
 if TYPE_CHECKING:
     from veridic.reasoning.episodes import Memory
@@ -63,6 +63,10 @@ class Pipeline:
         request = Request(self, manifest, text, explain, suggesting)
         try:
             return self.answered(request, request.read())
+        except RecursionError:
+            return self.refused(
+                request, Refused(Reason.OVER_BUDGET, "The question is nested too deeply. Ask it in smaller parts.")
+            )
         except Refused as refused:
             return self.refused(request, refused)
 

@@ -38,6 +38,8 @@ UNLIKELY_NAMESAKE = 2 * STRUCTURE
 WORDING = {Rank.LABEL: 10, Rank.SYNONYM: 20, Rank.ALIAS: 40, Rank.LOOSE: 40, Rank.GUESS: 500}
 AGREEMENT = {"prep": 5, "noun": 22}
 """Taken off where a second word licenses the same hop."""
+CARRIER_ALONE = 10
+"""For a verb that should have its noun beside it: a bonus is paid, but pay is the salary."""
 PHRASAL_VERB = 15
 """Taken off for a verb of several words, which comes before reading those words apart."""
 NOT_IDENTITY = 200
@@ -55,6 +57,8 @@ def step_cost(step: Step, sorts: Sorts) -> int:
     ranks = [entry.rank for _, entry in step.cites if entry.form.frame != "prep"]
     if not ranks:
         return PREPOSITION_ALONE if step.cites else UNSPOKEN * len(step.path)
+    if all(entry.form.frame == "carrier" for _, entry in step.cites):
+        return WORDING[Rank.LOOSE] + CARRIER_ALONE
     agreement = sum(AGREEMENT.get(entry.form.frame, 0) for _, entry in step.cites[1:2])
     return max(1, WORDING[min(ranks)] - agreement - PHRASAL_VERB * is_phrasal(step.cites[0][1]))
 

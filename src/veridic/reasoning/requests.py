@@ -134,11 +134,8 @@ class Request:
     def understand(self, question: Question) -> Outcome:
         """An episode of the same shape proposes first. One of a like shape only settles a tie."""
         reader, memory = self.pipeline.reader, self.pipeline.memory
-        try:
-            verdicts = reader.read(question, Effort())
-            lesson, verdicts = memory.guided(question, verdicts, reader) if memory else (None, verdicts)
-        except RecursionError:
-            raise Refused(Reason.OVER_BUDGET, "The question is nested too deeply. Ask it in smaller parts.") from None
+        verdicts = reader.read(question, Effort())
+        lesson, verdicts = memory.guided(question, verdicts, reader) if memory else (None, verdicts)
         if self.trace:
             self.trace.judged(verdicts, question, reader.sorts)
         if not any(isinstance(verdict.judged, Compiled) for verdict in verdicts):

@@ -141,3 +141,37 @@ def a_place_has_not_its_rows_amounts(case: Case) -> Objection | None:
             if field.heading.unique:
                 return Objection(Reason.UNKNOWN_RELATION, "The facts give that for the rows, and not for those places.")
     return None
+
+
+def a_verb_says_which_date(case: Case) -> Objection | None:
+    """The year in which an album was released is not any year in which one of its tracks was sold."""
+    root = case.reading.root
+    dated = root.roles and case.sorts.value_kind(root.roles[0]) is Kind.DATE
+    for cell in (each for each in root.branches if dated and each.steps):
+        rows, loose = cell.part, all(entry.rank is Rank.LOOSE for _, entry in cell.steps[0].cites)
+        unsaid = not any(noun.end for noun in rows.phrase.nouns)
+        elsewhere = unsaid and any(
+            case.sorts.view.table_of(term) for each in rows.branches for term in each.part.things
+        )
+        for verb in (word for part in case.parts for word in part.phrase.words if word.tag == "neutral"):
+            marks = case.question.marks[verb.start]
+            if loose and elsewhere and "neutral" in marks and marks.keys().isdisjoint(("deed", "have")):
+                return Objection(Reason.UNKNOWN_RELATION, f"The facts give no date for '{case.words(verb)}'.")
+    return None
+
+
+def how_long_is_said_of_its_verb(case: Case) -> Objection | None:
+    """A film runs as long as it is. No one works as long as their commute is."""
+    root, sets = case.reading.root, case.question.language.sets
+    bare = root.phrase.word("how") and all(
+        mark.tag == "adjective" for b in root.branches for s in b.steps for mark, _ in s.cites
+    )
+    for verb in (word for part in case.parts for word in part.phrase.words if bare and word.tag == "neutral"):
+        stems = case.sorts.lexicon.columns.words.stems(case.question.tokens[verb.start].word)
+        if (
+            "neutral" in case.question.marks[verb.start]
+            and case.question.all("do")
+            and not stems & sets["measuring_verbs"]
+        ):
+            return Objection(Reason.UNKNOWN_RELATION, f"The facts do not measure '{case.words(verb)}'.")
+    return None

@@ -108,3 +108,22 @@ def yes_or_no_is_answered_so(case: Case, program: Node) -> Objection | None:
     return (
         Objection(Reason.TYPE_MISMATCH, "That asks for a yes or a no.") if asks and not case.reading.whether else None
     )
+
+
+def by_a_period_groups(case: Case, program: Node) -> Objection | None:
+    """ "By month in 2024" is not just "in 2024"."""
+    question = case.question
+    for mark in question.all("per") if not any(node.op in GROUPED for node in program.walk()) else ():
+        for noun in question.marks[mark.end].get("column", ()):
+            if "prep" in question.marks[noun.end] and {"year", "month"}.intersection(noun.value.kinds):
+                return unaccounted(case, mark)
+    return None
+
+
+def and_joins_something(case: Case, program: Node) -> Objection | None:
+    """The name and the salary are two things."""
+    for name in case.question.all("name_word") if program.op != "rows" else ():
+        beside = (*case.question.marks[name.end].get("and", ()), *case.question.ending(name.start))
+        if any(mark.tag == "and" for mark in beside) and name.start not in cited(case):
+            return unaccounted(case, name)
+    return None

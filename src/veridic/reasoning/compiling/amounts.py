@@ -8,8 +8,9 @@ from veridic.facts.values import Kind
 from veridic.language.marks import Mark
 from veridic.language.meanings import largest
 from veridic.language.quantities import Quantity
-from veridic.reasoning.compiling.state import Compilation, chain, unfit
+from veridic.reasoning.compiling.state import Compilation, chain, everything_in, unfit
 from veridic.reasoning.readings import Branch, Part
+from veridic.vm.refusals import Reason
 from veridic.vm.syntax import IT, Node
 
 FLIPPED = {">": "<", ">=": "<=", "<": ">", "<=": ">=", "=": "="}
@@ -101,6 +102,11 @@ def check_is_a_value(c: Compilation, op: str, part: Part, mark: Mark) -> None:
     heads_a_column = op == "=" or "column" in c.question.marks[mark.start]
     if given.date and numeric and heads_a_column and c.lexicon.columns.is_of_one_year(c.roles(part)[0][0]):
         raise unfit(f"'{c.words(mark)}' says which column, and not what is in it.")
+    if given.from_today and not (is_time(c, part) and (given.number or not numeric)):
+        raise unfit(f"'{c.words(mark)}' needs a date.")
+    if given.from_today:  # in facts that end earlier, it may mean their own last year
+        start = Node("number" if numeric else "date", word=given.date)
+        c.presumed.append((everything_in(c.roles(part)[0]).then("where", IT.then(">=", start)), Reason.NO_SUCH_FACT))
     if given.is_money and is_time(c, part):
         raise unfit(f"The question does not say what '{c.words(mark)}' is the amount of.")
     if given.ordinal and not (op == "=" and (c.is_placing(part) or c.is_code(part))):

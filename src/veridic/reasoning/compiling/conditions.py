@@ -23,7 +23,16 @@ def condition(c: Compilation, subject: Node, branch: Branch) -> Node:
     if sets.is_closed(far):
         truth = closed_condition(c, subject, branch)
     elif far.bounds or amounts.is_limited(far):
-        truth = within_bounds(c, reached(c, subject, branch), far, branch)
+        value = reached(c, subject, branch)
+        if (
+            branch.link.negated
+            and branch.path
+            and branch.path[0][1]
+            and not (kind.is_term or far.phrase.word("aggregate"))
+        ):
+            truth = value.then("where", within_bounds(c, IT, far, None)).then("exists")  # with no orders, none in May
+        else:
+            truth = within_bounds(c, value, far, branch)
     elif kind is Kind.BOOLEAN:
         truth = reached(c, subject, branch).then("=", Node("boolean", word="yes"))
     elif kind is Kind.NUMBER and not far.phrase.word("recorded"):
@@ -51,7 +60,7 @@ def has_an_amount(c: Compilation, subject: Node, branch: Branch) -> Node:
         raise unfit(f"All of them have some {column.label}. Say how much.")
     if denial and column.owner and not (signed or has_zeros(column)):
         return Node("not", (value.then("exists"),))
-    truth = value.then(">" if signed else "!=", ZERO)
+    truth = value.then(">", ZERO) if signed else differs(c, value, ZERO, branch)
     return Node("not", (truth,)) if denial else truth
 
 
@@ -64,7 +73,15 @@ def has_an_answer(c: Compilation, subject: Node, branch: Branch) -> Node:
     if branch.link.negated and "yes" in answers:  # whether a third answer is a kind of no
         others = Node("objects", word=value.word).then("count").then("where", IT.then("<=", Node("number", word="2")))
         c.presumed.append((others, Reason.AMBIGUOUS_READING))
-    return value.then("=" if branch.link.negated or said == "yes" else "!=", thing(answers[said]))
+    answer = thing(answers[said])
+    return value.then("=", answer) if branch.link.negated or said == "yes" else differs(c, value, answer, branch)
+
+
+def differs(c: Compilation, value: Node, other: Node, branch: Branch) -> Node:
+    """Of several values, one that differs is enough."""
+    return (
+        value.then("where", IT.then("!=", other)).then("exists") if c.fans_out(branch.path) else value.then("!=", other)
+    )
 
 
 def closed_condition(c: Compilation, subject: Node, branch: Branch) -> Node:

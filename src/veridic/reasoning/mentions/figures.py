@@ -1,5 +1,7 @@
 """Questions that ask for rows, a column of them, a figure, a table of figures, or a share."""
 
+from msgspec.structs import replace
+
 from veridic.facts.values import Kind
 from veridic.language.marks import Mark
 from veridic.reasoning.mentions.asking import members_of
@@ -88,6 +90,14 @@ def columns_beside(stage: Stage, target: Piece) -> list[Piece]:
     for piece in beside:
         stage.take(piece)
     return beside
+
+
+def with_name(cast: Cast) -> Cast:
+    """The name and the salary of the oldest."""
+    target = cast.target
+    if target and target.kind == COLUMN and target.word("name_word") and target.word("and") and not cast.shown:
+        return replace(cast, target=None, shown=(ROWS, target))
+    return cast
 
 
 def with_average_per_row(stage: Stage) -> None:

@@ -14,6 +14,7 @@ from veridic.reasoning.mentions.pieces import (
     COLUMN,
     DEGREES,
     END,
+    GROUPING,
     JOINERS,
     LIMIT,
     VALUE,
@@ -209,7 +210,9 @@ def noun_before_value(first: Piece, second: Piece, m: Meanings) -> Piece | None:
         return fused(first, second, VALUE) if m.fits(first, second) and not first.word(*ASKING) else None
     bounded = second.phrase.tests and not second.preps()
     fronted = second.word("be", "do") and second.word("the") and any(k.end == first.start for k in first.words("wh"))
-    asked = (fronted or first.word("aggregate", "which", *DEGREES, *AMOUNTS)) and not bounded
+    asked = (
+        fronted or (first.word(*GROUPING) and second.preps()) or first.word("aggregate", "which", *DEGREES, *AMOUNTS)
+    ) and not bounded
     if first.kind == COLUMN and not asked and m.fits(first, second) and m.takes(first, second.word("prep")):
         return fused(first, second, COLUMN)
     return None

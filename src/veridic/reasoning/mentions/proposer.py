@@ -32,7 +32,7 @@ def casts(question: Question, m: Meanings, effort: Effort) -> Iterator[tuple[int
         for mentions in arrangements(pieces, m):
             with suppress(Unreadable):
                 stage = Stage(mentions, m)
-                yield strain, stage.finish(cast_for(stage))
+                yield strain, stage.finish(figures.with_name(cast_for(stage)))
 
 
 def arrangements(pieces: list[Piece], m: Meanings) -> Iterator[list[Piece]]:
