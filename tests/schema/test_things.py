@@ -142,3 +142,14 @@ def test_events_that_pair_off_stay_two_tables(load):
         payment="payment_id,rental_id,amount,last_update\n7,2,5,2024-01-01\n8,1,6,2024-01-01\n9,,1,2024-01-01",
     )
     assert loaded.links == {"payment.rental_id": "rental"}
+
+
+def test_rows_with_a_key_of_their_own_are_not_merged_by_another_column(load):
+    rows = "".join(f"{at},{at % 4}A,{at % 4},Arts\n" for at in range(1, 21))
+    assert load(courses=f"course_id,course_num,level,field\n{rows}").ask("How many courses are there?") == ["20"]
+
+
+def test_a_column_of_kinds_does_not_name_the_rows(load):
+    rows = "".join(f"{'Opened' if at % 2 else f'Moved to bay {at % 12}'},{at}\n" for at in range(60))
+    loaded = load(site_actions=f"action,cost\n{rows}Shut,1\nSold,2\nLet,3")
+    assert loaded.ask("How many actions are there?") == ["63"]

@@ -121,7 +121,10 @@ class Classes:
         """The last word of its name that says anything, if that is a kind of thing: `2024_online_orders_export`."""
         padding = self.vocabulary.language.sets["table_padding"]
         last = [word for word in self.words(table) if word.isalpha() and word not in padding][-1:]
-        return [noun.wording for noun in self.labels.nouns(tuple(last)) if noun.wording in self.vocabulary.kind_nouns]
+        own = (each for each in self.view.relations.values() if each.owner == table and each.kind.is_term)
+        texts = {tuple(label_words(each.label)) for each in own}  # `site_actions` are actions, whatever `action` holds
+        nouns = (noun.wording for noun in self.labels.nouns(tuple(last)))
+        return [noun for noun in nouns if noun in self.vocabulary.kind_nouns or (noun in texts and [*noun] != last)]
 
     def shared_fronts(self, table: str) -> list[Wording]:
         """With an `order_date` and an `order_status`, a sale is an order."""

@@ -16,7 +16,7 @@ from veridic.language.table_marks import TableMarker, Tagged
 from veridic.language.today import mark_times
 from veridic.language.tokens import normal
 from veridic.language.unmarking import unmark
-from veridic.language.vocabulary import Vocabulary
+from veridic.language.vocabulary import Rank, Vocabulary
 
 
 @cache
@@ -86,6 +86,7 @@ class Marker:
         if self.lexicon.taught.lessons:
             mark_lessons(question, words, self.names)
         mark_times(question)
+        self.titles_before_names(question)
         if self.view.tables:
             unmark(question, self.lexicon)
         for at, word in enumerate(words):
@@ -96,6 +97,13 @@ class Marker:
                     Mark("stranger", at, at + 1, Sense(form="plural" * bool(self.language.bases(word, "plural"))))
                 )
         return question
+
+    def titles_before_names(self, question: Question) -> None:
+        """Where a relation is called `title`, "the title of" someone is not their name."""
+        for mark in question.all("name_of"):
+            entries = (entry for noun in question.marks[mark.start].get("noun", ()) for entry in noun.value.entries)
+            if any(entry.rank is Rank.LABEL and not self.view.relations[entry.path[0][0]].owner for entry in entries):
+                question.marks[mark.start]["name_of"].remove(mark)
 
     def mark_wordings(self, question: Question, words: Wording, start: int) -> None:
         for end in range(start + 1, len(words) + 1):

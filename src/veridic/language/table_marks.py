@@ -9,6 +9,7 @@ from veridic.language.grammar_words import Wording
 from veridic.language.lexicon import Lexicon
 from veridic.language.marks import WORDINGS, Mark, Question, Sense, Spelling
 from veridic.language.names import Closeness, Found
+from veridic.language.short_names import words_of
 from veridic.language.vocabulary import Rank
 
 Tagged = tuple[str, Any]
@@ -175,7 +176,12 @@ class TableMarker:
                 continue
             if exact and not self.language.sets["exact"].isdisjoint(words[max(0, start - 1) : end + 1]):
                 continue
-            if (exact or not (within or ordinary)) and (listing := self.short_names.listing(typed)):
+            held = [term for mark in whole if (mark.start, mark.end) == (start, end) for term in mark.value.things]
+            stored = map(
+                self.view.name, held if len({role for term in held for role in self.view.roles(term)}) == 1 else ()
+            )
+            listings = map(self.short_names.listing, (typed, *map(words_of, stored)))  # Florida, in "FL,AL"
+            if (exact or not (within or ordinary)) and (listing := next(filter(None, listings), None)):
                 yield start, end, {}, listing
             elif not (within or ordinary) and " ".join(typed) not in self.lexicon.vocabulary.synonyms:
                 follows_name = any(mark.end == start for mark in whole)

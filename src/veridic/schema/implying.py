@@ -5,6 +5,7 @@ Values alone can agree by chance, so the headers must speak for it too.
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
 from msgspec import Struct
 
 from veridic.facts.values import Kind
@@ -13,7 +14,7 @@ from veridic.schema.columns import Column
 from veridic.schema.headers import headers
 from veridic.schema.naming import OWN_NAME, is_for, name_among, name_merit, name_parts
 
-LEAST_REPEATS = 3
+LEAST_REPEATS, MANY_ROWS = 3, 40
 
 
 class Implied(Struct, frozen=True):
@@ -32,18 +33,32 @@ def implied_things(columns: Sequence[Column], table: Wording, taken: set[Column]
     for by in sorted(determinants, key=lambda c: (-c.distinct, not known.is_identifier(c.header), c.header.casefold())):
         stem = known.stem(by.header)
         own = (is_for(stem, table) and (stem == table or table not in headed)) or name_merit(by, table) == OWN_NAME
-        if by in taken or (() if own else stem) in stems or not (own or set(stem) - known.sets["selecting"]):
+        if (
+            by in taken
+            or (() if own else stem) in stems
+            or not (own or set(stem) - known.sets["selecting"] - known.sets["empty_nouns"])
+        ):
             continue
         if by.is_unique and stem in map(known.stem, (key.header for key in keys)):
             continue  # beside the key `major_code`, `major` is the row's own name
         if (own and (by.is_unique or (name_parts(columns, table) and by.is_text))) or (by.is_unique and by is name):
             continue
+        if own and (is_category(by) or any(is_for(known.stem(key.header), table) for key in keys)):
+            continue  # the rows are the things, whatever else a column calls them
         free = [column for column in columns if column is not by and column not in taken]
         found = of_own_things(by, free, table) if own else of_other_things(by, free, stem)
         if found is not None:
             taken = taken | {by, *found}
             stems.add(() if own else stem)
             yield Implied("" if own else known.spoken_stem(by.header), by, found)
+
+
+def is_category(by: Column) -> bool:
+    """Things come up about equally often. Of kinds, one or two take a great part of the rows."""
+    if not by.is_text or by.count < MANY_ROWS:
+        return False
+    commonest = int(np.bincount(by.cells.data[by.filled]).max())
+    return 4 * commonest > by.count and commonest * by.distinct > 4 * by.count
 
 
 def repeats_enough(by: Column) -> bool:

@@ -1,5 +1,6 @@
 """Counts over tables that would count something other than what was asked."""
 
+from veridic.facts.values import Kind
 from veridic.reasoning.checks.cases import Case, Objection
 from veridic.reasoning.phrases import GROUP
 from veridic.vm.refusals import Reason
@@ -44,6 +45,15 @@ def only_things_are_different(case: Case) -> Objection | None:
     own = [tables[use.class_] for use in root.uses if use.class_ in tables]
     if root.phrase.word("distinct") and any(not (table.is_named or table.implied) for table in own):
         return Objection(Reason.UNKNOWN_RELATION, "The facts do not say which of those rows are about the same thing.")
+    return None
+
+
+def a_flag_has_no_different_values(case: Case) -> Objection | None:
+    """ "Different topics" are not the rows that are a `special_topic`."""
+    root = case.reading.root
+    flags = (case.sorts.value_kind(role) is Kind.BOOLEAN for part in case.parts for role in part.roles)
+    if root.phrase.word("distinct") and not any(noun.end for noun in root.phrase.nouns) and any(flags):
+        return Objection(Reason.UNKNOWN_RELATION, "The question does not say what to count.")
     return None
 
 

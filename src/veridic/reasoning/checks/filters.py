@@ -2,6 +2,7 @@
 
 from itertools import combinations
 
+from veridic.facts.values import Kind
 from veridic.language.entries import end_of
 from veridic.language.name_marks import holds_few_letters
 from veridic.language.names import Closeness
@@ -77,4 +78,25 @@ def a_value_has_no_variants(case: Case) -> Objection | None:
             if variant and part.phrase.name and not case.question.is_quoted(part.phrase.name.start):
                 text = f"Some cells say '{variant}'. Put the value in quotation marks to leave those out."
                 return Objection(Reason.AMBIGUOUS_READING, text)
+    return None
+
+
+def a_date_is_no_amount(case: Case) -> Objection | None:
+    """Everyone was born, whether or not the year is known."""
+    for _, branch in case.branches():
+        far = branch.part
+        numeric = (
+            far.roles
+            and case.sorts.value_kind(far.roles[0]) is Kind.NUMBER
+            and case.sorts.usually(far.roles[0], "time")
+        )
+        if (
+            numeric
+            and branch.link.word
+            and far.phrase.bare
+            and not (far.phrase.nouns or far.phrase.words or branch.link.negated)
+        ):
+            return Objection(
+                Reason.UNEXPLAINED_WORDS, f"The question does not say when '{case.words(branch.link.word)}'."
+            )
     return None

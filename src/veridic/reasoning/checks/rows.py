@@ -151,7 +151,7 @@ def a_verb_says_which_date(case: Case) -> Objection | None:
         rows, loose = cell.part, all(entry.rank is Rank.LOOSE for _, entry in cell.steps[0].cites)
         unsaid = not any(noun.end for noun in rows.phrase.nouns)
         elsewhere = unsaid and any(
-            case.sorts.view.table_of(term) for each in rows.branches for term in each.part.things
+            case.sorts.view.table_of(term) for each in rows.inner for part in each.walk() for term in part.things
         )
         for verb in (word for part in case.parts for word in part.phrase.words if word.tag == "neutral"):
             marks = case.question.marks[verb.start]

@@ -111,9 +111,13 @@ def yes_or_no_is_answered_so(case: Case, program: Node) -> Objection | None:
 
 
 def by_a_period_groups(case: Case, program: Node) -> Objection | None:
-    """ "By month in 2024" is not just "in 2024"."""
+    """ "By month in 2024" is not just "in 2024", nor is a breakdown a list."""
     question = case.question
     for mark in question.all("per") if not any(node.op in GROUPED for node in program.walk()) else ():
+        if any(
+            question.tokens[each.start].word in question.language.sets["tallying"] for each in question.all("opener")
+        ):
+            return unaccounted(case, mark)
         for noun in question.marks[mark.end].get("column", ()):
             if "prep" in question.marks[noun.end] and {"year", "month"}.intersection(noun.value.kinds):
                 return unaccounted(case, mark)
