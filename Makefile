@@ -2,10 +2,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test lint bench
+.PHONY: demo proof test lint bench
 
 demo: $(READY)
 	@PATH="$(CURDIR)/$(BIN):$$PATH" bash examples/demo.sh
+
+proof: $(READY)
+	@PATH="$(CURDIR)/$(BIN):$$PATH" bash examples/proof.sh
 
 test: $(READY)
 	$(BIN)/pytest

@@ -1,22 +1,6 @@
 #!/usr/bin/env bash
-# The main job from end to end, on the invented data beside this file, in a store that is thrown away.
-set -euo pipefail
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-cp -R "$(dirname "$0")/data" "$work"
-cd "$work"
-export VERIDIC_STORE=store
-
-# Shows a command, runs it, and stops the demo unless it exits with the status given first.
-show() {
-    local expected=$1 status=0 word
-    shift
-    printf '\n$ veridic'
-    for word in "$@"; do [[ $word == *" "* ]] && printf ' "%s"' "$word" || printf ' %s' "$word"; done
-    echo
-    veridic "$@" || status=$?
-    [[ $status == "$expected" ]]
-}
+# The main job from end to end.
+source "$(dirname "$0")/showing.sh"
 
 show 0 add data
 show 0 ask "Which city is Ada Park's employer in?" --certificate answer.json

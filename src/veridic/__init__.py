@@ -8,6 +8,7 @@ from veridic.version import VERSION as __version__
 
 if TYPE_CHECKING:
     from veridic.api.veridic import Veridic, verify
+    from veridic.api.zips import restore, verify_bundle
     from veridic.reasoning.replies import Reply
     from veridic.vm.manifest import Manifest
 
@@ -20,10 +21,13 @@ __all__ = [
     "Veridic",
     "VeridicError",
     "__version__",
+    "restore",
     "verify",
+    "verify_bundle",
 ]
 
 _HOMES = {"Veridic": "api.veridic", "verify": "api.veridic", "Reply": "reasoning.replies", "Manifest": "vm.manifest"}
+_HOMES |= dict.fromkeys(("restore", "verify_bundle"), "api.zips")
 
 
 def __getattr__(name: str) -> Any:

@@ -20,7 +20,9 @@ def reference():
     pages = ["# Commands\n\nThis is what `--help` prints. `python tests/cli/test_docs.py` writes the page afresh."]
     pages.append(f"```text\n{root.get_help()}\n```")
     for name, command in veridic.commands.items():
-        pages.append(f"## {name}\n\n```text\n{click.Context(command, root, name).get_help()}\n```")
+        context = click.Context(command, root, name)
+        inner = (click.Context(each, context, verb) for verb, each in getattr(command, "commands", {}).items())
+        pages += [f"## {name}", *(f"```text\n{each.get_help()}\n```" for each in (context, *inner))]
     return "\n\n".join(pages) + "\n"
 
 

@@ -11,6 +11,7 @@ from veridic.errors import BadInput
 from veridic.facts import erasing
 from veridic.facts.store import Store
 from veridic.facts.tracing import Trace
+from veridic.governance.forgetting import Forgetting
 from veridic.schema.sources import ties
 
 LISTED = 100
@@ -27,6 +28,10 @@ class Erased(Struct, frozen=True):
     renamed: dict[str, str] = {}
     remaining: list[str] = []
     """The first of the texts that have its name in them, but belong to other things, and stay."""
+    feedback: list[int] = []
+    """The receipts of the feedback that goes too."""
+    brains: list[str] = []
+    """Those that name it, and are withdrawn."""
     done: bool = False
     receipt: int | None = None
 
@@ -53,14 +58,17 @@ def carry_out(store: Store, erasure: erasing.Erasure, kind: str, what: str, conf
     replies = set(affected(ledger, erasure.mentions, outcome) if ledger else ())
     lessons = [each.number for each in erasure.lessons]
     plan = Erased(what, dict(erasure.facts), sorted(replies), lessons, erasure.renamed, erasure.remaining()[:LISTED])
+    forgetting = Forgetting(store, outcome, erasure.mentions) if ledger else None
+    plan = replace(plan, feedback=forgetting.feedback(), brains=forgetting.brains()) if forgetting else plan
     if not confirm(plan):
         return plan
-    if not ledger:
+    if not (ledger and forgetting):
         erasure.commit(store)
         return replace(plan, done=True)
     with store.erasing():
         replies.update(affected(ledger, erasure.mentions, outcome, seen + 1))  # replies do not wait for a writer
-        receipt = ledger.erase([*replies, *erasure.entries()], f"{kind} was erased")
+        forgetting.carry_out()
+        receipt = ledger.erase([*replies, *plan.feedback, *erasure.entries()], f"{kind} was erased")
         erasure.commit(store)
     return replace(plan, replies=sorted(replies), done=True, receipt=receipt)
 

@@ -4,10 +4,15 @@ import msgspec
 from msgspec import Struct
 
 from veridic.certificates.receipts import KIND, Receipt
+from veridic.facts import shelves
 from veridic.facts.history import KINDS, Record, Step
 from veridic.facts.mentions import BLOT
+from veridic.governance.review import FEEDBACK, REVIEW, Reviewed
+from veridic.learning.examples import Example
 from veridic.ledger.log import Entry
-from veridic.ledger.tables import ERASE, Erasure
+from veridic.ledger.tables import ERASE
+
+CHANGES = (*KINDS, ERASE, shelves.KIND, FEEDBACK, REVIEW)
 
 
 class LogEntry(Struct, frozen=True):
@@ -16,6 +21,10 @@ class LogEntry(Struct, frozen=True):
     time: str
     summary: str
     snapshot: str | None = None
+
+
+class Summed(Struct):
+    summary: str
 
 
 class Checked(Struct, frozen=True):
@@ -28,11 +37,17 @@ def log_entry(entry: Entry, step: Step | None) -> LogEntry:
     summary, snapshot = "the store was made", None
     if entry.payload is None:
         summary, snapshot = (step.summary, step.snapshot) if step else (BLOT, None)
-    elif entry.kind == ERASE:
-        summary = msgspec.json.decode(entry.payload, type=Erasure).summary
     elif entry.kind in KINDS:
         record = msgspec.json.decode(entry.payload, type=Record)
         summary, snapshot = record.summary, record.snapshot
+    elif entry.kind in (ERASE, shelves.KIND):
+        summary = msgspec.json.decode(entry.payload, type=Summed).summary
+    elif entry.kind == FEEDBACK:
+        example = msgspec.json.decode(entry.payload, type=Example)
+        summary = f"feedback {example.id}: {example.question}"
+    elif entry.kind == REVIEW:
+        reviewed = msgspec.json.decode(entry.payload, type=Reviewed)
+        summary = f"{reviewed.status}: the feedback with receipt {', '.join(map(str, reviewed.feedback))}"
     elif entry.kind == KIND:
         receipt = msgspec.json.decode(entry.payload, type=Receipt)
         outcome = ", ".join(receipt.first_answers) or f"refused: {receipt.reason}"

@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, Self
 import msgspec
 from msgspec.structs import replace
 
+from veridic.brains.loading import Loader
 from veridic.certificates.receipts import KEPT_ANSWERS, KIND, Grants, Receipt, digest, read_receipt
 from veridic.errors import BadInput, StoreUnavailable
-from veridic.facts.history import KINDS
 from veridic.facts.store import Store
 from veridic.facts.view import View
 from veridic.ledger.folder import DATABASE
@@ -30,6 +30,7 @@ from veridic.vm.parser import parse
 
 if TYPE_CHECKING:
     from veridic.api.erasing import Erased
+    from veridic.api.governing import Brains, Examples, Review
     from veridic.api.reports import Checked, LogEntry
     from veridic.api.schemas import Schema
     from veridic.api.tables import Table
@@ -38,6 +39,10 @@ if TYPE_CHECKING:
     from veridic.certificates.checking import Verification
     from veridic.facts.adding import Added
     from veridic.facts.retiring import Retired
+    from veridic.governance.backups import Copied
+    from veridic.governance.evaluation import Evaluation
+    from veridic.governance.gate import Decision
+    from veridic.learning.examples import Example
 
 EVERYTHING = Manifest()
 KEPT_EPISODES = 1000
@@ -52,6 +57,7 @@ class Veridic:
         self._opened: Store | None = store
         self._lock = RLock()
         self._interpreters: dict[View, Interpreter] = {}
+        self._loader = Loader(store)
 
     @classmethod
     def open(cls, path: str | PathLike[str] | None = None, *, create: bool = True, read_only: bool = False) -> Self:
@@ -233,6 +239,62 @@ class Veridic:
         with self._school() as school:
             return school.consolidate(keep)
 
+    def improve(
+        self,
+        examples: "Examples | None" = None,
+        *,
+        seed: int = 0,
+        rounds: int = 1,
+        policy: str | PathLike[str] | None = None,
+        progress: Callable[[str, float], None] | None = None,
+    ) -> "Decision":
+        """One governed round: harvest, train, benchmark, gate, bundle."""
+        from veridic.api.governing import governor, over_the_store
+
+        given = over_the_store(examples)
+        with self._turn() as store:
+            store.check_writable()
+            return governor(store, policy, progress).improve(given, seed, rounds)
+
+    def harvest(self, examples: "Examples | None" = None, *, seed: int = 0) -> list["Example"]:
+        """The records that a round would train on, each with the program that explains it. Nothing is changed."""
+        from veridic.api.governing import governor, over_the_store
+
+        given = over_the_store(examples)
+        with self._turn() as store:
+            return governor(store, None, None).records(given, seed)
+
+    def evaluate(
+        self, suite: "Examples", *, brain: str | None = None, progress: Callable[[str, float], None] | None = None
+    ) -> "Evaluation":
+        """Measure the live brain, or another that is kept. It leaves no receipts."""
+        from veridic.api.governing import evaluation
+        from veridic.governance.registry import Registry
+
+        with self._turn() as store:
+            measured = self._loader.kept(Registry(store).named(brain)) if brain else self._loader.live()
+            return evaluation(suite, Pipeline(store.view(), measured), progress)
+
+    @property
+    def brains(self) -> "Brains":
+        from veridic.api.governing import Brains
+
+        return Brains(self._turn)
+
+    @property
+    def review(self) -> "Review":
+        from veridic.api.governing import Review
+
+        return Review(self._turn)
+
+    def backup(self, path: str | PathLike[str]) -> "Copied":
+        """Write the whole store, its private key included, as one signed file. `veridic.restore` reads it."""
+        from veridic.api.zips import writing
+        from veridic.governance import backups
+
+        with self._turn() as store, store.writing(), writing(Path(path), backups.TYPE) as file:
+            return backups.back_up(store, self._ledger, file)
+
     def compact(self) -> int | None:
         """Merge all segments into one. Returns the receipt, or None where there was nothing to merge."""
         from veridic.facts.compaction import compact
@@ -274,10 +336,9 @@ class Veridic:
 
     def log(self, limit: int | None = 20, *, changes: bool = False) -> list["LogEntry"]:
         """The newest entries, oldest first. With `changes`, replies are left out."""
-        from veridic.api.reports import log_entry
-        from veridic.ledger.tables import ERASE
+        from veridic.api.reports import CHANGES, log_entry
 
-        kinds = (*KINDS, ERASE) if changes else None
+        kinds = CHANGES if changes else None
         with self._lock:
             entries = list(self._ledger.entries(kinds, True, limit and min(limit, self._ledger.size)))[::-1]
             if any(entry.payload is None for entry in entries):
@@ -298,11 +359,11 @@ class Veridic:
         return self._store.ledger
 
     @contextmanager
-    def _turn(self) -> Iterator[None]:
+    def _turn(self) -> Iterator[Store]:
         """Segments are read in place and unhashed. Where reading goes wrong, their hashes tell damage from a bug."""
         with self._lock:
             try:
-                yield
+                yield self._store
             except (IndexError, KeyError, ValueError):
                 for segment in self._store.opened.values():
                     segment.verify()
@@ -319,12 +380,12 @@ class Veridic:
         return self._interpreter(as_of, manifest).pipeline
 
     def _interpreter(self, as_of: str | None, manifest: Manifest) -> Interpreter:
-        view = self._store.view(as_of, manifest.scope)
-        if view not in self._interpreters:
+        view, brain = self._store.view(as_of, manifest.scope), self._loader.live()
+        if view not in self._interpreters or self._interpreters[view].pipeline.brain.id != brain.id:
             self._interpreters = {
                 kept: each for kept, each in self._interpreters.items() if kept in self._store.views.values()
             }
-            self._interpreters[view] = Interpreter(Pipeline(view))
+            self._interpreters[view] = Interpreter(Pipeline(view, brain))
         return self._interpreters[view]
 
     def _replies(
@@ -382,6 +443,7 @@ def receipt_for(reply: Reply, view: Grants) -> bytes:
         unchecked=reply.unchecked,
         basis=reply.basis,
         taught=reply.taught,
+        induced=reply.induced,
         snapshot=reply.snapshot,
         view=view,
         brain=reply.brain,

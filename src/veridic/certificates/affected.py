@@ -22,7 +22,9 @@ def affected(ledger: Ledger, mentions: Mentions, outcome: Store, first: int = 1)
         granted = (*(receipt.view.sources or ()), *(receipt.view.relations or ()))
         texts = receipt.question, receipt.reading, receipt.program, *receipt.first_answers, *receipt.unchecked, *granted
         taught = (text for each in receipt.taught for text in (each.wording, each.meaning))
-        return mentions.are_in(*texts, *taught) or (receipt.program is not None and not still_holds(receipt, outcome))
+        return mentions.are_in(*texts, *taught, *receipt.induced) or (
+            receipt.program is not None and not still_holds(receipt, outcome)
+        )
 
     for entry in ledger.entries([KIND], newest_first=True):
         if entry.number < first:

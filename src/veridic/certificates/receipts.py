@@ -53,6 +53,7 @@ class Receipt(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
     unchecked: list[str] = []
     basis: str | None = None
     taught: list[Taught] = []
+    induced: list[str] = []
     snapshot: str
     view: Grants
     brain: str

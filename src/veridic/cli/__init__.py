@@ -3,13 +3,14 @@
 import sys
 from io import TextIOWrapper
 
-from veridic.cli import asking, distilling, erasing, explaining, keeping, proving, teaching
+from veridic.cli import asking, brains, distilling, erasing, explaining, improving, keeping, proving, teaching
 from veridic.cli.edge import veridic
 
 COMMANDS = (
     *(keeping.add, asking.ask, asking.run, explaining.schema, keeping.retire, erasing.erase, keeping.compact),
     *(teaching.teach, teaching.confirm, teaching.terms, teaching.import_terms),
-    *(proving.certificate, proving.verify, proving.key, proving.log, proving.check),
+    *(improving.improve, improving.evaluate, improving.review, improving.harvest, brains.brain),
+    *(proving.certificate, proving.verify, proving.key, proving.log, proving.check, brains.backup, brains.restore),
     distilling.distil,
 )
 for command in COMMANDS:

@@ -70,7 +70,7 @@ class Commands(click.Group):
 def veridic() -> None:
     """Ask your own data a question. Get an answer with its proof, or a refusal with its reason.
 
-    Exit status: 0 done or answered; 1 refused, or a check failed; 2 bad input, with nothing changed.
+    Exit status: 0 done or answered; 1 refused, not promoted, or a check failed; 2 bad input, with nothing changed.
     """
 
 

@@ -48,6 +48,8 @@ def plan_lines(plan: "Erased") -> Iterator[str]:
     rows += [(old, f"is renamed {new}") for old, new in plan.renamed.items()]
     rows += [("what was taught", f"entries {', '.join(map(str, plan.lessons))}")] if plan.lessons else []
     rows += [("the ledger", f"the text of {counted(len(plan.replies), 'receipt')}")] if plan.replies else []
+    rows += [("feedback", counted(len(plan.feedback), "item"))] if plan.feedback else []
+    rows += [(f"brain {brain[:12]}", "names it, and is withdrawn") for brain in plan.brains]
     yield from (f"  {line}" for line in table(rows))
     if plan.remaining:
         yield "These have the name in them, but belong to something else, and stay. Each text can be erased too:"

@@ -1,8 +1,9 @@
 """The commands that prove things: `certificate`, `verify`, `key`, `log` and `check`."""
 
 import sys
+from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn
 
 import click
 
@@ -52,18 +53,17 @@ def certificate(receipt: int, file: Path, store: Path) -> None:
 @json_option
 @store_option
 def verify(file: Path, key: Path | None, as_json: bool, store: Path) -> None:
-    """Check a certificate, against the store or with only its public key."""
+    """Check a certificate, a bundle or a backup, against the store or with only its public key."""
     from veridic.api import veridic as api
 
+    if is_zip(file):
+        verify_zip(file, key, as_json, store)
     text = read_text(file)
     if key:
         result = api.verify(text, read_text(key))
     else:
-        try:
-            with opened(store, read_only=True) as veridic:
-                result = veridic.verify(text)
-        except StoreUnavailable as error:
-            raise StoreUnavailable(f"{error} With --key PUBLIC_KEY_FILE no store is needed.") from None
+        with verifier(store) as veridic:
+            result = veridic.verify(text)
     if as_json:
         print_json(result)
     elif result.ok:
@@ -77,6 +77,40 @@ def verify(file: Path, key: Path | None, as_json: bool, store: Path) -> None:
         echo([heading, *(f"  {line}" for line in table((row for row in rows if row[1]), widest=200))])
     else:
         click.echo(click.style("Not verified. ", fg="red", bold=True) + inert(result.text))
+    sys.exit(0 if result.ok else FAILED)
+
+
+def verifier(store: Path) -> "Veridic":
+    try:
+        return opened(store, read_only=True)
+    except StoreUnavailable as error:
+        raise StoreUnavailable(f"{error} With --key PUBLIC_KEY_FILE no store is needed.") from None
+
+
+def is_zip(path: Path) -> bool:
+    """By its start or by its end, since either may be what was changed."""
+    from zipfile import is_zipfile
+
+    with suppress(OSError), path.open("rb") as file:
+        return path.is_file() and (file.read(2) == b"PK" or is_zipfile(file))
+    return False
+
+
+def verify_zip(file: Path, key: Path | None, as_json: bool, store: Path) -> NoReturn:
+    from veridic.api.zips import verify_bundle
+
+    if key:
+        result = verify_bundle(file, read_text(key))
+    else:
+        with verifier(store) as veridic:
+            result = verify_bundle(file, veridic.key())
+    if as_json:
+        print_json(result)
+    else:
+        heading = (
+            f"Verified ({result.checked} of brain {(result.brain or '')[:12]}). " if result.ok else "Not verified. "
+        )
+        click.echo(click.style(inert(heading), fg="green" if result.ok else "red", bold=True) + inert(result.text))
     sys.exit(0 if result.ok else FAILED)
 
 
@@ -125,7 +159,7 @@ def log(limit: int, changes: bool, checkpoint: bool, as_json: bool, store: Path)
 @json_option
 @store_option
 def check(checkpoint: Path | None, as_json: bool, store: Path) -> None:
-    """Verify the whole store: the ledger, and every segment."""
+    """Verify the whole store: the ledger, and every segment and bundle."""
     try:
         with opened(store, read_only=True) as veridic:
             problems = veridic.check(read_text(checkpoint) if checkpoint else None).problems

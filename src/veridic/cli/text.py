@@ -115,6 +115,7 @@ def answer_lines(reply: "Reply", columns: "Table | None") -> Iterator[str]:
     if reply.unchecked:
         yield click.style(f"The facts could not confirm: {inert(', '.join(reply.unchecked))}", fg="yellow")
     yield from (dim(f"Taught (entry {t.number}): '{inert(t.wording)}' means {inert(t.meaning)}") for t in reply.taught)
+    yield from (dim(f"Learnt from examples: {inert(each)}") for each in reply.induced)
     yield dim(f"Program: {inert(reply.program or '', lines=True)}")
 
 

@@ -1,6 +1,7 @@
-"""Checking a whole store: the ledger, the chain of snapshots in it, and every segment that it names."""
+"""Checking a whole store: the ledger, the chain of snapshots in it, and every segment and bundle that it names."""
 
 from veridic.errors import Damaged
+from veridic.facts.shelves import shelf_of
 from veridic.facts.store import Store
 from veridic.ledger import audit as ledger_audit
 from veridic.ledger.log import Ledger
@@ -13,6 +14,7 @@ def audit(store: Store, ledger: Ledger, checkpoint: str | None = None) -> list[s
         store.catch_up()
         while (found := damaged_segments(store)) and store.catch_up():
             pass  # a compaction took a segment away meanwhile
+        found += damaged_bundles(store)
     except Damaged as error:
         found = [str(error)]
     return problems + found
@@ -28,3 +30,11 @@ def damaged_segments(store: Store) -> list[str]:
         except Damaged as error:
             problems.append(str(error))
     return problems
+
+
+def damaged_bundles(store: Store) -> list[str]:
+    """One that a round has replaced meanwhile is no loss."""
+    kept = shelf_of(store.ledger).bundles
+    lost = {brain: digest for brain, digest in kept.items() if store.bundles and not store.bundles.intact(digest)}
+    still = lost.items() & shelf_of(store.ledger).bundles.items()
+    return [f"The bundle of brain {brain[:12]} is missing, or was changed." for brain, _ in sorted(still)]

@@ -1,11 +1,13 @@
 """Retiring facts or a whole source. They leave later snapshots, and stay in the earlier ones."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 
 from veridic.errors import BadInput
 from veridic.facts.adding import Tying, new_ties
 from veridic.facts.cells import Cells
-from veridic.facts.history import Change, Retirement, Struck
+from veridic.facts.history import Change, Struck
 from veridic.facts.indexing import positions
 from veridic.facts.parts import Part, Triples
 from veridic.facts.relations import Relation
@@ -51,23 +53,28 @@ def matching_facts(
     view: View, subject: str | None, name: str | None, value: str | None
 ) -> tuple[Change, list[Fact], int]:
     thing = None if subject is None else only_thing(view, subject)
-    retired: list[Retirement] = []
-    struck: list[Struck] = []
+    places: list[tuple[Part, Array]] = []
     listed: list[Fact] = []
     count = 0
     for relation in relations_called(view, name, whole=name is value is None):
         for part, offset in zip(relation.parts, relation.offsets, strict=False):
             at = matches_in(view, part, thing, value)
-            if isinstance(part, Triples):
-                retired += part.retirements(at)
-            elif isinstance(part, Cells) and len(at):
-                struck.append(Struck(part.member.spot(part.field), at.tolist()))
+            places.append((part, at))
             if view.relation(relation.key) is relation:
                 listed += view.cite(relation, at[: LISTED - len(listed)] + offset)
                 count += len(at)
-    if not retired and not struck:
+    if (change := retiring(places)) == Change():
         raise BadInput("No live fact matches, so nothing was retired. Names must be spelt as they are stored.")
-    return Change(retired=tuple(retired), struck=tuple(struck)), listed, count
+    return change, listed, count
+
+
+def retiring(places: Sequence[tuple[Part, Array]]) -> Change:
+    """The change that retires the facts at these places."""
+    retired = (each for part, at in places if isinstance(part, Triples) for each in part.retirements(at))
+    struck = (
+        Struck(part.member.spot(part.field), at.tolist()) for part, at in places if isinstance(part, Cells) and len(at)
+    )
+    return Change(retired=tuple(retired), struck=tuple(struck))
 
 
 def relations_called(view: View, name: str | None, whole: bool) -> list[Relation]:

@@ -4,6 +4,7 @@ A change is made in two steps. Its segments are written first, where nothing ref
 in one SQLite commit, makes them live. Writers take turns, and readers never wait.
 """
 
+import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from datetime import UTC, datetime
@@ -16,6 +17,7 @@ import msgspec
 from veridic.errors import Damaged, StoreUnavailable
 from veridic.facts.history import KINDS, RESTATEMENT, Change, History, Origin, Record, Step
 from veridic.facts.segments import Segment
+from veridic.facts.shelves import shelf_of
 from veridic.facts.view import Scope, View
 from veridic.ledger import disk
 from veridic.ledger.blobs import Blobs
@@ -26,6 +28,8 @@ SCHEMA = ("CREATE TABLE tail (digest TEXT PRIMARY KEY, content BLOB NOT NULL)",)
 TAIL_BYTES = 1 << 16
 """A segment under this size lies in SQLite, where it costs no file and no sync of its own."""
 KEPT_VIEWS = 8
+DRAFTS = "drafts-"
+"""A folder whose name begins so lasts for one turn of writing."""
 UNSCRUBBED = "erasing"
 """This file stands from before an erasure is committed until no byte of the erased is left."""
 
@@ -35,6 +39,7 @@ class Store:
         """With no folder and no ledger, everything stays in memory."""
         self.folder, self.ledger, self.read_only = folder, ledger, read_only
         self.blobs = Blobs(folder / "segments") if folder else None
+        self.bundles = Blobs(folder / "bundles") if folder else None
         self.history = History()
         self.opened: dict[str, Segment] = {}
         self.views: dict[tuple[str, Scope], View] = {}
@@ -102,11 +107,14 @@ class Store:
             del self.views[next(iter(self.views))]
         return view
 
+    def check_writable(self) -> None:
+        if self.read_only:
+            raise StoreUnavailable(f"The store at {self.folder} was opened read-only. Nothing was changed.")
+
     @contextmanager
     def writing(self) -> Iterator[None]:
         """The writers' turn. On leaving it, whatever no ledger entry refers to is cleared away."""
-        if self.read_only:
-            raise StoreUnavailable(f"The store at {self.folder} was opened read-only. Nothing was changed.")
+        self.check_writable()
         turn: AbstractContextManager[object] = exclusive(self.folder / "writers.lock") if self.folder else nullcontext()
         try:
             with turn:
@@ -119,13 +127,16 @@ class Store:
             raise StoreUnavailable(f"Cannot write to the store at {self.folder}: {error.strerror}.") from None
 
     def clear_away(self) -> None:
-        if self.folder and self.ledger and self.blobs:
+        if self.folder and self.ledger and self.blobs and self.bundles:
             self.catch_up()
             self.blobs.sweep(self.history.segments)
+            self.bundles.sweep(shelf_of(self.ledger).bundles.values())
+            for drafts in self.folder.glob(f"{DRAFTS}*"):
+                shutil.rmtree(drafts)
             if (self.folder / UNSCRUBBED).exists():
                 self.ledger.database.scrub()
-                if self.blobs.folder.is_dir():
-                    disk.sync_folder(self.blobs.folder)
+                for folder in filter(Path.is_dir, (self.blobs.folder, self.bundles.folder)):
+                    disk.sync_folder(folder)
                 (self.folder / UNSCRUBBED).unlink()
 
     @contextmanager

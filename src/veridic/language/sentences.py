@@ -9,10 +9,12 @@ from typing import Any
 from veridic.language.grammar_words import Language
 from veridic.language.tokens import normal
 
+FILES = ("sentences.toml", "wordings.toml")
+
 
 @cache
 def patterns(language: Language) -> dict[str, Any]:
-    return tomllib.loads((language.folder / "sentences.toml").read_text("utf-8"))
+    return tomllib.loads("".join((language.folder / name).read_text("utf-8") for name in FILES))
 
 
 def tidied(text: str) -> str:

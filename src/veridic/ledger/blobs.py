@@ -49,6 +49,13 @@ class Blobs:
                 raise Damaged(f"{path} is empty. Restore it from a backup.")
             return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
 
+    def read(self, digest: str) -> bytes:
+        """Whole, and checked against its name."""
+        with suppress(FileNotFoundError):
+            if hashlib.sha256(content := self._path(digest).read_bytes()).hexdigest() == digest:
+                return content
+        raise Damaged(f"{self._path(digest)} is missing, or was changed. Restore it from a backup.")
+
     def intact(self, digest: str) -> bool:
         try:
             with self._path(digest).open("rb") as file:

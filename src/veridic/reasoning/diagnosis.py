@@ -47,7 +47,7 @@ def diagnose(question: Question, verdicts: list[Verdict], suggester: Suggester) 
             Reason.NOT_A_QUESTION, "That is not a question. Veridic only answers questions, and changes nothing."
         )
     unknown, absent = unknown_spans(question), absent_wordings(question)
-    troubled = unknown + [span for span in apart(absent) if not any(a < span[1] and span[0] < b for a, b in unknown)]
+    troubled = troubled_spans(unknown, absent)
     guesses = chain(suggester.as_wordings(troubled), suggester.with_less(troubled))
     if names := [span for span in unknown if is_name(question, span)]:
         return unknown_name(question, suggester, widened(question, names[0]), guesses)
@@ -77,6 +77,10 @@ def diagnose(question: Question, verdicts: list[Verdict], suggester: Suggester) 
     return Diagnosis(
         Reason.UNEXPLAINED_WORDS, "I know those words, but not what they ask together. Try a plainer wording.", guesses
     )
+
+
+def troubled_spans(unknown: list[Span], absent: list[Span]) -> list[Span]:
+    return unknown + [span for span in apart(absent) if not any(a < span[1] and span[0] < b for a, b in unknown)]
 
 
 def asks(question: Question) -> bool:

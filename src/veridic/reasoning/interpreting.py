@@ -33,13 +33,13 @@ class Interpreter:
         self.glosser = cache(lambda code: Glosser(glossary(code), pipeline.reader.marker))
         self.retelling = cache(lambda code: Retelling(pipeline.sorts, glossary(code)))
 
-    def ask(self, text: str, manifest: Manifest, explain: bool = False) -> Reply:
+    def ask(self, text: str, manifest: Manifest, explain: bool = False, suggesting: bool = True) -> Reply:
         """A glossary is loaded only for a question that has one of its cues, or that English cannot read."""
         words = WORD.findall(text.lower()) if len(text) <= LONGEST_QUESTION else []
         cued = [code for code, own in cues().items() if not own.isdisjoint(words)]
         if reply := self.interpreted(text, cued, manifest, explain):
             return reply
-        reply = self.pipeline.ask(text, manifest, explain)
+        reply = self.pipeline.ask(text, manifest, explain, suggesting)
         others = [code for code in cues() if code not in cued and words and reply.reason in WORDLESS]
         return self.interpreted(text, others, manifest, explain) or reply
 
@@ -128,4 +128,5 @@ class Hearing:
 
     def refusal(self, reason: Reason, words: list[str] | None = None) -> Reply:
         text = self.retelling.refusal(reason, words or ())
-        return Reply(status="refused", question=None, reason=reason, text=text, snapshot=self.pipeline.view.snapshot)
+        snapshot, brain = self.pipeline.view.snapshot, self.pipeline.brain.id
+        return Reply(status="refused", question=None, reason=reason, text=text, snapshot=snapshot, brain=brain)

@@ -34,6 +34,9 @@ class Outcome(Struct, frozen=True):
     lessons: list[Lesson] = []
     """Those that it rests on."""
     basis: str = "unique"
+    induced: list[str] = []
+    """What else it rests on, of all that a brain has learnt."""
+    confidence: float | None = None
 
 
 class Namesakes(Refused):

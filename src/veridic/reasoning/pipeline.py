@@ -1,11 +1,13 @@
 """The one path from a question or a program to a reply, on one pinned view."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from veridic.brains.brain import EMPTY, Brain
 from veridic.certificates.receipts import Taught
 from veridic.facts.lessons import Lesson
 from veridic.facts.view import View
@@ -17,22 +19,26 @@ from veridic.reasoning.conflicts import check_agreement
 from veridic.reasoning.outcomes import Outcome
 from veridic.reasoning.reader import Reader
 from veridic.reasoning.replies import LISTED_FACTS, Reply
-from veridic.reasoning.requests import Declined, Request
+from veridic.reasoning.requests import LONGEST_QUESTION, Declined, Request
 from veridic.vm.manifest import Manifest
 from veridic.vm.parser import parse
 from veridic.vm.printer import show
 from veridic.vm.refusals import Reason, Refused
+from veridic.vm.relating import Rules
 
 if TYPE_CHECKING:
     from veridic.reasoning.episodes import Memory
     from veridic.reasoning.likeness import Likeness
+    from veridic.reasoning.planning import Planner
 
 
 class Pipeline:
     """What is worked out once for a view, and serves every request on it."""
 
-    def __init__(self, view: View, taught: bool = True) -> None:
-        self.view, self.lessons = view, view.lessons if taught else []
+    def __init__(self, view: View, brain: Brain = EMPTY, taught: Sequence[Lesson] | None = None) -> None:
+        """`taught` takes the place of what users have taught in this view."""
+        self.view, self.brain = view, brain
+        self.lessons = [*brain.lessons, *(view.lessons if taught is None else taught)]
         self.lexicon = Lexicon(view, language(), self.lessons)
         self.sorts = Sorts(self.lexicon)
         self.phrasing = Phrasing(self.sorts)
@@ -43,7 +49,7 @@ class Pipeline:
 
     @cached_property
     def untaught(self) -> "Pipeline":
-        return Pipeline(self.view, taught=False) if self.lessons else self
+        return Pipeline(self.view, taught=()) if self.lessons else self
 
     @cached_property
     def likeness(self) -> "Likeness":
@@ -59,8 +65,23 @@ class Pipeline:
             return Memory(self.view, episodes)
         return None
 
+    @cached_property
+    def planner(self) -> "Planner | None":
+        if not self.brain.plans:
+            return None
+        from veridic.reasoning.planning import Planner
+
+        return Planner(self.brain, self.view)
+
+    @cached_property
+    def rules(self) -> Rules:
+        return {(rule.first, rule.second): rule.gives for rule in self.brain.rules}
+
     def ask(self, text: str, manifest: Manifest, explain: bool = False, suggesting: bool = True) -> Reply:
         request = Request(self, manifest, text, explain, suggesting)
+        return self.planned(request) or self.read(request)
+
+    def read(self, request: Request) -> Reply:
         try:
             return self.answered(request, request.read())
         except RecursionError:
@@ -69,6 +90,20 @@ class Pipeline:
             )
         except Refused as refused:
             return self.refused(request, refused)
+
+    def planned(self, asked: Request) -> Reply | None:
+        """The reader goes first. A plan takes its place only after such an outcome as the plan's examples had."""
+        if not self.planner or len(asked.question or "") > LONGEST_QUESTION:
+            return None
+        if not (proposals := self.planner.proposals(asked.marked)):
+            return None
+        request = asked.without_suggestions()
+        reply = self.read(request)
+        outcome = self.planner.outcome(proposals, request.standing(reply), request.yielded)
+        if outcome and reply.basis != "chosen" and sorted(outcome.result.answers) != sorted(reply.answers):
+            with suppress(Refused):
+                return self.answered(request, request.traced(outcome))
+        return reply if reply.answers else None
 
     def run(
         self,
@@ -124,8 +159,12 @@ class Pipeline:
             fact_count=result.fact_count,
             unchecked=outcome.unchecked,
             basis=outcome.basis,
-            taught=[Taught(each.number, each.wording, each.said) for each in outcome.lessons],
+            taught=[Taught(each.number, each.wording, each.said) for each in outcome.lessons if each.number > 0],
+            induced=[f"'{each.wording}' means {each.said}" for each in outcome.lessons if each.number < 0]
+            + outcome.induced,
+            confidence=outcome.confidence and round(outcome.confidence, 3),
             snapshot=self.view.snapshot,
+            brain=self.brain.id,
             events=request.trace.closed(text) if request.trace else [],
         )
 
@@ -137,5 +176,6 @@ class Pipeline:
             text=refused.text,
             suggestions=refused.suggestions if isinstance(refused, Declined) else [],
             snapshot=self.view.snapshot,
+            brain=self.brain.id,
             events=request.trace.closed(f"{refused.reason}: {refused.text}") if request.trace else [],
         )

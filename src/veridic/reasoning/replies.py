@@ -11,7 +11,6 @@ from veridic.vm.refusals import Reason
 from veridic.vm.syntax import Node
 
 LISTED_FACTS = 100
-BUILT_IN_BRAIN = "built-in"
 
 
 class Guess(Struct, frozen=True):
@@ -49,9 +48,13 @@ class Reply(Struct, frozen=True, kw_only=True):
     unchecked: list[str] = []
     basis: str | None = None
     taught: list[Taught] = []
+    induced: list[str] = []
+    """The wordings and rules of the brain that it rests on."""
+    confidence: float | None = None
+    """How likely the ranker found its reading, where the basis is `ranked`."""
     suggestions: list[Suggestion] = []
     snapshot: str
-    brain: str = BUILT_IN_BRAIN
+    brain: str
     receipt: int | None = None
     events: list[Event] = []
 
@@ -61,9 +64,10 @@ class Reply(Struct, frozen=True, kw_only=True):
         return {
             name: getattr(self, name)
             for name in self.__struct_fields__
-            if name not in absent and (name not in ("events", "taught") or getattr(self, name))
+            if name not in absent and (name not in WHERE_GIVEN or getattr(self, name))
         }
 
 
 ANSWER_ONLY = {"answers", "reading", "program", "facts", "fact_count", "unchecked", "basis", "taught"}
 REFUSAL_ONLY = {"reason", "suggestions"}
+WHERE_GIVEN = {"events", "taught", "induced", "confidence"}

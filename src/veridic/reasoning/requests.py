@@ -1,6 +1,7 @@
 """One request: from its words to the outcome of the one reading that holds, or to a refusal with readings to offer."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import chain, islice
 from typing import TYPE_CHECKING
 
@@ -11,13 +12,14 @@ from veridic.language.marks import Question
 from veridic.reasoning.compiling.answers import Compiled
 from veridic.reasoning.conflicts import rival_sources
 from veridic.reasoning.effort import Effort
+from veridic.reasoning.kinship import pair_in, relating
 from veridic.reasoning.outcomes import Namesakes, Outcome, Trial
 from veridic.reasoning.reader import Verdict
-from veridic.reasoning.replies import Guess, Suggestion
+from veridic.reasoning.replies import Guess, Reply, Suggestion
 from veridic.reasoning.tracing import Trace
 from veridic.vm import machine
 from veridic.vm.machine import Suspension
-from veridic.vm.manifest import Manifest
+from veridic.vm.manifest import Budget, Manifest
 from veridic.vm.parser import parse
 from veridic.vm.printer import show
 from veridic.vm.refusals import Reason, Refused
@@ -31,6 +33,7 @@ LONGEST_QUESTION = 2000
 MOST_SUGGESTIONS = 3
 MOST_TRIED = 24
 MOST_CANDIDATES = 10
+UNREAD = "unread"
 SLIGHT = (Reason.FALSE_PREMISE, Reason.NO_SUCH_FACT, Reason.TYPE_MISMATCH)
 """A tied reading that is refused for one of these drops out of the tie."""
 
@@ -73,15 +76,44 @@ class Request:
         self.pipeline, self.manifest, self.question = pipeline, manifest, question
         self.view, self.phrasing = pipeline.view, pipeline.phrasing
         self.trace = Trace(question or "a program", self.phrasing) if explain else None
+        self.programs: list[Node] = []
+        """Those of the readings that came first."""
+
+    @cached_property
+    def marked(self) -> Question:
+        return self.pipeline.reader.marker.mark(self.question or "")
+
+    def without_suggestions(self) -> "Request":
+        other = Request(self.pipeline, self.manifest, self.question, bool(self.trace), suggesting=False)
+        other.marked = self.marked
+        return other
+
+    def standing(self, reply: Reply) -> str:
+        """What the reader alone made of it. An answer, or a reading that found nothing, goes by its plan."""
+        from veridic.reasoning.episodes import plan_of
+
+        if reply.reason not in (None, Reason.NO_SUCH_FACT):
+            return UNREAD
+        return f"{reply.reason or 'answered'} {min((show(plan_of(each)) for each in self.programs), default='')}"
 
     def execute(self, program: Node) -> Result:
         result = machine.run(program, self.view, self.manifest)
         assert isinstance(result, Result)
         return result
 
+    def yielded(self, program: Node) -> Result | None:
+        """None where it is refused, or gives nothing."""
+        try:
+            result = self.execute(program)
+        except Refused:
+            return None
+        return result if result.answers else None
+
     def given(self, program: Node) -> Outcome:
         """Of a program that no reading stands behind."""
-        outcome = Outcome(program, self.execute(program))
+        return self.traced(Outcome(program, self.execute(program)))
+
+    def traced(self, outcome: Outcome) -> Outcome:
         if self.trace:
             self.trace.ran(None, outcome)
         return outcome
@@ -114,7 +146,10 @@ class Request:
             raise Refused(
                 Reason.OVER_BUDGET, f"The question has {len(text):,} characters, and the limit is {LONGEST_QUESTION:,}."
             )
-        question = self.pipeline.reader.marker.mark(text)
+        question, pipeline = self.marked, self.pipeline
+        if pair := pair_in(text, pipeline.reader.marker.mark, pipeline.sorts):
+            budget = Budget(self.manifest.row_budget(self.view.size))
+            return relating(pair, pipeline.rules, pipeline.sorts, budget, self.given)
         if any("?" in token.gap for token in question.tokens) and (both := self.compound(question)):
             return both
         try:
@@ -141,7 +176,8 @@ class Request:
         if not any(isinstance(verdict.judged, Compiled) for verdict in verdicts):
             raise Unread(verdicts)
         outcome = self.decide(question, verdicts)
-        return replace(outcome, lessons=[*outcome.lessons, lesson], basis="chosen") if lesson else outcome
+        basis = "chosen" if lesson and lesson.number > 0 else "ranked"
+        return replace(outcome, lessons=[*outcome.lessons, lesson], basis=basis) if lesson else outcome
 
     def confirmed(self, question: Question) -> Outcome | None:
         """The program that the user chose for these very words."""
@@ -184,6 +220,7 @@ class Request:
         tied = {
             verdict.judged.program: verdict for verdict in reversed(verdicts) if isinstance(verdict.judged, Compiled)
         }
+        self.programs = list(tied)
         for verdict in reversed(tied.values()):
             assert isinstance(verdict.judged, Compiled)
             try:
@@ -265,11 +302,8 @@ class Request:
         """The first few that run and give something, but not the same from the same relations twice."""
         offered: dict[object, Guess] = {}
         for guess in islice(guesses, self.tried):
-            try:
-                if (result := self.execute(guess.program)).answers:
-                    offered.setdefault((frozenset(result.answers), frozenset(result.support)), guess)
-            except Refused:
-                continue
+            if result := self.yielded(guess.program):
+                offered.setdefault((frozenset(result.answers), frozenset(result.support)), guess)
             if len(offered) == MOST_SUGGESTIONS:
                 break
         return Declined(

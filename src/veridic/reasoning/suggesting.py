@@ -78,10 +78,12 @@ class Suggester:
 
         return [(at, at + 1) for at in sorted(set(range(len(question.tokens))) - fixed, key=weight)]
 
-    def suppositions(self, span: Span) -> list[Supposition]:
+    def form(self, span: Span) -> str:
         word, bases = self.question.tokens[span[1] - 1].word, self.lexicon.language.bases
-        form = next((form for form in ("past", "ing", "plural", "superlative", "comparative") if bases(word, form)), "")
-        near = self.likeness().of(self.question.words(*span))
+        return next((form for form in ("past", "ing", "plural", "superlative", "comparative") if bases(word, form)), "")
+
+    def suppositions(self, span: Span) -> list[Supposition]:
+        form, near = self.form(span), self.likeness().of(self.question.words(*span))
         own = {
             name
             for mark in self.question.all("name")

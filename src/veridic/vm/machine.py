@@ -14,8 +14,9 @@ from veridic.facts.values import ALL, Index, Kind, Values, number, terms
 from veridic.facts.view import View
 from veridic.vm import aggregates, arithmetic, conditions, sets
 from veridic.vm.bags import Bag, Frame, Support, as_set, distinct, spread, voided
-from veridic.vm.manifest import Manifest
+from veridic.vm.manifest import Budget, Manifest
 from veridic.vm.refusals import Reason, Refused
+from veridic.vm.relating import read_rules, related
 from veridic.vm.results import Hop, Result
 from veridic.vm.retrieval import facts_about
 from veridic.vm.syntax import BINDERS, TEXT_TESTS, Node
@@ -92,15 +93,9 @@ def run(program: Node, view: View, manifest: Manifest) -> Result | Suspension:
 
 class Machine:
     def __init__(self, view: View, verified: Verified, budget: int) -> None:
-        self.view, self.conversions, self.budget = view, iter(verified.conversions), budget
-        self.rows = 0
+        self.view, self.conversions, self.charge = view, iter(verified.conversions), Budget(budget).charge
         self.steps: dict[str, Bag] = {}
         self.hops: list[Hop] = []
-
-    def charge(self, rows: int) -> None:
-        self.rows += rows
-        if self.rows > self.budget:
-            raise Refused(Reason.OVER_BUDGET, f"This would take more than the {self.budget:,} rows that a request may.")
 
     def evaluate(self, node: Node, frame: Frame) -> Bag:
         if not node.args:
@@ -120,6 +115,9 @@ class Machine:
             return rows if numbers.all() else rows.take(np.flatnonzero(numbers))
         if node.op == "facts":
             return facts_about(distinct(first), self.view, self.charge)
+        if node.op == "related_to":
+            rules = read_rules([each.word for each in node.args[2:]]) or {}
+            return related(distinct(first), distinct(self.evaluate(node.args[1], frame)), rules, self.view, self.charge)
         if node.op in TEXT_TESTS:
             return conditions.spelled(node, frame, first, self.view)
         if node.op in BINDERS:

@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from veridic.facts.view import Scope
+from veridic.vm.refusals import Reason, Refused
 from veridic.vm.syntax import METHODS, PRECEDENCE, SOURCES
 
 OPERATIONS = frozenset({"hop", "back", "ask", *SOURCES, *METHODS, *PRECEDENCE})
@@ -26,3 +27,13 @@ class Manifest(Struct, frozen=True):
 
     def row_budget(self, facts: int) -> int:
         return 2_000_000 + 10 * facts if self.rows is None else self.rows
+
+
+class Budget:
+    def __init__(self, rows: int) -> None:
+        self.rows, self.spent = rows, 0
+
+    def charge(self, rows: int) -> None:
+        self.spent += rows
+        if self.spent > self.rows:
+            raise Refused(Reason.OVER_BUDGET, f"This would take more than the {self.rows:,} rows that a request may.")

@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from veridic.facts.values import Kind
+from veridic.vm.relating import read_rules
 from veridic.vm.syntax import TEXT_TESTS, Node
 
 
@@ -113,6 +114,13 @@ def text_test(node: Node, source: Type, sought: Type) -> Type:
     return BOOLEAN
 
 
+def kinship(node: Node, thing: Type, other: Type, *rules: Type) -> Type:
+    need(thing, Kind.THING), need(other, Kind.THING)
+    if any(each.op != "text" for each in node.args[2:]) or read_rules([each.word for each in node.args[2:]]) is None:
+        raise Mismatch('each rule must be a text such as "father + brother = uncle", and no two for the same hops')
+    return TEXT
+
+
 def row_number(node: Node, source: Type) -> Type:
     need(source, Kind.THING)
     return NUMBER
@@ -133,6 +141,7 @@ SIGNATURES: dict[str, Callable[..., Type]] = {
     "whole_day": lambda node, source: need(source, Kind.DATE),
     **dict.fromkeys(TEXT_TESTS, text_test),
     "row": row_number,
+    "related_to": kinship,
     "facts": lambda node, source: Type(Kind.TEXT, columns=(need(source, Kind.THING, Kind.TEXT), TEXT, TEXT)),
     "count": lambda node, source: NUMBER,
     "exists": lambda node, source: BOOLEAN,

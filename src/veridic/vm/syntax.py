@@ -45,7 +45,7 @@ METHODS: dict[str, int | None] = {
     **dict.fromkeys(TEXT_TESTS, 1),
     **dict.fromkeys(("union", "intersect", "except", "where", "highest", "lowest", "by", "each", "years_until"), 1),
     **dict.fromkeys(("top", "bottom"), 2),
-    "rows": None,
+    **dict.fromkeys(("rows", "related_to"), None),
 }
 """Written `set.op(arguments)`, with this many arguments. `to` takes a word instead."""
 

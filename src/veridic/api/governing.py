@@ -1,0 +1,176 @@
+"""The governed loop from Python: `Veridic.brains` and `Veridic.review`, and what `improve` and `evaluate` take."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
+from functools import lru_cache
+from os import PathLike
+from pathlib import Path
+
+from msgspec import Struct
+
+from veridic.api import zips
+from veridic.errors import BadInput
+from veridic.facts.shelves import BUILT_IN
+from veridic.facts.store import Store
+from veridic.governance import bundles, policy, review
+from veridic.governance.evaluation import Evaluation, evaluate
+from veridic.governance.gate import Decision
+from veridic.governance.registry import Listed, Registry
+from veridic.governance.review import Feedback, Queued, Refusals, Status
+from veridic.governance.rounds import Governor
+from veridic.governance.scoring import Ask
+from veridic.learning.examples import Example
+from veridic.learning.harvest import with_answers
+from veridic.learning.progress import Progress, unwatched
+from veridic.learning.suites import example_of, read_suite
+from veridic.ledger.keys import PublicKey
+from veridic.reasoning.interpreting import Interpreter
+from veridic.reasoning.pipeline import Pipeline
+from veridic.vm.manifest import Manifest
+
+File = str | PathLike[str]
+Examples = File | Iterable[Mapping[str, object]]
+"""A file, or records in the form of its lines."""
+Turn = Callable[[], AbstractContextManager[Store]]
+
+
+class Shown(Struct, frozen=True):
+    id: str
+    live: bool
+    lineage: list[str]
+    decision: Decision | None
+    card: str
+
+
+def examples_in(given: Examples | None) -> list[Example]:
+    if isinstance(given, str | PathLike):
+        return read_suite(Path(given))
+    return [example_of(each, f"example {at}") for at, each in enumerate(given or (), 1)]
+
+
+def over_the_store(given: Examples | None) -> list[Example]:
+    examples = examples_in(given)
+    if other := next((each for each in examples if each.over), None):
+        raise BadInput(f"'{other.question}' is asked over {other.over}, and a brain learns over its own store alone.")
+    return examples
+
+
+def governor(store: Store, file: File | None, progress: Progress | None) -> Governor:
+    """With the policy that is given, else the store's own, else the default."""
+    own = [path for path in [(store.folder or Path()) / policy.FILE] if store.folder and path.exists()]
+    rules = next(map(policy.read_policy, [Path(file)] if file else own), policy.Policy())
+    return Governor(store, rules, progress or unwatched)
+
+
+def evaluation(suite: Examples, pipeline: Pipeline, progress: Progress | None) -> Evaluation:
+    """A question with `from` is asked over that file, which lies beside the suite."""
+    from veridic.facts.adding import add
+    from veridic.schema.sources import sources, ties
+
+    path = Path(suite) if isinstance(suite, str | PathLike) else Path()
+
+    @lru_cache(1)
+    def ask_over(name: str) -> Ask:
+        interpreter = Interpreter(pipeline)
+        if name:
+            add(
+                other := Store(),
+                sources([(path if path.is_dir() else path.parent) / name], None, False)[0],
+                ties,
+                False,
+            )
+            interpreter = Interpreter(Pipeline(other.view(), pipeline.brain))
+        return lambda question: interpreter.ask(question, Manifest())
+
+    if not (examples := list(with_answers(examples_in(suite), pipeline))):
+        raise BadInput("The suite has no questions.")
+    return evaluate(examples, lambda each: ask_over(each.over), pipeline.brain.id, progress or unwatched)
+
+
+class Brains:
+    """The registry. An id may be given by its first few characters."""
+
+    def __init__(self, turn: Turn) -> None:
+        self._turn = turn
+
+    def list(self) -> "list[Listed]":
+        with self._turn() as store:
+            return Registry(store).listed()
+
+    def show(self, brain: str | None = None) -> Shown:
+        """The live one, unless another is named."""
+        with self._turn() as store:
+            registry = Registry(store)
+            brain = registry.named(brain or registry.shelf.live)
+            if brain == BUILT_IN:
+                return Shown(brain, brain == registry.shelf.live, [], None, "The built-in brain has learnt nothing.\n")
+            bundle = registry.bundle(brain)
+            return Shown(brain, brain == registry.shelf.live, bundle.lineage, bundle.decision, bundle.card)
+
+    def export(self, brain: str, path: File) -> str:
+        """Write its bundle. Returns its whole id."""
+        with self._turn() as store:
+            registry = Registry(store)
+            registry.bundle(brain := registry.named(brain))
+            with zips.writing(Path(path), bundles.TYPE) as file:
+                file.write(registry.loader.bundle(brain))
+            return brain
+
+    def import_(self, path: File, key: str | None = None) -> Listed:
+        """Keep a bundle that this store signed, or the holder of a public key that you trust. It does not go live."""
+        with self._writing() as registry, zips.reading(Path(path)) as archive:
+            trusted = PublicKey.parse(key) if key else registry.ledger.public_key
+            registry.take_in(bundle := bundles.unsealed(archive, trusted), trusted.name)
+            return next(each for each in registry.listed() if each.id == bundle.brain.id)
+
+    def gate(
+        self, brain: str, suite: Examples | None = None, *, policy: File | None = None, progress: Progress | None = None
+    ) -> Decision:
+        """Put a kept brain through the gate, against the live one."""
+        examples = over_the_store(suite)
+        with self._turn() as store:
+            return governor(store, policy, progress).gate(Registry(store).named(brain), examples)
+
+    def rollback(self, brain: str | None = None) -> Listed:
+        """To the brain before the live one, or to any that was promoted here. Returns the one that is then live."""
+        with self._writing() as registry:
+            registry.roll_back(brain)
+            return next(each for each in registry.listed() if each.live)
+
+    @contextmanager
+    def _writing(self) -> Iterator[Registry]:
+        with self._turn() as store, store.writing():
+            yield Registry(store)
+
+
+class Review:
+    """Outside feedback waits here. It reaches training only once it is approved."""
+
+    def __init__(self, turn: Turn) -> None:
+        self._turn = turn
+
+    def add(self, feedback: Examples) -> Queued:
+        examples = examples_in(feedback)
+        with self._turn() as store, store.writing():
+            return review.submit(Registry(store).ledger, examples)
+
+    def queue(self) -> list[Feedback]:
+        with self._turn() as store:
+            return review.queue(Registry(store).ledger)
+
+    def approve(self, *ids: str) -> int:
+        """Returns the receipt."""
+        return self._settle(ids, "approved")
+
+    def dismiss(self, *ids: str) -> int:
+        """That takes back an approval too. Returns the receipt."""
+        return self._settle(ids, "dismissed")
+
+    def refusals(self) -> list[Refusals]:
+        with self._turn() as store:
+            registry = Registry(store)
+            return review.refusals(registry.ledger, Interpreter(Pipeline(store.view(), registry.loader.live())))
+
+    def _settle(self, ids: tuple[str, ...], status: Status) -> int:
+        with self._turn() as store, store.writing():
+            return review.settle(Registry(store).ledger, ids, status)

@@ -1,0 +1,86 @@
+"""Bundles and backups as files of the user's."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from os import PathLike
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import IO
+
+from msgspec import Struct
+
+from veridic.errors import BadInput, Damaged
+from veridic.governance import backups, bundles
+from veridic.governance.archives import Archive
+from veridic.ledger import disk
+from veridic.ledger.keys import PublicKey
+
+
+class Vouched(Struct, frozen=True):
+    ok: bool
+    checked: str | None
+    """`bundle` or `backup`; None where the check failed."""
+    text: str
+    brain: str | None = None
+
+
+@contextmanager
+def as_bad_input(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise BadInput(f"{path}: {error.strerror}.") from None
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[Archive]:
+    with as_bad_input(path):
+        file = path.open("rb")
+    with file:
+        yield Archive(file)
+
+
+@contextmanager
+def writing(path: Path, kind: str) -> Iterator[IO[bytes]]:
+    """It appears whole or not at all, readable only by its owner. It replaces only another of its type."""
+    with as_bad_input(path):
+        if path.exists() and path.stat().st_size:
+            check_replaceable(path, kind)
+        with NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}-", delete=False) as file:
+            try:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+                file.close()
+                disk.rename(Path(file.name), path)
+            finally:
+                Path(file.name).unlink(missing_ok=True)
+
+
+def check_replaceable(path: Path, kind: str) -> None:
+    with suppress(Damaged), reading(path) as archive:
+        if archive.manifest.type == kind:
+            return
+    raise BadInput(f"{path} exists, and is not a {kind}. Name another file.")
+
+
+def verify_bundle(path: str | PathLike[str], key: str) -> Vouched:
+    """Check a bundle or a backup with a public key that you trust."""
+    trusted = PublicKey.parse(key)
+    try:
+        with reading(Path(path)) as archive:
+            if archive.manifest.type == bundles.TYPE:
+                brain = bundles.unsealed(archive, trusted).brain.id
+            else:
+                archive.verify(trusted, Path(path).stat().st_size)
+                brain = str(archive.manifest.about.get("brain"))
+    except Damaged as fault:
+        return Vouched(False, None, str(fault))
+    return Vouched(True, archive.manifest.type, f"Every byte is as {trusted.name} signed it.", brain)
+
+
+def restore(backup: str | PathLike[str], path: str | PathLike[str], key: str | None = None) -> backups.Copied:
+    """Make a store at a new path from a backup. With a public key, only a backup that it signed is taken."""
+    with reading(Path(backup)) as archive:
+        return backups.restore(archive, Path(path), PublicKey.parse(key) if key else None)

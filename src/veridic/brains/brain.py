@@ -1,0 +1,86 @@
+"""A brain: all that was learnt from examples and shapes a reading. It is immutable, and named by its hash."""
+
+from functools import cached_property
+from hashlib import sha256
+
+import msgspec
+from msgspec import Struct
+
+from veridic.errors import BadInput
+from veridic.facts.lessons import Lesson
+from veridic.facts.shelves import BUILT_IN
+
+FORMAT = 1
+
+
+class Rule(Struct, frozen=True):
+    """One hop and then another give a relation."""
+
+    first: str
+    second: str
+    gives: str
+    supports: int
+
+
+class Plan(Struct, frozen=True):
+    """A program with a slot for the question's one name, and what its examples allow."""
+
+    program: str
+    sort: str | None
+    """The table of the thing in its slot; empty for any other thing, and None where it has no slot."""
+    supports: int = 0
+    words: frozenset[str] = frozenset()
+    """Those that a question for it may have."""
+    core: frozenset[str] = frozenset()
+    """Those that it must have."""
+    longest: int = 0
+    """How many it may have, small words aside."""
+    follows: frozenset[str] = frozenset()
+    """What the reader alone made of its examples."""
+
+
+class Ranker(Struct, frozen=True):
+    weights: dict[str, dict[str, int]] = {}
+    """In hundredths, for each feature of a question and each part of a plan."""
+    margin: float = 1.0
+    """How likely a plan must be to be run."""
+
+
+class Brain(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
+    format: int = FORMAT
+    lessons: tuple[Lesson, ...] = ()
+    """Wordings, definitions and episodes. Their numbers are below zero, apart from those that users taught."""
+    rules: tuple[Rule, ...] = ()
+    plans: tuple[Plan, ...] = ()
+    ranker: Ranker = Ranker()
+
+    @cached_property
+    def content(self) -> bytes:
+        return msgspec.json.encode(self, order="deterministic")
+
+    @property
+    def texts(self) -> list[str]:
+        """All the words in it that came of examples or of facts."""
+        planned = (text for plan in self.plans for text in plan.words)
+        ruled = (text for rule in self.rules for text in (rule.first, rule.second, rule.gives))
+        return [*(text for each in self.lessons for text in each.texts), *planned, *ruled, *self.ranker.weights]
+
+    @cached_property
+    def id(self) -> str:
+        return BUILT_IN if self is EMPTY else sha256(self.content).hexdigest()
+
+
+class Versioned(Struct):
+    format: int
+
+
+def read_brain(content: bytes) -> Brain:
+    try:
+        if (found := msgspec.json.decode(content, type=Versioned).format) > FORMAT:
+            raise BadInput(f"The brain has format {found}, and this version reads {FORMAT}. Upgrade Veridic.")
+        return msgspec.json.decode(content, type=Brain)
+    except (ValueError, RecursionError) as error:
+        raise BadInput(f"brain.json does not hold a brain ({error}).") from None
+
+
+EMPTY = Brain()

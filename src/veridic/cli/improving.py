@@ -1,0 +1,141 @@
+"""The commands of the governed loop: `improve`, `harvest`, `eval` and `review`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from veridic.cli.decisions import conclude
+from veridic.cli.edge import FILE, from_option, json_option, opened, print_json, progress_bar, store_option
+from veridic.cli.keeping import added
+from veridic.cli.text import counted, dim, echo, table
+
+if TYPE_CHECKING:
+    from veridic.governance.evaluation import Evaluation, Share
+    from veridic.governance.review import Feedback, Refusals
+
+SHOWN = 20
+examples_option = click.option("--examples", type=FILE, help="Questions with their answers: JSON Lines, or a CSV.")
+seed_option = click.option("--seed", type=click.IntRange(0), default=0, help="The same seed gives the same brain.")
+policy_option = click.option("--policy", type=FILE, help="The gate's thresholds; else policy.toml in the store.")
+
+
+@click.command()
+@examples_option
+@seed_option
+@click.option("--rounds", type=int, default=1, metavar="N", help="Train with N seeds, and promote only if all would.")
+@policy_option
+@json_option
+@store_option
+def improve(examples: Path | None, seed: int, rounds: int, policy: Path | None, as_json: bool, store: Path) -> None:
+    """Train a brain on examples and confirmed replies. It goes live only if the gate finds it better."""
+    with opened(store) as veridic, progress_bar() as progress:
+        decision = veridic.improve(examples, seed=seed, rounds=rounds, policy=policy, progress=progress)
+    conclude(decision, as_json)
+
+
+@click.command()
+@examples_option
+@seed_option
+@store_option
+def harvest(examples: Path | None, seed: int, store: Path) -> None:
+    """Print the records that a round would train on, as JSON Lines."""
+    with opened(store, read_only=True) as veridic:
+        for record in veridic.harvest(examples, seed=seed):
+            print_json(record)
+
+
+@click.command("eval")
+@click.argument("suite", type=click.Path(path_type=Path))
+@click.option("--brain", metavar="ID", help="Measure this brain, in place of the live one.")
+@click.option("--show", type=click.Choice(["wrong", "refused"]), help="List those questions too.")
+@from_option
+@json_option
+@store_option
+def evaluate(
+    suite: Path, brain: str | None, show: str | None, sources: tuple[Path, ...], as_json: bool, store: Path
+) -> None:
+    """Count what is right, wrong and refused on a suite of questions with gold answers."""
+    with opened(None) if sources else opened(store, read_only=True) as veridic:
+        if sources:
+            added(veridic.add, sources)
+        with progress_bar() as progress:
+            report = veridic.evaluate(suite, brain=brain, progress=progress)
+    if as_json:
+        print_json(report)
+    else:
+        misses = [(m.question, ", ".join(m.gold or ["a refusal"]), m.text) for m in report.misses if m.verdict == show]
+        echo([*([*table(misses, ("question", "gold", "reply")), ""] if misses else []), *evaluation_lines(report)])
+
+
+def share(part: "Share") -> str:
+    return f"{part.count / part.of:.1%} ({part.interval[0]:.1%} to {part.interval[1]:.1%})" if part.of else "none"
+
+
+def evaluation_lines(report: "Evaluation") -> Iterator[str]:
+    shown = [*report.capabilities * (len(report.capabilities) > 1), report.total]
+    rows = ((each.kind, f"{each.questions:,}", *map(share, (each.right, each.wrong, each.refused))) for each in shown)
+    yield from table(rows, ("capability", "questions", "right", "wrong", "refused"), right={1, 2, 3, 4})
+    yield ""
+    times = ", ".join(f"{name} {value:g} ms" for name, value in report.milliseconds.items())
+    figures = [
+        ("Precision", f"{share(report.precision)} of {counted(report.precision.of, 'answer')}"),
+        *(
+            (
+                f"  {band.basis}" + f", at {band.confidence or 0:.0%}" * bool(band.confidence),
+                f"{share(band.right)} of {band.right.of:,}",
+            )
+            for band in report.calibration
+        ),
+        ("Stability", f"{share(report.stability)} of {counted(report.stability.of, 'rewording')}"),
+        *[("Fitting reasons", f"{share(report.fitting_reasons)} of {report.fitting_reasons.of:,}")]
+        * bool(report.fitting_reasons.of),
+        ("Latency", times),
+        ("Score", f"{report.score:,}"),
+    ]
+    yield from table(figures, widest=None)
+    yield dim(f"Brain {report.brain[:12]}. Intervals are at 95%. To refuse what has no answer is right.")
+
+
+@click.command()
+@click.option("--add", "file", type=FILE, help="Queue the feedback in this file of JSON Lines.")
+@click.option("--approve", multiple=True, metavar="ID", help="Let this feedback reach training. Repeatable.")
+@click.option("--dismiss", multiple=True, metavar="ID", help="Keep this feedback from training. Repeatable.")
+@json_option
+@store_option
+def review(file: Path | None, approve: tuple[str, ...], dismiss: tuple[str, ...], as_json: bool, store: Path) -> None:
+    """Show the feedback that waits for approval, and the refusals that are most worth teaching."""
+    if sum(map(bool, (file, approve, dismiss))) > 1:
+        raise click.UsageError("Do one at a time: --add, --approve or --dismiss.")
+    with opened(store, read_only=not (file or approve or dismiss)) as veridic:
+        if file:
+            result: object = (queued := veridic.review.add(file))
+            lines = [f"{queued.added:,} queued, {queued.repeated:,} seen before. `veridic review` lists them."]
+        elif approve or dismiss:
+            receipt = veridic.review.approve(*approve) if approve else veridic.review.dismiss(*dismiss)
+            result, lines = {"receipt": receipt}, [f"{'Approved' if approve else 'Dismissed'}. Receipt {receipt}."]
+        else:
+            waiting = [each for each in veridic.review.queue() if each.status == "waiting"]
+            groups = veridic.review.refusals()
+            result, lines = (
+                {"feedback": waiting, "refusals": groups},
+                [*feedback_lines(waiting), "", *refusal_lines(groups)],
+            )
+    if as_json:
+        print_json(result)
+    else:
+        echo(lines)
+
+
+def feedback_lines(waiting: list["Feedback"]) -> Iterator[str]:
+    yield click.style(f"Feedback that waits for approval: {len(waiting):,}", bold=True)
+    examples = (each.example for each in waiting)
+    rows = [(each.id, each.question, ", ".join(each.answers or [each.program or "a refusal"])) for each in examples]
+    yield from table(rows, ("id", "question", "should be"), widest=None) if rows else ()
+
+
+def refusal_lines(groups: list["Refusals"]) -> Iterator[str]:
+    yield click.style(f"Kinds of refusal: {len(groups):,}", bold=True)
+    rows = [(each.count, each.wording, each.reason, each.questions[0]) for each in groups[:SHOWN]]
+    yield from table(rows, ("times", "wording", "reason", "such as"), right={0}) if rows else ()

@@ -1,0 +1,1 @@
+"""Measuring brains, deciding which is live, and keeping every one that was."""

@@ -1,0 +1,85 @@
+"""A whole store as one signed file, and back. The file holds the store's private key."""
+
+import shutil
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import IO
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from veridic.errors import BadInput, Damaged
+from veridic.facts.audit import audit
+from veridic.facts.shelves import shelf_of
+from veridic.facts.store import DRAFTS, Store
+from veridic.governance import policy
+from veridic.governance.archives import BLOCK, Archive, write_archive
+from veridic.ledger import disk
+from veridic.ledger.folder import DATABASE, KEY
+from veridic.ledger.keys import PublicKey
+from veridic.ledger.log import Ledger
+from veridic.version import VERSION
+
+TYPE = "backup"
+
+
+class Copied(Struct, frozen=True):
+    key: str
+    receipts: int
+    snapshot: str
+    brain: str
+
+
+def back_up(store: Store, ledger: Ledger, file: IO[bytes]) -> Copied:
+    """Within a writer's turn, in which no segment or bundle goes. Replies need not wait."""
+    assert store.folder and store.blobs and store.bundles
+    if problems := audit(store, ledger):
+        raise Damaged(f"The store is damaged, and was not backed up. {problems[0]}")
+    with TemporaryDirectory(dir=store.folder, prefix=DRAFTS) as drafts:
+        ledger.database.execute("VACUUM INTO ?", (str(Path(drafts, DATABASE)),))
+        with closing(Ledger.open(Path(drafts))) as copy:
+            copied = Copied(str(ledger.public_key), copy.size, store.history.latest.hash, shelf_of(copy).live)
+        blobs = [
+            *(store.blobs.folder / digest for digest in store.history.segments),
+            *(store.bundles.folder / digest for digest in shelf_of(ledger).bundles.values()),
+        ]
+        kept = filter(Path.exists, [store.folder / KEY, store.folder / policy.FILE, *blobs])
+        files = {DATABASE: Path(drafts, DATABASE)} | {path.relative_to(store.folder).as_posix(): path for path in kept}
+        write_archive(file, TYPE, {**asdict(copied), "version": VERSION}, files, ledger)
+    return copied
+
+
+def restore(archive: Archive, folder: Path, key: PublicKey | None) -> Copied:
+    """The store appears only once it is whole, and has passed its check. With no key, the backup's own is taken."""
+    if archive.manifest.type != TYPE:
+        raise BadInput("That is not a backup. `veridic backup` writes one, and `brain import` reads a bundle.")
+    with disk.using(folder):
+        if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+            raise BadInput(f"{folder} is not empty. Restore into a new folder, with --store. Nothing was changed.")
+        disk.make_folder(folder.absolute().parent)
+        archive.verify(
+            key or PublicKey.parse(archive.manifest.signer), shutil.disk_usage(folder.absolute().parent).free
+        )
+        with TemporaryDirectory(dir=folder.absolute().parent, prefix=f".{folder.name}-{DRAFTS}") as drafts:
+            draft = Path(drafts, "store")
+            disk.make_folder(draft)
+            for name in archive.manifest.files:
+                disk.make_folder((draft / name).parent)
+                with archive.zip.open(name) as content:
+                    disk.write_private(draft / name, iter(partial(content.read, BLOCK), b""))
+                disk.sync_folder((draft / name).parent)
+            copied = checked(draft)
+            disk.rename(draft, folder)
+    return copied
+
+
+def checked(folder: Path) -> Copied:
+    with closing(Store.open(folder, create=False)) as store:
+        assert store.ledger
+        if problems := audit(store, store.ledger):
+            raise Damaged(f"The backup holds a damaged store, and nothing was restored. {problems[0]}")
+        return Copied(
+            str(store.ledger.public_key), store.ledger.size, store.history.latest.hash, shelf_of(store.ledger).live
+        )

@@ -1,0 +1,36 @@
+"""What an erasure takes from feedback and from bundles."""
+
+from functools import cache
+
+from veridic.brains.brain import Brain
+from veridic.facts.mentions import Mentions
+from veridic.facts.store import Store
+from veridic.governance.registry import Registry
+from veridic.governance.review import queue
+from veridic.learning.examples import Example
+from veridic.learning.harvest import answers_of
+from veridic.reasoning.pipeline import Pipeline
+
+
+class Forgetting:
+    def __init__(self, store: Store, outcome: Store, mentions: Mentions) -> None:
+        """`outcome` is the store as it will be."""
+        self.registry, self.mentions = Registry(store), mentions
+        self.sides = cache(lambda: [Pipeline(each.view(), taught=()) for each in (store, outcome)])
+
+    def is_erased(self, example: Example) -> bool:
+        """A total from before would give away what is missing now."""
+        answers = {frozenset(answers_of(example.program, each)) for each in self.sides()} if example.program else ()
+        return len(answers) > 1 or self.mentions.are_in(*example.texts)
+
+    def names_it(self, brain: Brain) -> bool:
+        return self.mentions.are_in(*brain.texts)
+
+    def feedback(self) -> list[int]:
+        return [each.receipt for each in queue(self.registry.ledger) if self.is_erased(each.example)]
+
+    def brains(self) -> list[str]:
+        return [each for each in self.registry.shelf.bundles if self.names_it(self.registry.loader.read(each))]
+
+    def carry_out(self) -> None:
+        self.registry.forget(self.is_erased, self.names_it)

@@ -1,0 +1,190 @@
+"""The gate: whether a candidate takes the incumbent's place. The first rule that objects decides."""
+
+from collections.abc import Callable, Iterator
+from math import comb
+from typing import Literal
+
+from msgspec import Struct
+
+from veridic.governance.contest import Contestant, Pair
+from veridic.governance.policy import Policy
+from veridic.governance.scoring import POINTS, Tally, Tried
+from veridic.governance.withholding import WITHHELD
+
+Outcome = Literal["promote", "archive_only", "reject"]
+
+
+class Row(Struct, frozen=True):
+    """One capability, on both sides."""
+
+    kind: str
+    incumbent: Tally
+    candidate: Tally
+
+    @classmethod
+    def of(cls, kind: str, pairs: list[Pair]) -> "Row":
+        return cls(
+            kind, Tally.of(each.incumbent.verdict for each in pairs), Tally.of(each.candidate.verdict for each in pairs)
+        )
+
+    @property
+    def losses(self) -> int:
+        return self.incumbent.right - self.candidate.right
+
+
+class Round(Struct, frozen=True):
+    seed: int
+    brain: str
+    decision: Outcome
+
+
+class Decision(Struct, frozen=True, kw_only=True):
+    decision: Outcome
+    brain: str
+    incumbent: str
+    rule: str
+    reasons: list[str]
+    capabilities: list[Row]
+    scores: tuple[float, float]
+    """The incumbent's, and the candidate's."""
+    snapshot: str
+    rounds: list[Round] = []
+    repeats: bool | None = None
+    """Whether every round came to the same decision. None where there was only one."""
+    receipt: int | None = None
+
+
+class Trial(Struct, frozen=True):
+    """All that the rules are given."""
+
+    candidate: Contestant
+    pairs: list[Pair]
+    policy: Policy
+    best_rates: dict[str, float]
+    """Of each capability, over all promotions."""
+    spare: int = 0
+    """How many examples there were besides, to train on."""
+    standing: frozenset[str] = frozenset()
+    """The keys of the store's regression suite."""
+
+    @property
+    def gold(self) -> list[Pair]:
+        return [each for each in self.pairs if each.example.kind != WITHHELD]
+
+    @property
+    def rows(self) -> list[Row]:
+        kinds = sorted({each.example.kind for each in self.pairs})
+        return [Row.of(kind, [each for each in self.pairs if each.example.kind == kind]) for kind in kinds]
+
+    @property
+    def losing(self) -> list[Row]:
+        """Those that have lost enough to tell. The whole and the regression suite are guarded at any size."""
+        guarded = [row for row in self.rows if row.candidate.questions >= self.policy.guarded_from]
+        standing = Row.of("the regression suite", [each for each in self.gold if each.example.key in self.standing])
+        return [row for row in (*guarded, standing, Row.of("all", self.gold)) if row.losses >= self.policy.least_losses]
+
+    def points(self, result: Tried) -> float:
+        return self.policy.weight(result.example.kind) * POINTS[result.verdict]
+
+    @property
+    def scores(self) -> tuple[float, float]:
+        return sum(self.points(each.incumbent) for each in self.pairs), sum(
+            self.points(each.candidate) for each in self.pairs
+        )
+
+
+def promotable(trial: Trial) -> Iterator[str]:
+    if not trial.candidate.promotable:
+        yield "The candidate is of a kind that can never be promoted."
+
+
+def no_leak(trial: Trial) -> Iterator[str]:
+    if leaked := sum(each.example.key in trial.candidate.trained_on for each in trial.gold):
+        yield f"The candidate was trained on {leaked:,} of the {len(trial.gold):,} test questions."
+
+
+def enough_questions(trial: Trial) -> Iterator[str]:
+    least, held = trial.policy.least_questions, len(trial.gold)
+    if held < least:
+        more = max(least - held, 2 * least - held - trial.spare)
+        yield f"Too few examples to decide: {held} are held out, and the gate needs {least}. Give {more} more."
+
+
+def few_failures(trial: Trial) -> Iterator[str]:
+    failed = sum(
+        not each.candidate.reply or each.candidate.seconds > trial.policy.time_out_seconds for each in trial.pairs
+    )
+    if failed > trial.policy.most_failures * len(trial.pairs):
+        yield f"The candidate crashed or timed out on {failed:,} of {len(trial.pairs):,} questions."
+
+
+def few_wrong(trial: Trial) -> Iterator[str]:
+    def share(side: list[Tried]) -> float:
+        return sum(each.verdict == "wrong" for each in side) / max(1, sum(bool(each.answers) for each in side))
+
+    old, new = share([each.incumbent for each in trial.pairs]), share([each.candidate for each in trial.pairs])
+    if new > max(old, cap := trial.policy.most_wrong):
+        yield f"{new:.1%} of its answers are wrong: over the cap of {cap:.1%}, and the incumbent's {old:.1%}."
+
+
+def above_floor(trial: Trial) -> Iterator[str]:
+    for row in trial.losing:
+        if row.candidate.rate < (floor := trial.policy.floor * trial.best_rates.get(row.kind, 0)):
+            yield f"'{row.kind}' is {row.candidate.rate:.1%} right, which is under its floor of {floor:.1%}."
+
+
+def within_ceiling(trial: Trial) -> Iterator[str]:
+    for row in trial.losing:
+        if row.incumbent.rate - row.candidate.rate > trial.policy.ceiling:
+            yield f"'{row.kind}' fell from {row.incumbent.rate:.1%} right to {row.candidate.rate:.1%}."
+
+
+def better_score(trial: Trial) -> Iterator[str]:
+    old, new = trial.scores
+    if new <= old or paired(trial)[2] > trial.policy.significance:
+        yield f"The candidate is not shown to be better. {comparison(trial)}"
+
+
+def paired(trial: Trial) -> tuple[int, int, float]:
+    """Wins, losses, and how likely so many wins are by chance: the exact sign test.
+
+    A win is a right answer. To fall silent where the incumbent was wrong adds to the score, but takes no learning.
+    """
+    gains = [
+        (trial.points(each.candidate) - trial.points(each.incumbent), each.candidate.verdict) for each in trial.pairs
+    ]
+    wins, losses = sum(gain > 0 and verdict == "right" for gain, verdict in gains), sum(gain < 0 for gain, _ in gains)
+    return wins, losses, sum(comb(wins + losses, fewer) for fewer in range(losses + 1)) / (1 << wins + losses)
+
+
+def comparison(trial: Trial) -> str:
+    (old, new), (wins, losses, chance) = trial.scores, paired(trial)
+    return f"It scores {new:g} against {old:g}: better on {wins:,} questions, worse on {losses:,} (p = {chance:.2g})."
+
+
+RULES: tuple[tuple[Outcome, Callable[[Trial], Iterator[str]]], ...] = (
+    ("reject", promotable),
+    ("reject", no_leak),
+    ("reject", enough_questions),
+    ("reject", few_failures),
+    ("reject", few_wrong),
+    ("reject", above_floor),
+    ("archive_only", within_ceiling),
+    ("archive_only", better_score),
+)
+
+
+def decide(trial: Trial, incumbent: str, snapshot: str) -> Decision:
+    objections = ((outcome, rule.__name__, reasons) for outcome, rule in RULES if (reasons := list(rule(trial))))
+    passed: tuple[Outcome, str, list[str]] = "promote", "all_passed", [comparison(trial)]
+    outcome, rule, reasons = next(objections, passed)
+    return Decision(
+        decision=outcome,
+        brain=trial.candidate.id,
+        incumbent=incumbent,
+        rule=rule,
+        reasons=reasons,
+        capabilities=trial.rows,
+        scores=trial.scores,
+        snapshot=snapshot,
+    )

@@ -1,0 +1,96 @@
+"""The queue of outside feedback, and the refusals that are most worth teaching. Changes need a writer's turn."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from veridic.certificates.receipts import KIND, Receipt
+from veridic.errors import BadInput
+from veridic.learning.examples import Example, key_of
+from veridic.ledger.log import Ledger
+from veridic.reasoning.diagnosis import absent_wordings, troubled_spans, unknown_spans
+from veridic.reasoning.interpreting import Interpreter
+from veridic.vm.manifest import Manifest
+from veridic.vm.refusals import Reason
+
+FEEDBACK, REVIEW = "feedback", "review"
+RECENT_REPLIES, MOST_ASKED_AGAIN, SHOWN_QUESTIONS = 20_000, 1_000, 3
+Status = Literal["waiting", "approved", "dismissed"]
+
+
+class Reviewed(Struct, frozen=True):
+    """The payload of a `review` entry."""
+
+    status: Status
+    feedback: list[int]
+
+
+class Feedback(Struct, frozen=True):
+    example: Example
+    status: Status
+    receipt: int
+
+
+class Queued(Struct, frozen=True):
+    added: int
+    repeated: int
+    """How many had an id that the queue has seen."""
+
+
+class Refusals(Struct, frozen=True):
+    reason: str
+    wording: str
+    """What the reader could not use. Empty where no single wording is to blame."""
+    count: int
+    questions: list[str]
+
+
+def queue(ledger: Ledger) -> list[Feedback]:
+    reviews = (msgspec.json.decode(entry.payload or b"", type=Reviewed) for entry in ledger.entries([REVIEW]))
+    statuses = {number: each.status for each in reviews for number in each.feedback}
+    return [
+        Feedback(msgspec.json.decode(entry.payload, type=Example), statuses.get(entry.number, "waiting"), entry.number)
+        for entry in ledger.entries([FEEDBACK])
+        if entry.payload
+    ]
+
+
+def submit(ledger: Ledger, examples: Sequence[Example]) -> Queued:
+    """One without an id gets one from what it says."""
+    known, fresh = {each.example.id for each in queue(ledger)}, dict[str, Example]()
+    for example in examples:
+        own = example.id or key_of(" ".join(example.texts))[:12]
+        if own not in known:
+            fresh.setdefault(own, replace(example, id=own, source="feedback", over=""))
+    ledger.append(FEEDBACK, list(map(msgspec.json.encode, fresh.values())))
+    return Queued(len(fresh), len(examples) - len(fresh))
+
+
+def settle(ledger: Ledger, ids: Collection[str], status: Status) -> int:
+    known = {each.example.id: each.receipt for each in queue(ledger)}
+    if unknown := [each for each in ids if each not in known]:
+        raise BadInput(f"No feedback has the id '{unknown[0]}'. `veridic review` lists it. Nothing was changed.")
+    return ledger.append(REVIEW, [msgspec.json.encode(Reviewed(status, sorted({known[each] for each in ids})))])[0]
+
+
+def refusals(ledger: Ledger, interpreter: Interpreter) -> list[Refusals]:
+    """Recent ones that would still be refused. Those with a wording to teach come first, and of those the commonest."""
+    groups: dict[tuple[str, str], Counter[str]] = {}
+    for question, times in Counter(refused_questions(ledger)).most_common(MOST_ASKED_AGAIN):
+        if reason := interpreter.ask(question, Manifest(), suggesting=False).reason:
+            marked = interpreter.pipeline.reader.marker.mark(question)
+            spans = troubled_spans(unknown_spans(marked), absent_wordings(marked))
+            for wording in {marked.words(*span).casefold() for span in spans} or {""}:
+                groups.setdefault((reason.value, wording), Counter())[question] = times
+    found = (Refusals(*key, own.total(), list(own)[:SHOWN_QUESTIONS]) for key, own in groups.items())
+    return sorted(found, key=lambda each: (not each.wording, -each.count, each.wording, each.reason))
+
+
+def refused_questions(ledger: Ledger) -> Iterator[str]:
+    entries = ledger.entries([KIND], newest_first=True, limit=RECENT_REPLIES)
+    receipts = (msgspec.json.decode(entry.payload, type=Receipt) for entry in entries if entry.payload)
+    return (each.question for each in receipts if each.reason not in (None, Reason.NOT_A_QUESTION) and each.question)

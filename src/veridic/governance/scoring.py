@@ -1,0 +1,78 @@
+"""Putting gold questions to whatever answers them, and counting what comes of it."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from math import sqrt
+from time import perf_counter
+from typing import Literal
+
+from msgspec import Struct
+
+from veridic.errors import VeridicError
+from veridic.learning.attempts import WRONG_COST
+from veridic.learning.examples import Example
+from veridic.learning.gold import is_right
+from veridic.reasoning.replies import Reply
+
+Ask = Callable[[str], Reply]
+Verdict = Literal["right", "wrong", "refused"]
+"""To refuse what has no answer is right."""
+POINTS: dict[Verdict, int] = {"right": 1, "refused": 0, "wrong": -WRONG_COST}
+Z = 1.96
+
+
+class Tried(Struct, frozen=True):
+    example: Example
+    verdict: Verdict
+    reply: Reply | None
+    """None after a crash."""
+    seconds: float
+
+    @property
+    def answers(self) -> list[str]:
+        return self.reply.answers if self.reply else []
+
+
+class Tally(Struct, frozen=True):
+    right: int
+    wrong: int
+    refused: int
+
+    @classmethod
+    def of(cls, verdicts: Iterable[Verdict]) -> "Tally":
+        counts = Counter(verdicts)
+        return cls(counts["right"], counts["wrong"], counts["refused"])
+
+    @property
+    def questions(self) -> int:
+        return self.right + self.wrong + self.refused
+
+    @property
+    def rate(self) -> float:
+        return self.right / max(1, self.questions)
+
+
+def tried(example: Example, ask: Ask) -> Tried:
+    """A fault of the store is not the answerer's, and stops the run."""
+    started = perf_counter()
+    try:
+        reply = ask(example.question)
+    except VeridicError:
+        raise
+    except Exception:
+        return Tried(example, "refused", None, perf_counter() - started)
+    seconds = perf_counter() - started
+    return Tried(
+        example,
+        "right" if is_right(reply.answers, example) else "wrong" if reply.answers else "refused",
+        reply,
+        seconds,
+    )
+
+
+def interval(count: int, total: int) -> tuple[float, float]:
+    """Wilson's, at 95%."""
+    if not total:
+        return 0.0, 1.0
+    middle, reach = count + Z * Z / 2, Z * sqrt(count * (total - count) / total + Z * Z / 4)
+    return max(0.0, round((middle - reach) / (total + Z * Z), 4)), round((middle + reach) / (total + Z * Z), 4)

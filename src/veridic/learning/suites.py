@@ -1,0 +1,92 @@
+"""Reading suites, examples and feedback: JSON Lines, or a table of questions and answers."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from veridic.errors import BadInput
+from veridic.ingest.decoding import text_of
+from veridic.ingest.files import Format, format_of
+from veridic.learning.examples import Example
+from veridic.reasoning.requests import LONGEST_QUESTION
+
+MOST_EXAMPLES = 200_000
+FIELDS = ("question", "answers", "optional", "kind", "id", "reasons", "from", "program")
+SHAPE = 'A line looks like {"question": "Who runs Acme?", "answers": ["Ada Park"]}, with null for a refusal.'
+
+
+def read_suite(path: Path) -> list[Example]:
+    """A folder stands for the `questions.jsonl` in it."""
+    path = path / "questions.jsonl" if path.is_dir() else path
+    text = text_of(path)[0].decode()
+    in_table = format_of(path) is Format.DELIMITED and not text.lstrip().startswith("{")
+    examples: list[Example] = []
+    for line, fields in table_rows(text, path) if in_table else json_lines(text, path):
+        if len(examples) == MOST_EXAMPLES:
+            raise BadInput(f"{path.name} has more than the limit of {MOST_EXAMPLES:,} questions.")
+        examples.append(example_of(fields, f"{path.name}:{line}"))
+    if not examples:
+        raise BadInput(f"{path.name} has no questions. {SHAPE}")
+    return examples
+
+
+def json_lines(text: str, path: Path) -> Iterator[tuple[int, object]]:
+    """Numbers are kept as they were written."""
+    for number, line in enumerate(text.split("\n"), 1):
+        try:
+            if line.strip():
+                yield number, json.loads(line, parse_int=str, parse_float=str)
+        except (ValueError, RecursionError) as error:
+            cause = getattr(error, "msg", "nested too deeply")
+            raise BadInput(f"{path.name}:{number}: this line is not valid JSON ({cause}). {SHAPE}") from None
+
+
+def table_rows(text: str, path: Path) -> Iterator[tuple[int, object]]:
+    """A question has a row for each of its answers. A blank answer is a refusal."""
+    import csv
+
+    from veridic.ingest.delimited import separator_of
+
+    text = text.removeprefix(text.partition("\n")[0]) if text.startswith("sep=") else text
+    separator = separator_of(text.encode() + b"\n", b",").decode()
+    reader = csv.reader(text.splitlines(keepends=True), delimiter=separator, skipinitialspace=True, strict=True)
+    found: dict[str, tuple[int, list[str]]] = {}
+    try:
+        for cells in ([cell.strip() for cell in row] for row in reader if "".join(row).strip()):
+            if any(cells[2:]) or len(cells) < 2:
+                raise csv.Error(f"this row has {len(cells)} cells, and needs two: a question and an answer")
+            if found or cells[0].casefold() not in ("question", "questions"):
+                found.setdefault(cells[0], (reader.line_num, []))[1].extend(filter(None, cells[1:2]))
+    except csv.Error as error:
+        raise BadInput(f"{path.name}:{reader.line_num}: {error}. A comma within a cell needs quotes.") from None
+    return ((line, {"question": question, "answers": answers}) for question, (line, answers) in found.items())
+
+
+def example_of(given: object, place: str) -> Example:
+    if not isinstance(given, dict) or "question" not in given or given.keys().isdisjoint(("answers", "program")):
+        raise BadInput(f'{place}: this line needs a "question" and its "answers". {SHAPE}')
+    fields: dict[str, Any] = {name: given[name] for name in FIELDS if given.get(name) is not None}
+    for name in fields.keys() & {"answers", "optional"}:
+        fields[name] = list(map(as_text, fields[name] if isinstance(fields[name], list | tuple) else [fields[name]]))
+    try:
+        example = msgspec.json.decode(
+            msgspec.json.encode(fields | {"answers": fields.get("answers") or None}), type=Example
+        )
+    except (ValueError, TypeError, RecursionError) as error:
+        raise BadInput(f"{place}: {error}. {SHAPE}") from None
+    if not 0 < len(example.question.strip()) <= LONGEST_QUESTION:
+        raise BadInput(f"{place}: a question has from 1 to {LONGEST_QUESTION:,} characters.")
+    return example
+
+
+def as_text(answer: object) -> object:
+    return (
+        ("no", "yes")[answer]
+        if isinstance(answer, bool)
+        else str(answer)
+        if isinstance(answer, int | float)
+        else answer
+    )

@@ -1,0 +1,135 @@
+"""From examples to a brain. The same examples, facts and seed give the same brain."""
+
+from collections.abc import Container, Sequence
+from functools import cache
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from veridic.brains.brain import Brain
+from veridic.facts.lessons import Lesson
+from veridic.facts.view import View
+from veridic.learning import composing, plans
+from veridic.learning.attempts import LEAST_SUPPORT, WRONG_COST, Attempt, attempt, support
+from veridic.learning.defining import definitions
+from veridic.learning.examples import Example, merged
+from veridic.learning.explaining import explanations, given
+from veridic.learning.inducing import wordings
+from veridic.learning.progress import Progress, unwatched, watched
+from veridic.learning.recalling import episodes
+from veridic.learning.searching import Found, Search
+from veridic.learning.synthesis import synthetic
+from veridic.reasoning.kinship import pair_in
+from veridic.reasoning.pipeline import Pipeline
+from veridic.vm.parser import parse
+from veridic.vm.printer import show
+from veridic.vm.refusals import Refused
+
+
+class Trained(Struct, frozen=True):
+    brain: Brain
+    records: list[Example]
+    """All that it was trained on, each with the program that explains it, if one does."""
+
+
+class Trainer:
+    """Users' own episodes are set aside, so that what they confirmed is learnt in a form that carries over."""
+
+    def __init__(self, view: View, seed: int = 0, progress: Progress = unwatched) -> None:
+        self.view, self.seed, self.progress = view, seed, progress
+        self.taught = [each for each in view.lessons if each.kind != "episode"]
+        self.pipeline = Pipeline(view, taught=self.taught)
+        self.searched = cache(lambda each: Search(each, self.pipeline).found())
+
+    def train(self, examples: Sequence[Example], held_out: Container[str] = ()) -> Trained:
+        """No synthetic record has one of the keys that are held out."""
+        kin = {each: pair for each in examples if (pair := self.pair(each))}
+        others = [each for each in examples if each not in kin]
+        attempts = [
+            attempt(each, self.pipeline) for each in watched(others, self.progress, "Reading the examples", 0, 0.5)
+        ]
+        self.progress("Inducing wordings", 0.5)
+        missed = [each for each in attempts if each.missed]
+        defined = definitions(missed, self.pipeline)
+        attempts = self.try_out(defined, attempts)
+        attempts = self.try_out(
+            wordings([each for each in attempts if each.missed], self.searched, self.pipeline), attempts
+        )
+        attempts = self.try_out(list(episodes(attempts, self.pipeline)), attempts)
+        self.progress("Wording chains of facts", 0.6)
+        made = merged([*(each for each in synthetic(self.pipeline, self.seed) if each.key not in held_out), *examples])
+        attempts += [attempt(each, self.pipeline) for each in made if each.source == "synthetic"]
+        explained = explanations(
+            {
+                each: self.candidates(each)
+                for each in watched(attempts, self.progress, "Searching for programs", 0.65, 0.85)
+            }
+        )
+        self.progress("Fitting the ranker", 0.85)
+        brain = replace(
+            plans.learnt(attempts, explained, self.pipeline, self.seed),
+            lessons=self.pipeline.brain.lessons,
+            rules=composing.rules([case for each, pair in kin.items() for case in self.cases(each, pair)]),
+        )
+        return Trained(brain, merged([*kin, *(record(each, explained.get(each)) for each in attempts)]))
+
+    def pair(self, example: Example) -> tuple[int, int] | None:
+        try:
+            return pair_in(example.question, self.pipeline.reader.marker.mark, self.pipeline.sorts)
+        except Refused:
+            return None
+
+    def cases(self, example: Example, pair: tuple[int, int]) -> list[composing.Case]:
+        """One that must be refused is a counterexample to every rule for its chain."""
+        gives = " ".join(example.answers or ()).casefold()
+        return [(chain, gives) for chain in sorted(composing.chains_between(*pair, self.view)) if len(chain) > 1]
+
+    def candidates(self, each: Attempt) -> list[Found]:
+        if known := each.example.program or (each.program if each.right else ""):
+            return given(each, parse(known), self.view)
+        return self.searched(each) if each.missed else []
+
+    def try_out(self, lessons: list[Lesson], attempts: list[Attempt]) -> list[Attempt]:
+        """Keeps the lessons that gain on the examples they bear on. Returns the attempts as they then stand."""
+        kept = self.pipeline.brain.lessons
+        lessons = [
+            replace(each, number=-at)
+            for at, each in enumerate(lessons, 1 - min((each.number for each in kept), default=0))
+        ]
+        while lessons:
+            pipeline = Pipeline(self.view, Brain(lessons=(*kept, *lessons)), self.taught)
+            bearing = {each: numbers for each in attempts if (numbers := bearing_on(each, lessons, pipeline))}
+            again = {each: attempt(each.example, pipeline) for each in bearing}
+            good = [
+                lesson
+                for lesson in lessons
+                if is_gain([(each, again[each]) for each, numbers in bearing.items() if lesson.number in numbers])
+            ]
+            if good == lessons:
+                self.pipeline = pipeline
+                return [again.get(each, each) for each in attempts]
+            lessons = good
+        return attempts
+
+
+def bearing_on(each: Attempt, lessons: list[Lesson], pipeline: Pipeline) -> set[int]:
+    question = pipeline.reader.marker.mark(each.example.question)
+    recalled = [episode.lesson for episode in pipeline.memory.recall(question)] if pipeline.memory else []
+    found = {lesson.number for lesson in (*recalled, *(lesson for _, lesson in question.lessons))}
+    return found.intersection(lesson.number for lesson in lessons)
+
+
+def is_gain(changes: list[tuple[Attempt, Attempt]]) -> bool:
+    won = support(after.example for before, after in changes if after.right and not before.right)
+    lost = sum(
+        after.example.weight * (WRONG_COST if after.wrong and not before.wrong else before.right and not after.right)
+        for before, after in changes
+    )
+    return won >= LEAST_SUPPORT and won > lost
+
+
+def record(each: Attempt, found: Found | None) -> Example:
+    """The reader's own program counts only because it gave the gold answers. Where it did not, it is rejected."""
+    program = each.example.program or (each.program if each.right else show(found.program) if found else "")
+    rejected = tuple(dict.fromkeys([*each.example.rejected, *[each.program] * each.wrong]))
+    return replace(each.example, program=program, rejected=rejected)
