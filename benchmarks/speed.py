@@ -13,9 +13,11 @@ import graphs
 import tables
 import veridic
 from figures import HEADING
+from ledgers import ledgers
+from rounds import rounds
 from starts import starts
 
-JOBS = ("triples", "hops", "starts", "csv", "aggregates")
+JOBS = ("triples", "hops", "starts", "csv", "aggregates", "ledger", "rounds")
 
 
 @click.command(help=__doc__)
@@ -38,6 +40,8 @@ def main(jobs: tuple[str, ...], runs: int, rows: int, metaqa: Path | None) -> No
             "starts": starts(folder, runs),
             "csv": tables.loads(folder, runs, rows),
             "aggregates": tables.aggregates(folder, runs, rows),
+            "ledger": ledgers(folder, runs),
+            "rounds": rounds(folder),
         }
         for job in jobs or JOBS:
             for figure in figures[job]:

@@ -25,6 +25,11 @@ READ = [Example("Who is paid, and what?", ("Zoë", "1.50")), Example("Who else?"
             'Question,Answer\r\n"Who is paid, and what?", Zoë\r\nWho else?,\r\n"Who is paid, and what?",1.50\r\n,\r\n',
             "utf-8-sig",
         ),
+        (
+            "a.csv",
+            'Our suite\n\nanswers,note,question\nZoë,,"Who is paid, and what?"\n1.50,,"Who is paid, and what?"\n,x,Who else?',
+            "utf-8",
+        ),
         ("a.csv", "sep=;\nWho is paid, and what?;Zoë;\nWho is paid, and what?;1.50;\nWho else?;;", "cp1252"),
         (
             "a.tsv",

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from io import StringIO
 from pathlib import Path
 from typing import Any
 
@@ -46,23 +47,39 @@ def json_lines(text: str, path: Path) -> Iterator[tuple[int, object]]:
 
 def table_rows(text: str, path: Path) -> Iterator[tuple[int, object]]:
     """A question has a row for each of its answers. A blank answer is a refusal."""
+    rows = list(rows_in(text, path))
+    at = next((at for at, (_, cells) in enumerate(rows) if "question" in map(heading, cells)), None)
+    header = ["question", "answer"] if at is None else list(map(heading, rows[at][1]))
+    if len(header) == 2:
+        header[1 - header.index("question")] = "answer"
+    found: dict[str, tuple[int, dict[str, Any]]] = {}
+    for line, cells in rows[0 if at is None else at + 1 :]:
+        row = dict(zip(header, cells, strict=False))
+        if any(cells[len(header) :]) or not row.keys() >= {"question", "answer"}:
+            cause = f"this row has {len(cells)} cells, and needs a question and an answer"
+            raise BadInput(f"{path.name}:{line}: {cause}. A comma within a cell needs quotes.")
+        fields = {name: row[name] for name in ("question", "kind", "id") if row.get(name)} | {"answers": []}
+        found.setdefault(row["question"], (line, fields))[1]["answers"] += filter(None, [row["answer"]])
+    return iter(found.values())
+
+
+def heading(cell: str) -> str:
+    return cell.casefold().removesuffix("s")
+
+
+def rows_in(text: str, path: Path) -> Iterator[tuple[int, list[str]]]:
+    """Those with anything in them, each with its line."""
     import csv
 
     from veridic.ingest.delimited import separator_of
 
     text = text.removeprefix(text.partition("\n")[0]) if text.startswith("sep=") else text
     separator = separator_of(text.encode() + b"\n", b",").decode()
-    reader = csv.reader(text.splitlines(keepends=True), delimiter=separator, skipinitialspace=True, strict=True)
-    found: dict[str, tuple[int, list[str]]] = {}
+    reader = csv.reader(StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
     try:
-        for cells in ([cell.strip() for cell in row] for row in reader if "".join(row).strip()):
-            if any(cells[2:]) or len(cells) < 2:
-                raise csv.Error(f"this row has {len(cells)} cells, and needs two: a question and an answer")
-            if found or cells[0].casefold() not in ("question", "questions"):
-                found.setdefault(cells[0], (reader.line_num, []))[1].extend(filter(None, cells[1:2]))
+        yield from ((reader.line_num, [cell.strip() for cell in row]) for row in reader if "".join(row).strip())
     except csv.Error as error:
-        raise BadInput(f"{path.name}:{reader.line_num}: {error}. A comma within a cell needs quotes.") from None
-    return ((line, {"question": question, "answers": answers}) for question, (line, answers) in found.items())
+        raise BadInput(f"{path.name}:{reader.line_num}: {error}. Check its quote marks.") from None
 
 
 def example_of(given: object, place: str) -> Example:
