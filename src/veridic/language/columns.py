@@ -55,10 +55,14 @@ class Columns(dict[str, Entry]):
         ]
 
     def dates_its_rows(self, name: str) -> bool:
-        """A loan is of the month of its issue, if that is its only date. No one is of the month of their hiring."""
+        """An order is of the month of its placing, or of its only date. No one is of the month of their hiring."""
         relation = self.view.relations[name]
         lasting = any(self.classes.is_of_kind(relation.owner, kind) for kind in ("agent", "organism", "product"))
-        return not lasting and self.dates(relation) == [relation]
+        forms = (
+            form for concept, _, rank in self.meanings[name].concepts if rank is Rank.SYNONYM for form in concept.forms
+        )
+        plain = relation.kind is Kind.DATE and any(form.frame == "prep" for form in forms)
+        return not lasting and (plain or self.dates(relation) == [relation])
 
     def unmistakable(self, relation: Relation, label: str) -> str:
         """Beside a date, a number under `day` is only its day of the month."""
@@ -73,7 +77,9 @@ class Columns(dict[str, Entry]):
         """A key is the "id", a date is a "day", and a distance in miles is "miles"."""
         keys = self.language.lists["key_nouns"] * (relation.name == self.view.tables[relation.owner].key)
         units = (words for words, tags in self.language.phrases.items() if ("unit", relation.unit) in tags)
-        keys = keys + self.language.lists["day_of_month"][:1] * (self.dates(relation) == [relation])
+        alone = sum(each.kind is Kind.DATE for each in self.view.relations.values()) == 1
+        if relation.kind is Kind.DATE and (alone or self.dates_its_rows(relation.name)):
+            keys = keys + self.language.lists["day_of_month"][:1]
         if self.dates_its_rows(relation.name):
             keys = keys + [
                 part for part in self.language.lists["date_parts"][1:3] if not self.has_column(relation.owner, part)
@@ -155,8 +161,15 @@ class Columns(dict[str, Entry]):
                 amounts[relation.owner].append(relation.name)
         for name, *others in amounts.values():
             counted = any(self.language.bases(word, "plural") for word in self.header(name))
-            if not others and (self.meanings[name].has("adds") or counted):
+            if not others and (self.meanings[name].has("adds") or counted) and not self.is_beside_its_parts(name):
                 yield name
+
+    def is_beside_its_parts(self, name: str) -> bool:
+        """An order is as big as its lines come to, whatever it cost to ship."""
+        table, relations = self.view.relations[name].owner, self.view.relations
+        parts = {link.owner for link in relations.values() if link.target == table != link.owner}
+        priced = {relations[each].owner for each in self if self.meanings[each].has("money")}
+        return self.meanings[name].has("money") and self.classes.is_of_kind(table, "event") and bool(parts & priced)
 
     @cached_property
     def measured(self) -> dict[str, set[str]]:

@@ -60,10 +60,8 @@ class HeaderWords:
             return self.matches((adjective,))
         if len(words) > 1:
             initials = "".join(word[0] for word in words) if self.vocabulary.is_noun_for_relation(words) else ""
-            pairs = {
-                *self.short.get(initials, ()),
-                *(p for s in self.stems("".join(words)) for p in self.by_stem.get(s, ())),
-            }
+            glued = () if words[-1] in self.language.sets["derived_endings"] else self.stems("".join(words))
+            pairs = {*self.short.get(initials, ()), *(pair for stem in glued for pair in self.by_stem.get(stem, ()))}
             numbered = any(map(str.isdigit, words)) and not all(map(str.isdigit, words))
             return gathered([pairs]) or gathered([self.matching(word) for word in words if numbered])
         pieces = self.vocabulary.written_out(PIECES.findall(words[0]))

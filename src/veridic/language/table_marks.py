@@ -63,11 +63,15 @@ class TableMarker:
             ):
                 question.add_known(Mark("spelling", found[0], column.end, Spelling("contains", found[2], (column,))))
         for mark in question.all("spelt"):
-            if found := question.literal(mark.end):
+            ordinary = mark.end not in question.stressed and "only" in question.marks[mark.end]
+            if not ordinary and (found := question.literal(mark.end)):
                 question.add_known(Mark("spelling", mark.start, found[1], Spelling(mark.value, found[2])))
 
     def means_something(self, words: Wording) -> bool:
-        named = any(sense.classes for tag, sense in self.senses(words) if tag == "noun")
+        senses = self.senses(words)
+        named = any(
+            sense.classes if tag == "noun" else sense.entries for tag, sense in senses if tag in ("noun", "verb")
+        )
         return named or any(tag == "column" for tag, _ in self.meanings(words))
 
     @cached_property

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from veridic.language.giving_way import give_way
 from veridic.language.lexicon import Lexicon
 from veridic.language.marks import Mark, Question
 from veridic.language.names import Closeness
@@ -12,8 +13,9 @@ PASSED_OVER = ("filler", "single", "the_whole")
 
 
 def unmark(question: Question, lexicon: Lexicon) -> None:
-    for rule in (limits_before_prepositions, headers_before_numbers, open_ranges, days_of_the_week):
+    for rule in RULES:
         rule(question)
+    give_way(question, lexicon)
     spelt = [mark for mark in question.all("spelling") if not mark.value.column or mark.value.column[0].end]
     for name in question.all("name"):
         if any(mark.start <= name.start and name.end <= mark.end for mark in spelt):
@@ -21,6 +23,20 @@ def unmark(question: Question, lexicon: Lexicon) -> None:
         elif name.value.classifies and min(name.value.things.values()) < Closeness.PART:
             keep_from_being_passed_over(name, question, lexicon)
             keep_from_naming_all_rows(name, question, lexicon)
+
+
+def within_an_amount(question: Question) -> None:
+    """ "Within 30 minutes" is at most that long."""
+    for at, token in enumerate(question.tokens):
+        amounts = question.marks[at + 1].get("quantity", ())
+        if token.word in question.language.sets["within"] and any(each.value.unit for each in amounts):
+            question.add(Mark("compare", at, at + 1, "<="))
+
+
+def limits_before_superlatives(question: Question) -> None:
+    """The "least" of "at least" ranks nothing."""
+    for limit in (mark for mark in question.all("compare") if mark.end - mark.start > 1):
+        question.marks[limit.end - 1].pop("most", None)
 
 
 def limits_before_prepositions(question: Question) -> None:
@@ -82,3 +98,13 @@ def keep_from_naming_all_rows(value: Mark, question: Question, lexicon: Lexicon)
         if noun.end >= value.end and rivals.intersection(noun.value.classes):
             classes = tuple(table for table in noun.value.classes if table not in rivals)
             nouns[at] = replace(noun, value=replace(noun.value, classes=classes, kinds=()))
+
+
+RULES = (
+    within_an_amount,
+    limits_before_prepositions,
+    limits_before_superlatives,
+    headers_before_numbers,
+    open_ranges,
+    days_of_the_week,
+)

@@ -6,7 +6,7 @@ The first check that objects gives the refusal its reason.
 from veridic.language.marks import Question
 from veridic.reasoning import describing
 from veridic.reasoning.bridges import Bridges
-from veridic.reasoning.checks import counts, filters, licences, rows, sense, shapes
+from veridic.reasoning.checks import counts, filters, licences, links, roles, rows, sense, shapes, times
 from veridic.reasoning.checks.cases import Case, Objection
 from veridic.reasoning.compiling.answers import Compiled, compile_reading
 from veridic.reasoning.readings import Reading
@@ -35,8 +35,21 @@ CHECKS = (
     rows.nothing_is_better_by_itself,
     rows.the_answer_is_not_given,
     rows.a_name_is_not_echoed,
-    rows.a_verb_says_which_date,
-    rows.how_long_is_said_of_its_verb,
+    rows.a_claim_is_not_passed_over,
+    roles.a_role_is_not_its_holder,
+    roles.to_have_one_is_not_to_be_one,
+    times.a_verb_says_which_date,
+    times.how_long_is_said_of_its_verb,
+    times.a_duration_is_named,
+    times.a_row_has_one_date,
+    links.no_way_doubles_back,
+    links.a_place_is_not_borrowed,
+    links.an_exception_is_of_one_row,
+    links.a_count_says_of_what,
+    links.several_values_come_to_one,
+    links.a_whole_is_not_its_parts,
+    links.groups_could_have_several,
+    links.every_is_not_some,
     filters.a_cell_has_one_value,
     filters.a_value_has_no_variants,
     rows.a_place_has_not_its_rows_amounts,
@@ -44,6 +57,7 @@ CHECKS = (
     counts.only_things_are_different,
     counts.a_flag_has_no_different_values,
     counts.goods_are_not_rows,
+    counts.units_are_not_rows,
     filters.no_filter_is_idle,
     filters.a_date_is_no_amount,
     counts.different_is_said_of_what_is_counted,
@@ -61,6 +75,9 @@ PROGRAM_CHECKS = (
     shapes.yes_or_no_is_answered_so,
     shapes.by_a_period_groups,
     shapes.and_joins_something,
+    shapes.and_joins_two_figures,
+    shapes.a_key_is_not_counted,
+    shapes.worth_is_money,
     shapes.a_name_is_no_number,
     shapes.both_is_not_either,
     shapes.a_band_is_no_exact_number,

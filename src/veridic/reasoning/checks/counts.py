@@ -69,6 +69,15 @@ def goods_are_not_rows(case: Case) -> Objection | None:
     return None
 
 
+def units_are_not_rows(case: Case) -> Objection | None:
+    """Where each line has a quantity, an order's items are not its lines."""
+    meanings = case.sorts.lexicon.meanings
+    for use in (use for part in case.parts if part.bounds for use in part.uses if use.describes):
+        if any(meanings[entry.path[0][0]].has("quantity") for entry in use.noun.value.entries):
+            return Objection(Reason.AMBIGUOUS_READING, "A row may be for several of those.")
+    return None
+
+
 def different_is_said_of_what_is_counted(case: Case) -> Objection | None:
     """Anywhere else it compares: "different from the one that was booked"."""
     for _, branch in case.branches():

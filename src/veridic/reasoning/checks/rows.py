@@ -19,6 +19,7 @@ def like_is_compared_with_like(case: Case) -> Objection | None:
         apart = (
             len(columns) == 2 and all(map(case.sorts.is_text_column, columns[0])) and columns[0].isdisjoint(columns[1])
         )
+        classes |= set(map(case.sorts.classes.table_of, branch.part.roles)) - {""}
         if apart or len(sorts) > 1 or (part.things and sorts == {""} and classes):
             return Objection(Reason.TYPE_MISMATCH, "Those two are not things of one sort.")
     return None
@@ -56,6 +57,29 @@ def passed_verbs_are_neutral(case: Case) -> Objection | None:
     used = {name for _, branch in case.branches() for name, _ in branch.path}
     for word in (word for part in case.parts for word in part.phrase.words if word.tag == "neutral"):
         if word.value and used.isdisjoint(word.value):
+            return Objection(Reason.UNEXPLAINED_WORDS, f"I can't account for '{case.words(word)}' here.")
+    return None
+
+
+def a_claim_is_not_passed_over(case: Case) -> Objection | None:
+    """Whether Ada is "still employed" is not whether she has a row, nor are all tickets "assigned"."""
+    root, question = case.reading.root, case.question
+    used = {name for _, branch in case.branches() for name, _ in branch.path}
+    for word in (word for word in root.phrase.words if word.tag in ("neutral", "recorded") and word.end):
+        verbs = (mark for mark in question.marks[word.start].get("verb", ()) if mark.end == len(question.tokens))
+        worded = {entry.path[0][0] for verb in verbs for entry in verb.value.entries if entry.form.frame == "verb"}
+        lacking = any(not part.whole for name in worded for part in case.sorts.view.relations[name].parts)
+        predicate = any(mark.tag == "be" for mark in question.ending(word.start))
+        of_one = (
+            case.reading.whether
+            and root.things
+            and not root.branches
+            and word.tag == "neutral"
+            and question.marks[0].get("be")
+        )
+        if (lacking and predicate and used.isdisjoint(worded)) or (
+            of_one and "recorded" not in question.marks[word.start]
+        ):
             return Objection(Reason.UNEXPLAINED_WORDS, f"I can't account for '{case.words(word)}' here.")
     return None
 
@@ -140,38 +164,4 @@ def a_place_has_not_its_rows_amounts(case: Case) -> Objection | None:
             field = next(field for field, (each, _) in case.sorts.view.cells.items() if each.name == role[0])
             if field.heading.unique:
                 return Objection(Reason.UNKNOWN_RELATION, "The facts give that for the rows, and not for those places.")
-    return None
-
-
-def a_verb_says_which_date(case: Case) -> Objection | None:
-    """The year in which an album was released is not any year in which one of its tracks was sold."""
-    root = case.reading.root
-    dated = root.roles and case.sorts.value_kind(root.roles[0]) is Kind.DATE
-    for cell in (each for each in root.branches if dated and each.steps):
-        rows, loose = cell.part, all(entry.rank is Rank.LOOSE for _, entry in cell.steps[0].cites)
-        unsaid = not any(noun.end for noun in rows.phrase.nouns)
-        elsewhere = unsaid and any(
-            case.sorts.view.table_of(term) for each in rows.inner for part in each.walk() for term in part.things
-        )
-        for verb in (word for part in case.parts for word in part.phrase.words if word.tag == "neutral"):
-            marks = case.question.marks[verb.start]
-            if loose and elsewhere and "neutral" in marks and marks.keys().isdisjoint(("deed", "have")):
-                return Objection(Reason.UNKNOWN_RELATION, f"The facts give no date for '{case.words(verb)}'.")
-    return None
-
-
-def how_long_is_said_of_its_verb(case: Case) -> Objection | None:
-    """A film runs as long as it is. No one works as long as their commute is."""
-    root, sets = case.reading.root, case.question.language.sets
-    bare = root.phrase.word("how") and all(
-        mark.tag == "adjective" for b in root.branches for s in b.steps for mark, _ in s.cites
-    )
-    for verb in (word for part in case.parts for word in part.phrase.words if bare and word.tag == "neutral"):
-        stems = case.sorts.lexicon.columns.words.stems(case.question.tokens[verb.start].word)
-        if (
-            "neutral" in case.question.marks[verb.start]
-            and case.question.all("do")
-            and not stems & sets["measuring_verbs"]
-        ):
-            return Objection(Reason.UNKNOWN_RELATION, f"The facts do not measure '{case.words(verb)}'.")
     return None

@@ -3,6 +3,7 @@
 from veridic.facts.values import Kind
 from veridic.language.marks import Mark
 from veridic.language.meanings import largest, some_values
+from veridic.language.vocabulary import Form
 from veridic.reasoning.checks.cases import Case, Objection
 from veridic.vm.refusals import Reason
 from veridic.vm.syntax import Node
@@ -130,4 +131,38 @@ def and_joins_something(case: Case, program: Node) -> Objection | None:
         beside = (*case.question.marks[name.end].get("and", ()), *case.question.ending(name.start))
         if any(mark.tag == "and" for mark in beside) and name.start not in cited(case):
             return unaccounted(case, name)
+    return None
+
+
+def and_joins_two_figures(case: Case, program: Node) -> Objection | None:
+    """The lowest and the highest are two answers."""
+    spent = {
+        word.end: word for part in case.parts for word in part.phrase.words if word.tag in ("aggregate", "superlative")
+    }
+    for joiner in (word for part in case.parts for word in part.phrase.words if word.tag == "and"):
+        if (first := spent.get(joiner.start)) and any({first, joiner} <= {*part.phrase.words} for part in case.parts):
+            return Objection(Reason.TYPE_MISMATCH, "The question asks for two different figures at once.")
+    return None
+
+
+def a_key_is_not_counted(case: Case, program: Node) -> Objection | None:
+    """In "headcount by city by team", it is not the cities that are counted."""
+    root = case.reading.root
+    if root.roles and case.sorts.value_kind(root.roles[0]).is_term and program.op == "rows":
+        for mark in case.question.all("per"):
+            if any(noun.start == mark.end for noun in root.phrase.nouns) and root.phrase.word("aggregate", "how_many"):
+                return Objection(Reason.UNEXPLAINED_WORDS, "A table of groups has one key. Ask for one at a time.")
+    return None
+
+
+def worth_is_money(case: Case, program: Node) -> Objection | None:
+    """The stock value is not the stock."""
+    lexicon, tokens = case.sorts.lexicon, case.question.tokens
+    passed = {mark.start for part in case.parts for mark in part.phrase.words if mark.tag == "empty"}
+    for part in (part for part in case.parts if part.roles and not lexicon.meanings[part.roles[0][0]].has("money")):
+        for noun in (noun for noun in part.phrase.nouns if noun.end in passed):
+            form = Form("noun", tuple(token.word for token in tokens[noun.start : noun.end + 1]))
+            counted = lexicon.meanings[part.roles[0][0]].has("adds")
+            if counted and any("money" in concept.flags for concept in lexicon.vocabulary.evoked.get(form, ())):
+                return Objection(Reason.UNKNOWN_RELATION, f"No column is called '{' '.join(form.wording)}'.")
     return None

@@ -60,6 +60,7 @@ def against(c: Compilation, value: Node, op: str, part: Part, branch: Branch | N
     """A comparison with a quantity, in the type and unit that the facts have."""
     given, mark = quantity(limit), limit.phrase.name
     assert given and mark
+    given = in_year_of_next(c, part, mark) or given
     c.spend(mark)
     c.visit(limit)
     check_is_a_value(c, op, part, mark)
@@ -95,6 +96,17 @@ def against(c: Compilation, value: Node, op: str, part: Part, branch: Branch | N
         c.unchecked.append(mark)
         return value.then(op, Node("number", word=given.number))
     return in_unit(c, value, part, given.unit).then(op, Node("number", word=to_scale(c, part, given)))
+
+
+def in_year_of_next(c: Compilation, part: Part, mark: Mark) -> Quantity | None:
+    """In "March to June 2023" the year is that of both, and "December and January 2024" starts in 2023."""
+    given, others = mark.value, (each.phrase.name for each in (*part.options, *(b.part for b in part.bounds)))
+    later = (each.value.date for each in others if each and each.tag == "quantity" and each.start > mark.start)
+    year, _, month = next((each for each in later if "-" in each), "")[:7].partition("-")
+    if not (given.month and month and c.kind(part) is Kind.DATE):
+        return None
+    day = f"-{given.day:02}" * bool(given.day)
+    return Quantity(date=f"{int(year) - (given.month > int(month)):04}-{given.month:02}{day}")
 
 
 def check_is_a_value(c: Compilation, op: str, part: Part, mark: Mark) -> None:

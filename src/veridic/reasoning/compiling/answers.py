@@ -1,13 +1,13 @@
 """The last steps of a program: what the question wants to know about the set that it describes."""
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from veridic.facts.values import Kind
 from veridic.language.marks import Mark, Question
 from veridic.language.sorts import Sorts
 from veridic.reasoning.compiling import amounts, conditions, finishing, sets, shares, totals
 from veridic.reasoning.compiling.groups import Groups, holder_of_groups, most_common
+from veridic.reasoning.compiling.spanning import across_rows
 from veridic.reasoning.compiling.state import Compilation, chain, unfit
 from veridic.reasoning.phrases import CELL
 from veridic.reasoning.readings import Branch, Part, Reading
@@ -58,7 +58,7 @@ def truth(c: Compilation, root: Part) -> Node:
         return conditions.within_bounds(c, subject, root, None)
     if not claims:
         return subject.then("exists")
-    if c.take(root, "every"):
+    if c.take(root, "every") or is_universal(c, root):
         c.presumed.append((subject, Reason.NO_SUCH_FACT))
         return shares.those_claimed(c, root, subject).then("count").then("=", subject.then("count"))
     if root.phrase.word("a", "someone") and not root.things:
@@ -73,6 +73,17 @@ def truth(c: Compilation, root: Part) -> Node:
         raise Refused(Reason.AMBIGUOUS_READING, "That could ask whether it holds for all of them, or for any one.")
     subjects = [c.sets[option] for option in root.options if option in c.sets] if root.phrase.word("and") else []
     return chain("and", (holds(c, each, claim) for each in subjects or [subject] for claim in claims))
+
+
+def is_universal(c: Compilation, root: Part) -> bool:
+    """Everyone; all the staff."""
+    someone = root.phrase.word("someone")
+    everyone = someone and c.question.tokens[someone.start].word in c.lexicon.language.sets["universal"]
+    plain = not (root.things or root.options or root.phrase.word("aggregate"))
+    denied = any(branch.link.claimed and branch.link.negated for branch in root.branches)
+    if everyone and denied:
+        raise Refused(Reason.AMBIGUOUS_READING, "That could ask whether none of them does, or only not all.")
+    return plain and not denied and bool(everyone or root.phrase.word("all"))
 
 
 def proportion(c: Compilation, root: Part) -> Node:
@@ -118,7 +129,7 @@ def answer(c: Compilation, root: Part) -> Node:
         return Groups(c, root, holder).answer()
     if root.phrase.word("most_common"):
         return most_common(c, root)
-    node = denied(c, root) or with_both(c, root) or sets.denote(c, root)
+    node = across_rows(c, root) or sets.denote(c, root)
     if root.bounds and c.kind(root).is_term and not any(bound.test.op in TEXT_TESTS for bound in root.bounds):
         raise unfit("The question does not say what is to be compared with that.")
     if root.bounds:
@@ -145,48 +156,6 @@ def answer(c: Compilation, root: Part) -> Node:
     if found == node and several and c.kind(root) is Kind.TEXT and not root.phrase.plural:
         return the_one(c, root, node)
     return one_amount(c, root, found) if found == node and several and c.kind(root) is Kind.NUMBER else found
-
-
-def denied(c: Compilation, root: Part) -> Node | None:
-    """The cities that never had frost are not those with some day that had none."""
-    cell = root.branches[0] if len(root.branches) == 1 and root.branches[0].link.near == CELL else None
-    if not ((cell and c.kind(root).is_term) or (cell and c.is_code(root))) or not root.phrase.word(
-        "which", "wh", "how_many"
-    ):
-        return None
-    rows, noun = cell.part, root.phrase.nouns[0]
-    denial = next((branch for branch in rows.branches if branch.link.negated and branch.steps), None)
-    word = denial and denial.link.mark("not", "no", "without")
-    if not (denial and word) or any(noun.end <= each.start < word.start for each in rows.phrase.nouns):
-        return None
-
-    def having(*branches: Branch) -> Node:
-        return sets.denote(c, replace(root, branches=(replace(cell, part=replace(rows, branches=branches)),)))
-
-    c.spend(word)
-    others = [branch for branch in rows.branches if branch is not denial]
-    granted = replace(denial, link=replace(denial.link, marks=tuple(m for m in denial.link.marks if m is not word)))
-    none = having().then("except", having(*others, granted))
-    if word.value == "ever" or (word.tag != "not" and not denial.part.phrase.bare):
-        return none
-    some = sets.denote(c, root)
-    c.presumed.append(
-        (some.then("except", none).then("count").then("where", IT.then("<", finishing.ONE)), Reason.AMBIGUOUS_READING)
-    )
-    return some
-
-
-def with_both(c: Compilation, root: Part) -> Node | None:
-    """The customers who bought both tea and cake have a row for each."""
-    cell = root.branches[0] if len(root.branches) == 1 and root.branches[0].link.near == CELL else None
-    if not (cell and (c.kind(root).is_term or c.is_code(root))):
-        return None
-    pair = next((b for b in cell.part.branches if b.part.phrase.word("both") and b.part.options), None)
-    if not pair or c.fans_out(pair.path):
-        return None
-    each = (replace(pair, part=replace(pair.part, options=(option,))) for option in pair.part.options)
-    rows = (replace(cell.part, branches=tuple(one if b is pair else b for b in cell.part.branches)) for one in each)
-    return chain("intersect", (sets.denote(c, replace(root, branches=(replace(cell, part=own),))) for own in rows))
 
 
 def at_most_one(node: Node) -> Node:

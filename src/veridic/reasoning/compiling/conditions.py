@@ -6,7 +6,7 @@ from veridic.reasoning.compiling import amounts, sets, totals
 from veridic.reasoning.compiling.state import Compilation, chain, unfit
 from veridic.reasoning.phrases import SAME
 from veridic.reasoning.readings import Bound, Branch, Part
-from veridic.vm.refusals import Reason
+from veridic.vm.refusals import Reason, Refused
 from veridic.vm.syntax import IT, TEXT_TESTS, Node, thing
 
 ZERO = Node("number", word="0")
@@ -33,6 +33,8 @@ def condition(c: Compilation, subject: Node, branch: Branch) -> Node:
             truth = value.then("where", within_bounds(c, IT, far, None)).then("exists")  # with no orders, none in May
         else:
             truth = within_bounds(c, value, far, branch)
+    elif far.phrase.word("same") and far.phrase.bare:
+        truth = has_in_common(c, subject, branch)
     elif kind is Kind.BOOLEAN:
         truth = reached(c, subject, branch).then("=", Node("boolean", word="yes"))
     elif kind is Kind.NUMBER and not far.phrase.word("recorded"):
@@ -84,6 +86,23 @@ def differs(c: Compilation, value: Node, other: Node, branch: Branch) -> Node:
     )
 
 
+def period_of(c: Compilation, part: Part) -> str:
+    """What two dates have in common that are in "the same year"."""
+    kinds = {kind for noun in part.phrase.nouns for kind in noun.value.kinds if c.kind(part) is Kind.DATE}
+    if "month" in kinds:
+        raise Refused(Reason.AMBIGUOUS_READING, "That could be the same month of one year, or of any. Name the month.")
+    return "year" * ("year" in kinds)
+
+
+def has_in_common(c: Compilation, subject: Node, branch: Branch) -> Node:
+    """Whoever shares an address has one that another has too."""
+    if subject != IT or len(branch.path) != 1 or c.kind(branch.part) is Kind.BOOLEAN:
+        raise Refused(Reason.AMBIGUOUS_READING, "The question does not say with what that is shared.")
+    c.spend(*branch.link.marks, branch.part.phrase.word("same"))
+    alike = c.along(reached(c, subject, branch), branch.steps, backwards=True)
+    return alike.then("count").then(">", Node("number", word="1"))
+
+
 def closed_condition(c: Compilation, subject: Node, branch: Branch) -> Node:
     """Compared on the side that holds the facts, so that "no" rests on a fact and not on the lack of one."""
     c.cross(branch)
@@ -92,6 +111,8 @@ def closed_condition(c: Compilation, subject: Node, branch: Branch) -> Node:
     if twin:
         c.spend(*twin.test.marks, *branch.link.marks, far.phrase.word("same"))
         others = [sets.denote(c, far, c.along(sets.denote(c, twin.part), branch.steps))]
+        if period := period_of(c, far):
+            return c.along(subject, branch.steps).then(period).then("=", others[0].then(period))
     elif far.options and far.phrase.word("and"):
         c.visit(far)
         others = [sets.denote(c, option) for option in far.options]

@@ -2,6 +2,7 @@
 
 from veridic.facts.values import Kind
 from veridic.language.meanings import holds_days
+from veridic.language.vocabulary import Rank
 from veridic.reasoning.compiling import amounts, rankings, totals
 from veridic.reasoning.compiling.state import Compilation, unfit
 from veridic.reasoning.readings import Part
@@ -44,7 +45,10 @@ def is_sum_of_money(c: Compilation, part: Part) -> bool:
     """How many fines there are is not what `fine_amount` adds up to."""
     name = c.roles(part)[0][0] if c.kind(part) is Kind.NUMBER else ""
     plain = name and not part.phrase.word("unit", "distinct") and c.lexicon.meanings[name].has("money")
-    return bool(plain) and c.lexicon.columns.header(name)[-1:] == ("amount",)
+    cites = (entry for branch in part.branches for step in branch.steps[:1] for _, entry in step.cites)
+    loose = all(entry.rank is Rank.LOOSE and entry.form.frame == "noun" for entry in cites) and bool(part.branches)
+    counts = plain and any(not concept.flags >= {"money"} for concept, _, _ in c.lexicon.meanings[name].concepts)
+    return bool(plain) and (c.lexicon.columns.header(name)[-1:] == ("amount",) or (loose and not counts))
 
 
 def presume_it_adds_up(c: Compilation, part: Part, cells: Node) -> None:

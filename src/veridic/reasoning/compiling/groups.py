@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from veridic.facts.values import Kind
 from veridic.reasoning.compiling import amounts, conditions, finishing, rankings, sets, shares, totals
+from veridic.reasoning.compiling.keys import every_key
 from veridic.reasoning.compiling.state import Compilation, chain, everything_in, unfit
 from veridic.reasoning.phrases import GROUP
 from veridic.reasoning.readings import Part
@@ -17,7 +18,7 @@ def holder_of_groups(root: Part) -> Part | None:
 
 class Groups:
     def __init__(self, c: Compilation, root: Part, holder: Part) -> None:
-        self.c, self.root = c, root
+        self.c, self.root, self.holder = c, root, holder
         self.key = next(branch for branch in holder.branches if branch.link.far == GROUP)
         self.things, self.values, between = self.members(holder)
         if holder is not root and c.sets.get(holder) != self.things:
@@ -40,6 +41,8 @@ class Groups:
         if branches:
             things, step = sets.owners(c, branches)
             return things, c.along(MEMBERS, (step,), backwards=True), 1
+        if not c.roles(root):
+            raise unfit("That cannot be grouped in that way.")
         relation = c.roles(root)[0][0]
         table = c.view.relations[relation].owner
         return Node("all", word=table) if table else everything_in((relation, False)), MEMBERS.hop(relation), 1
@@ -90,29 +93,37 @@ class Groups:
             return self.root.phrase.extreme == "high"
         return rankings.direction(self.c, self.root) != any(map(amounts.runs_backwards, sets.narrowing(self.root)))
 
-    def has_empty_groups(self) -> bool:
-        """A customer with no orders is in no group of orders, and yet has the fewest."""
-        return (
-            self.c.kind(self.root).is_term
-            and any(use.class_ for use in self.key.part.uses)
-            and not (self.key.part.options or self.root.phrase.word("proportion"))
-        )
+    def with_empty_groups(self, value: Node) -> tuple[Node, Node]:
+        """The groups, and their value. A customer with no orders is in no group of orders, and has the fewest."""
+        c, key = self.c, self.key.part
+        counted = c.kind(self.root).is_term and not (key.options or self.root.phrase.word("proportion"))
+        if not (counted and self.steps and c.kind(key).is_term):
+            return self.groups(), value
+        members = c.along(IT, self.steps, backwards=True)
+        members = members if self.things.op == "all" else members.then("intersect", self.things)
+        keys = every_key(c, self.holder, replace(self.key, steps=self.steps), self.root)
+        return (keys, value.with_node(MEMBERS, members)) if keys else (self.groups(), value)
 
-    def each_of_class(self, value: Node) -> tuple[Node, Node]:
-        members = self.c.along(IT, self.steps, backwards=True).then("intersect", self.things)
-        return sets.denote(self.c, self.key.part), value.with_node(MEMBERS, members)
+    def against_groups(self, value: Node) -> Node:
+        """A total that is "above average" is above the average of the totals."""
+        total = self.values.then("sum")
+        for node in value.walk() if total in value.walk() else ():
+            if node.op in ("average", "median") and node.args[0].op == "objects":
+                return value.with_node(node, self.groups().then("each", total).then(node.op))
+        return value
 
     def answer(self) -> Node:
         c, root, key = self.c, self.root, self.key.part
         if not key.phrase.word("which", "wh", "how_many"):
             return self.table()
         if root.bounds:
-            value = conditions.within_bounds(c, self.values, root, None)
+            value = self.against_groups(conditions.within_bounds(c, self.values, root, None))
         elif root.phrase.extreme:
             value = self.figure()
         else:
             raise unfit("The question does not say what to work out for each.")
-        groups, value = self.each_of_class(value) if self.has_empty_groups() else (self.groups(), value)
+        few = any(bound.test.op != ">" for bound in root.bounds) if root.bounds else not self.is_highest()
+        groups, value = self.with_empty_groups(value) if few else (self.groups(), value)
         if not root.bounds and c.kind(root) is Kind.TEXT:
             several = groups.then("where", value.then(">", finishing.ONE))
             c.presumed.append((several, Reason.NO_SUCH_FACT))  # else the cells hold amounts, or lists
@@ -123,6 +134,8 @@ class Groups:
             for word in key.phrase.words
             if word.tag in ("how_many", "aggregate") and word.value in ("", "count", "sum")
         ]
+        if any(word.value == "sum" for word in counts) and c.kind(key) is Kind.NUMBER and not c.is_code(key):
+            raise unfit("The question does not say what to rank them by.")
         c.spend(*counts)
         return found.then("count") if counts else found
 
@@ -134,20 +147,37 @@ class Groups:
             raise Refused(Reason.AMBIGUOUS_READING, "Say what to work out for each: a total, an average, or how many.")
         words = [word for word in root.phrase.words if word.tag == "aggregate" and word.value in ("average", "median")]
         summed = any(word.tag == "aggregate" and word.value == "sum" for word in root.phrase.words)
-        if words and c.kind(root).is_term and not (root.phrase.plural or len(root.phrase.words) > len(words)):
+        counted = any(word.tag in ("aggregate", "how_many") and word not in words for word in root.phrase.words)
+        if words and c.kind(root).is_term and not (root.phrase.plural or counted):
             raise unfit("Only numbers have an average.")
         if words and (c.kind(root).is_term or c.is_code(root) or summed):  # "the average number of orders per customer"
             c.spend(*(word for word in root.phrase.words if word.tag in ("aggregate", "how_many", "how_much")))
-            return self.groups().then("each", self.values.then("sum" if summed else "count")).then(words[0].value)
+            groups, figure = self.with_empty_groups(self.values.then("sum" if summed else "count"))
+            return groups.then("each", figure).then(words[0].value)
         if words and self.is_per_thing():
             raise Refused(
                 Reason.AMBIGUOUS_READING, "Say 'for each' for a table of averages, or 'average total' for one figure."
             )
+        if self.wants_rows():
+            finishing.check_named(c, self.holder, counted=False)
+            finishing.check_named(c, self.key.part, counted=False)
+            best = rankings.best(c, root, MEMBERS, self.is_highest(), self.values.with_node(MEMBERS, IT))
+            return self.groups().then("rows", IT, best)
         if root.phrase.word("quantity", "nth"):
             raise unfit("Each group can have one figure, and not several.")
         finishing.check_named(c, self.key.part, counted=False)
         value = finishing.finished(c, root, self.values, several=True)
         return self.groups().then("rows", IT, value.then("sum") if value == self.values else value)
+
+    def wants_rows(self) -> bool:
+        """The oldest clerk in each office is someone, and the highest salary there an amount."""
+        root, rows = self.root.phrase, self.holder.phrase
+        if self.holder is self.root or not root.extreme or root.word("aggregate", "how", "how_many", "how_much", "wh"):
+            return False
+        named = any(noun.tag == "column" and noun.value.form != "past" for noun in root.nouns)
+        ends = {noun.end for noun in root.nouns}
+        before_rows = any(noun.start in ends and not named for noun in rows.nouns if noun.end)
+        return bool(rows.word("which", "wh") or before_rows or (root.word("in_time") and not named))
 
     def is_per_thing(self) -> bool:
         """ "The average sales per store" may be one figure for all stores, or one for each."""

@@ -57,6 +57,16 @@ def best(c: Compilation, part: Part, node: Node, highest: bool, key: Node) -> No
     return node.then("highest" if highest else "lowest", key)
 
 
+def is_a_total(c: Compilation, part: Part) -> bool:
+    """A region's revenue is that of all its rows."""
+    name = c.roles(part)[0][0] if c.kind(part) is Kind.NUMBER else ""
+    return (
+        bool(name and c.view.relations[name].owner)
+        and c.lexicon.meanings[name].has("adds")
+        and not c.question.all("single")
+    )
+
+
 def ranked(c: Compilation, part: Part, node: Node, branch: Branch) -> Node:
     far = branch.part
     if branch.link.negated or far.phrase.word("most_common"):
@@ -76,7 +86,7 @@ def ranked(c: Compilation, part: Part, node: Node, branch: Branch) -> Node:
         c,
         far,
         conditions.reached(c, IT, branch),
-        several=bool(far.phrase.word("most", "comparative")) and c.fans_out(branch.path),
+        several=bool(far.phrase.word("most", "comparative") or is_a_total(c, far)) and c.fans_out(branch.path),
     )
     if c.kind(far).is_term and branch.path and c.sorts.is_text_column(branch.path[0]) and highest:
         c.presumed.append((node.then("where", key.then(">", Node("number", word="1"))), Reason.NO_SUCH_FACT))

@@ -100,10 +100,14 @@ def on_shared_rows(c: Compilation, branches: list[Branch]) -> list[Branch]:
     """Teams with 90 wins in 2015: two conditions that fan out to the same table, unsaid, hold of one row there."""
     for first in filter(None, map(fanning_hop, branches)):
         alike = [branch for branch in branches if fanning_hop(branch) == first]
-        denied = (b for b in branches if b.link.negated and b.link.loose and b.path[:1] == (first,))
+        denied = [b for b in branches if b.link.negated and b.link.loose and b.path[:1] == (first,)]
+        if denied and len(alike) == 1 and is_object_of(alike[0], denied[0]):
+            conditions.reached(c, IT, alike[0])
+            return on_shared_rows(c, [branch for branch in branches if branch not in alike])
         if c.view.relations[first[0]].owner and any({b.path} != {each.path for each in alike} for b in denied):
             raise Refused(Reason.AMBIGUOUS_READING, "It is not clear how much of that the 'not' is about.")
         if c.view.relations[first[0]].owner and len({branch.path[-1] for branch in alike}) == len(alike) > 1:
+            c.spend(*(mark for branch in alike for mark, _ in branch.steps[0].cites))
             onward = tuple(replace(branch, steps=past_first_hop(branch.steps)) for branch in alike)
             shared = Branch(
                 Link(NOTHING, HEAD, "with"), (Step((first,)),), Part(NOTHING, (end_of((first,)),), branches=onward)
@@ -113,8 +117,17 @@ def on_shared_rows(c: Compilation, branches: list[Branch]) -> list[Branch]:
 
 
 def fanning_hop(branch: Branch) -> Role | None:
-    unsaid = branch.steps and not branch.steps[0].cites and not branch.link.negated
-    return branch.path[0] if unsaid and branch.path[0][1] else None
+    """A hop to several rows that no word names, or only the noun for the things that it starts from."""
+    cited = (mark for step in branch.steps[:1] for mark, _ in step.cites)
+    unsaid = branch.steps and all(branch.link.loose and mark.tag == "noun" for mark in cited)
+    counted = branch.part.phrase.tests and branch.part.phrase.nouns and len(branch.path) == 1
+    return branch.path[0] if unsaid and branch.path[0][1] and not (branch.link.negated or counted) else None
+
+
+def is_object_of(noun: Branch, denial: Branch) -> bool:
+    """In "never cancelled an order", the order is what was not cancelled."""
+    value, phrase = denial.part.phrase.name, noun.part.phrase
+    return bool(value and phrase.bare and phrase.nouns and 0 <= phrase.nouns[0].start - value.end <= 1)
 
 
 def past_first_hop(steps: tuple[Step, ...]) -> tuple[Step, ...]:
@@ -159,6 +172,9 @@ def leading_to(c: Compilation, part: Part, branch: Branch) -> Node:
         c.spend(*twin.test.marks, *branch.link.marks, far.phrase.word("same"), part.phrase.word("co"))
         c.take(part, "other")
         other = denote(c, twin.part)
+        if conditions.period_of(c, far):
+            rows = domain(c, Part(NOTHING, (branch.steps[0].start,)))
+            return rows.then("where", conditions.closed_condition(c, IT, branch)).then("except", other)
         shared = denote(c, far, c.along(other, branch.steps))
         return c.along(shared, branch.steps, backwards=True).then("except", other)
     if far.options and far.phrase.word("and") and wants_all(c, part, branch):

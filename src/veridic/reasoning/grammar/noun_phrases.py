@@ -201,6 +201,8 @@ def with_grouping(chart: Chart, at: int, head: Phrase, gap: Gap) -> Parses:
         for end, key in noun_phrase(chart, mark.end, None):
             if key.name or key.asks:
                 continue
+            if rank and not (chart.prep(at, "by") and mark.end == at + 1):
+                continue  # the top ones in each group
             if rank:
                 way = "high" if rank.tag == "top" else "low"
                 yield end, head.linked(Link(replace(key, extreme=way), HEAD, "with", marks=(mark,)))

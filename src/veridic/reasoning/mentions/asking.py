@@ -1,9 +1,11 @@
 """Mentions that no noun makes: the rows in "how many", and whatever "who", "when" or "how much" stands for."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from msgspec.structs import replace
 
+from veridic.facts.values import Kind
 from veridic.language.marks import Mark, Sense
 from veridic.language.meanings import some_values
 from veridic.language.texts import are_full_names
@@ -39,6 +41,35 @@ def restated(pieces: list[Piece], m: Meanings) -> list[Piece]:
     return [last.led(implied("which")), *rest, end] if not any(piece.word(*AMOUNTS) for piece in first) else pieces
 
 
+def with_units(pieces: list[Piece], m: Meanings) -> list[Piece]:
+    """ "How many" of a product asks for its units, where a row may be for several."""
+    for at, goods in enumerate(pieces):
+        counting = [
+            mark for mark in goods.words("how_many", "most", "aggregate") if mark.value not in ("average", "median")
+        ]
+        if not (counting and m.is_plural(goods) and (quantity := m.quantity_of(goods))):
+            continue
+        rest = [*pieces[:at], goods.dropping(*counting), *pieces[at + 1 :]]
+        if said := next((each for each in rest if m.is_free(each) and m.adds(each)), None):
+            return [each.led(*counting) if each is said else each for each in rest]
+        if not any(each.word("neutral") or (each is not goods and each.kind != END) for each in pieces):
+            raise Unreadable  # those in stock, or those sold
+        units = Piece(COLUMN, counting[0].start, counting[-1].end, Phrase(nouns=(quantity,)), tuple(counting))
+        return [*rest[:at], units, *rest[at:]]
+    return pieces
+
+
+def with_tally(pieces: list[Piece], m: Meanings) -> list[Piece]:
+    """The gender split is how many there are of each."""
+    for at, (key, following) in enumerate(pairwise(pieces)):
+        word = next((mark for mark in following.words("empty") if mark.start == key.end), None)
+        tallies = word and m.question.tokens[word.start].word in m.lexicon.language.sets["tallying"]
+        if word and tallies and m.kind(key) is Kind.TEXT and not any(each.word(*GROUPING) for each in pieces):
+            counted = Piece(CLASS, key.start, key.start, lead=(implied("how_many"),))
+            return [*pieces[:at], counted, key.passing("which", "wh").led(implied("each")), *pieces[at + 1 :]]
+    return pieces
+
+
 def with_rows(pieces: list[Piece], m: Meanings) -> list[Piece]:
     """In "how many are female" and "the most in Oslo", what is counted is the rows."""
     found = []
@@ -53,6 +84,8 @@ def with_rows(pieces: list[Piece], m: Meanings) -> list[Piece]:
         bounded = piece.phrase.tests and piece.kind in (CLASS, COLUMN) and not piece.word("how_many", "which", *WHEN)
         if any(mark.tag == "which" and mark.end == piece.start for mark in own) and m.is_part_of_text(piece):
             raise Unreadable  # "which officer" does not ask for the rows that say Assaulted Officer
+        if piece.kind == VALUE and piece.word("most") and piece.word("be") and not m.is_plural(piece):
+            raise Unreadable  # to be "the most senior engineer" is not to have the most of them
         if own and not m.is_free(piece) and not (bounded or (piece.kind == CLASS and piece.is_fixed)):
             found.append(Piece(CLASS, own[0].start, own[-1].end, members_of(piece, own[-1].end, m), own))
             piece = piece.dropping(*own)

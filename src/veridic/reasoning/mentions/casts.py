@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from veridic.facts.values import Kind
 from veridic.language.marks import Mark
+from veridic.reasoning.mentions.joining import owning
 from veridic.reasoning.mentions.meanings import Meanings
 from veridic.reasoning.mentions.pieces import (
     AMOUNTS,
@@ -82,6 +83,7 @@ class Stage:
             sorted((mark for piece in pieces for mark in piece.lead), key=lambda mark: (not mark.end, mark.start)),
         )
         check_wording(pieces, m)
+        check_possession(pieces, m)
         opening = next((mark for mark in self.lead if mark.tag not in ("filler", "opener", "afterthought")), None)
         some = (
             opening and opening.tag == "a" and m.question.tokens[opening.start].word in m.lexicon.language.sets["any"]
@@ -233,3 +235,12 @@ def check_wording(pieces: list[Piece], m: Meanings) -> None:
                 raise Unreadable  # "how many city records" counts no cities
             if second.kind == CLASS and first.word(*DEGREES) and not m.is_verb(first) and not m.measures(first, second):
                 raise Unreadable
+
+
+def check_possession(pieces: list[Piece], m: Meanings) -> None:
+    """In "what is Ada's email", her rows that say Email are not what is asked for."""
+    for owner, last in pairwise(pieces[-3:-1]):
+        asked = any(piece.word("wh", "which") for piece in pieces) and owner.word("be")
+        owned = owner.kind == last.kind == VALUE and owning(last, m)
+        if asked and owned and not (m.is_plural(last) or m.classes(last)):
+            raise Unreadable

@@ -160,11 +160,11 @@ def verbs(marks: Marks, question: Question) -> Iterator[Item]:
 def is_noun_here(verb: Mark, question: Question) -> bool:
     """It names a column or a table, or is counted, or lacks the preposition that it would need as a verb."""
     marks, following = question.marks[verb.start], question.marks[verb.end]
-    if verb.value.form in ("", "plural") and any(map(names_something, over(marks, verb, "column"))):
+    before = {each.tag for each in question.ending(verb.start)}
+    uninflected = verb.value.form in ("", "plural") or "aggregate" in before
+    if uninflected and any(map(names_something, over(marks, verb, "column"))):
         return True
-    counted = any(
-        each.tag in ("how_many", "aggregate", "quantity", "most", "the") for each in question.ending(verb.start)
-    )
+    counted = before & {"how_many", "aggregate", "quantity", "most", "the"}
     placed = {mark.value for mark in following.get("prep", ())} & verb.value.slots or {"compare", "compare_time"} & {
         *following
     }

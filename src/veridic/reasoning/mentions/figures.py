@@ -6,12 +6,14 @@ from veridic.facts.values import Kind
 from veridic.language.marks import Mark
 from veridic.reasoning.mentions.asking import members_of
 from veridic.reasoning.mentions.casts import Cast, Stage, as_key
+from veridic.reasoning.mentions.meanings import Meanings
 from veridic.reasoning.mentions.pieces import (
     AMOUNTS,
     CLASS,
     COLUMN,
     DEGREES,
     GROUPING,
+    LIMIT,
     VALUE,
     Piece,
     Unreadable,
@@ -65,12 +67,20 @@ def bound_on_groups(stage: Stage, target: Piece) -> Piece | None:
         counted = (piece.kind == CLASS or m.kind(piece) in (Kind.TEXT, Kind.THING)) and m.quantities(piece)
         averaged = any(mark.value != "sum" for mark in stage.found("afterthought")) and piece.kind == COLUMN
         rows_named = any(m.classes(each) & m.owners(piece) for each in (target, *stage.pieces) if each.kind == CLASS)
-        added_up = (
-            m.adds(piece) and not (rows_named or piece.word("a")) and not target.is_unnamed and not m.is_unique(target)
-        )
+        of_groups = not (rows_named or target.is_unnamed or m.is_unique(target))
+        added_up = m.adds(piece) and of_groups and (not piece.word("a") or is_made_of(target, piece, m))
         if counted or piece.word("aggregate") or averaged or added_up:
             return piece
+        if of_groups and m.is_number(piece) and any(test.other.word("aggregate") for test in piece.phrase.tests):
+            return stage.change(piece, piece.led(implied("aggregate", "sum" if m.adds(piece) else "average")))
     return None
+
+
+def is_made_of(whole: Piece, amount: Piece, m: Meanings) -> bool:
+    """An order's total is that of its lines together, and its "line total" that of one."""
+    nouns = (noun for noun in m.question.all("noun") if amount.start <= noun.start < amount.end)
+    of_one = any(m.owners(amount).intersection(noun.value.classes) for noun in nouns)
+    return not of_one and any(m.lexicon.classes.is_of_kind(table, "event") for table in m.classes(whole))
 
 
 def columns_beside(stage: Stage, target: Piece) -> list[Piece]:
@@ -122,6 +132,9 @@ def table(stage: Stage, key: Piece) -> Cast:
     ):
         raise Unreadable
     lent = key.kind == CLASS and not own_rows and m.is_number(measure) and m.is_shared(measure, key)
+    rate = m.is_number(key) and m.is_extensive(key) and not m.is_key_like(key) and not m.is_plural(key)
+    if rate and measure.kind == CLASS and any(not m.is_prep(mark) for mark in key.words("per")):
+        raise Unreadable  # "tickets per seat" divides, and does not group
     if lent or (m.is_by(key) and any(each.word("and") and m.is_flag(each) for each in stage.pieces)):
         raise Unreadable
     if own_rows and not measure.word(*DEGREES):
@@ -172,6 +185,11 @@ def part_of_whole(stage: Stage, word: Mark) -> tuple[Piece, ...]:
     split = min((at for at in verbs if later and at > later[0].start), default=None)
     fixed = [piece for piece in later if piece.kind != CLASS]
     claims = fixed[:1] if split is None else [piece for piece in later if piece.end > split]
+    timed = [
+        piece for piece in claims[1:] if piece.kind == LIMIT and all(q.date or q.recurs for q in m.quantities(piece))
+    ]
+    if claims and claims[0].kind == VALUE:  # "were cancelled in 2023" is of those in 2023
+        claims = [piece for piece in claims if piece not in timed or piece.word("and", "or")]
     if word.value == "rate":
         claims = [piece for piece in stage.pieces if piece.end == word.start or piece.start == word.end][:1]
     if not claims or any(m.is_free(piece) and word.value == "rate" for piece in claims):

@@ -12,7 +12,7 @@ from veridic.language.vocabulary import Rank
 from veridic.reasoning import cells
 from veridic.reasoning.bridges import Bridges, is_spelt
 from veridic.reasoning.grammar.chart import PAUSES
-from veridic.reasoning.mentions.pieces import CLASS, COLUMN, GROUPING, LIMIT, VALUE, Piece
+from veridic.reasoning.mentions.pieces import CLASS, COLUMN, DESCRIBING, GROUPING, LIMIT, VALUE, Piece
 
 
 class Meanings:
@@ -41,6 +41,17 @@ class Meanings:
             if len(names) == 1:
                 return self.unsaid(names.pop())
         return None
+
+    def quantity_of(self, goods: Piece) -> Mark | None:
+        """The one column that says how many of a named product each row is for."""
+        relations, tables = self.view.relations, self.classes(goods)
+        products = {table for table in tables if self.lexicon.classes.is_of_kind(table, "product")}
+        holders = [relations[name] for name in self.holders(goods)]
+        owners = {each.owner for each in relations.values() if each.target in products}
+        owners |= {each.owner for each in holders if not tables and self.sorts.usually((each.name, True), "product")}
+        counting = (name for name in self.lexicon.columns if self.lexicon.meanings[name].has("quantity"))
+        found = [name for name in counting if relations[name].owner in owners]
+        return self.unsaid(found[0]) if goods.kind == VALUE and len(found) == 1 else None
 
     def unsaid(self, column: str) -> Mark:
         return Mark("column", 0, 0, Sense((self.lexicon.columns[column],)))
@@ -115,6 +126,8 @@ class Meanings:
     def is_free(self, piece: Piece) -> bool:
         """A noun that a word such as "average" can belong to."""
         grouping = piece.word(*GROUPING)
+        if any(mark.value == DESCRIBING for mark in piece.words("recorded")):
+            return False
         return piece.kind in (CLASS, COLUMN) and not piece.is_fixed and (bool(grouping) or not self.is_flag(piece))
 
     def is_by(self, piece: Piece) -> bool:
@@ -211,6 +224,14 @@ class Meanings:
 
     def is_adjective(self, piece: Piece) -> bool:
         return piece.kind == COLUMN and all(mark.tag == "adjective" for mark in piece.phrase.nouns)
+
+    def names_doers(self, piece: Piece) -> bool:
+        """Performers are those who have a `performance`."""
+        language, word = self.lexicon.language, self.question.tokens[piece.end - 1].word
+        forms = {word, *language.bases(word, "plural")}
+        derived = all(entry.form.frame == "header" for mark in piece.phrase.nouns for entry in mark.value.entries)
+        headers = {each for name in self.columns(piece) for each in self.lexicon.columns.header(name)}
+        return derived and forms.isdisjoint(headers) and any(language.bases(form, "doer") for form in forms)
 
     def is_numeral(self, mark: Mark) -> bool:
         """The 2020 of `sales_2020`."""

@@ -1,6 +1,6 @@
 """Small words that stand apart from the mention that they belong to, and wordings that are split in two."""
 
-from itertools import permutations
+from itertools import pairwise, permutations
 
 from msgspec.structs import replace
 
@@ -13,6 +13,7 @@ from veridic.reasoning.mentions.pieces import (
     CLASS,
     COLUMN,
     DEGREES,
+    DESCRIBING,
     END,
     GROUPING,
     LIMIT,
@@ -29,7 +30,8 @@ WORKING = ("aggregate", *DEGREES)
 
 
 def moved(pieces: list[Piece], m: Meanings) -> list[Piece]:
-    return handed_back(rejoined(handed_on(most_that_any(answered(or_more(pieces), m), m), m), m), m)
+    pieces = most_that_any(answered(or_more(pieces), m), m)
+    return handed_back(rejoined(handed_on(participles(pieces, m), m), m), m)
 
 
 def or_more(pieces: list[Piece]) -> list[Piece]:
@@ -68,6 +70,17 @@ def most_that_any(pieces: list[Piece], m: Meanings) -> list[Piece]:
                 raise Unreadable
             highest = amount.led(replace(most, tag="superlative"), implied("how_much"))
             return [highest if each is amount else each.dropping(most).passing("which", "wh") for each in pieces]
+    return pieces
+
+
+def participles(pieces: list[Piece], m: Meanings) -> list[Piece]:
+    """Shipped orders are orders that have such a date, and not the dates."""
+    pieces = list(pieces)
+    for at, (verb, noun) in enumerate(pairwise(pieces)):
+        describes = verb.touches(noun) and noun.kind == CLASS and m.is_free(verb) and m.is_verb(verb)
+        if describes and not m.is_number(verb) and not verb.word(*DEGREES) and m.has_blanks(verb):
+            pieces[at] = verb.without(*FORWARD).led(implied("recorded", DESCRIBING))
+            pieces[at + 1] = replace(noun, lead=verb.words(*FORWARD) + noun.lead)
     return pieces
 
 

@@ -18,6 +18,8 @@ ASKING = ("which", "wh", "someone", *AMOUNTS)
 GROUPING = ("per", "each")
 DENYING = ("not", "no", "without", "blank", "except")
 JOINERS = ("and", "or", "versus")
+DESCRIBING = "describing"
+"""What the implied word stands for that marks a participle before its noun."""
 
 
 class Unreadable(Exception):

@@ -57,6 +57,8 @@ def ranking(stage: Stage) -> Cast:
     focus = stage.focus(measure)
     if measure.kind == CLASS and measure.word("in_time", "in_order", "sooner"):
         measure, focus = in_time(stage, measure, focus)
+        if measure.kind == COLUMN and any(mark.value == "time" for mark in measure.words("wh")):
+            return Cast(stage.worked(measure))
     elif is_value_wanted(stage, measure, focus) and not choice and not stage.whether:
         return Cast(stage.worked(stage.take(measure)))
     stage.take(measure)
@@ -106,7 +108,7 @@ def is_value_wanted(stage: Stage, measure: Piece, focus: Piece | None) -> bool:
     m = stage.m
     if any(mark.value == "time" for mark in measure.words("wh")) or (measure.word("how") and m.is_ordered(measure)):
         return True
-    if not m.is_ordered(measure) or not (measure.word(*AMOUNTS) or m.is_noun(measure)):
+    if not m.is_ordered(measure) or not (measure.word(*AMOUNTS) or m.is_noun(measure)) or m.names_doers(measure):
         return False
     if focus is None or m.is_verb(focus):
         verb = measure.word("have", "neutral") and measure.word("which", "wh")  # "what has the highest price"
@@ -120,7 +122,8 @@ def is_value_wanted(stage: Stage, measure: Piece, focus: Piece | None) -> bool:
 def in_time(stage: Stage, rows: Piece, focus: Piece | None) -> tuple[Piece, Piece | None]:
     """The latest order; who was hired first."""
     m, bare = stage.m, stage.change(rows, rows.without(*DEGREES))
-    dated = next((piece for piece in stage.free() if m.is_verb(piece) and m.is_ordered(piece)), None)
+    timing = (piece for piece in stage.free() if m.is_verb(piece) or any(k.value == "time" for k in piece.words("wh")))
+    dated = next(filter(m.is_ordered, timing), None)
     measure = stage.take(dated) or Piece(LIMIT, rows.start, rows.start, Phrase(rows.start))
     if bare.is_unnamed and (focus or stage.choice()):
         stage.dismiss(bare)

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from veridic.language.marks import Mark, Sense
 from veridic.language.names import Closeness
+from veridic.reasoning.grammar.clauses import with_links
 from veridic.reasoning.mentions.casts import Cast
 from veridic.reasoning.mentions.meanings import Meanings
 from veridic.reasoning.mentions.pieces import (
@@ -102,17 +103,15 @@ class Shaper:
         return Link(phrase, HEAD, "in" if timed else slot, marks=marks, claimed=claimed, loose=True)
 
     def links(self, filters: list[Piece]) -> Iterator[Link]:
-        """Two with "or" between them make one."""
-        runs: list[list[Piece]] = []
-        for piece in filters:
-            if piece.word("or") and not runs:
-                raise Unreadable
-            runs[len(runs) - bool(piece.word("or")) :] = [[*(runs[-1] if piece.word("or") else ()), piece]]
-        for run in runs:
-            claimed = run[0] in self.cast.claims
-            options = tuple(Phrase(nouns=(self.unsaid,)).linked(self.link(piece)) for piece in run)
-            either = Phrase(words=tuple(mark for piece in run for mark in piece.words("or")), options=options)
-            yield self.link(run[0], claimed) if len(run) == 1 else Link(either, HEAD, SAME, claimed=claimed)
+        """Those with "or" between them make one."""
+        for choice in choices(filters, self.m):
+            claimed, pieces = choice[0][0] in self.cast.claims, [piece for option in choice for piece in option]
+            if len(choice) == 1:
+                yield self.link(pieces[0], claimed)
+                continue
+            options = (with_links(Phrase(nouns=(self.unsaid,)), list(map(self.link, option))) for option in choice)
+            either = Phrase(words=tuple(mark for piece in pieces for mark in piece.words("or")), options=tuple(options))
+            yield Link(either, HEAD, SAME, claimed=claimed)
 
     def names_the_rows(self, piece: Piece, noun: Piece | None) -> bool:
         """Not where they are asked for by their noun, nor where they lie "in" something of the same name."""
@@ -199,12 +198,14 @@ class Shaper:
             return [(implied("aggregate", way),) for way in ("average", "best")]
         adjective = m.is_adjective(measure)
         many = measure.word("how_many", "aggregate") or (
-            m.is_plural(measure) and degree and degree.tag != "superlative"
+            m.is_plural(measure) and not m.is_verb(measure) and degree and degree.tag != "superlative"
         )
         known = all(m.lexicon.meanings[name].concepts for name in m.columns(measure))
         if {m.lexicon.columns.summary_in(name) for name in m.columns(replace(measure, phrase=self.said(measure)))} == {
             "average"
         }:
+            return [(implied("aggregate", "average"),)]
+        if known and not (many or m.adds(measure)) and any(word.tag == "difference" for word in self.cast.words):
             return [(implied("aggregate", "average"),)]
         ways = (
             ["sum"]
@@ -214,3 +215,28 @@ class Shaper:
             else ["sum", "average"]
         )
         return [(implied("aggregate", way),) for way in ways]
+
+
+def choices(filters: list[Piece], m: Meanings) -> list[list[list[Piece]]]:
+    """Each filter, or each choice between runs of them: "clerks in Oslo or welders in Bergen" has two runs of two."""
+    found: list[list[list[Piece]]] = []
+    rest = list(filters)
+    while rest:
+        piece = rest.pop(0)
+        if not piece.word("or"):
+            found.append([[piece]])
+            continue
+        if not found:
+            raise Unreadable
+        alike = (at for at in reversed(range(len(found))) if m.are_alike(found[at][0][0], piece))
+        start = next(alike, len(found) - 1)
+        if start < len(found) - 1:
+            if any(len(choice) > 1 for choice in found[start:]):
+                raise Unreadable
+            found[start:] = [[[choice[0][0] for choice in found[start:]]]]
+        first = found[-1][0]
+        run, rest = [piece, *rest[: len(first) - 1]], rest[len(first) - 1 :]
+        if len(run) < len(first) or not all(map(m.are_alike, first[1:], run[1:])):
+            raise Unreadable
+        found[-1].append(run)
+    return found

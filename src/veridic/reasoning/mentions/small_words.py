@@ -89,6 +89,8 @@ def may_be_passed_over(mark: Mark, question: Question) -> bool:
         return False
     if is_rate_of_flag(mark, question) or is_in_header(mark, question):
         return False
+    if over(here, mark, "aggregate") and "column" in question.marks[mark.end] and mark.tag == "neutral":
+        return False
     if any(map(names_something, over(here, mark, "noun", "column"))):
         return mark.tag == "empty" and "column" in before
     if mark.tag == "neutral":
@@ -117,7 +119,10 @@ def names_something(mark: Mark) -> bool:
 
 def is_rate_of_flag(mark: Mark, question: Question) -> bool:
     rate = any(each.value == "rate" for each in over(question.marks[mark.start], mark, "proportion"))
-    return rate and any(each.tag == "noun" and each.value.flag for each in question.ending(mark.start))
+    before = question.ending(mark.start)
+    numeric = "column" in question.marks[mark.start]
+    state = not numeric and any(each.tag == "name" and each.value.classifies for each in before)
+    return rate and (state or any(each.tag == "noun" and each.value.flag for each in before))
 
 
 def over(marks: Marks, mark: Mark, *wanted: str) -> list[Mark]:

@@ -1,0 +1,75 @@
+"""Dates and durations that are not the ones that the question speaks of."""
+
+from veridic.facts.values import Kind
+from veridic.language.vocabulary import Rank
+from veridic.reasoning.checks.cases import Case, Objection
+from veridic.reasoning.compiling.amounts import quantity
+from veridic.reasoning.readings import Step
+from veridic.vm.refusals import Reason
+
+
+def a_verb_says_which_date(case: Case) -> Objection | None:
+    """The year in which an album was released is not any year in which one of its tracks was sold."""
+    root = case.reading.root
+    dated = root.roles and case.sorts.value_kind(root.roles[0]) is Kind.DATE
+    for cell in (each for each in root.branches if dated and each.steps):
+        rows, loose = cell.part, all(entry.rank is Rank.LOOSE for _, entry in cell.steps[0].cites)
+        unsaid = not any(noun.end for noun in rows.phrase.nouns)
+        named = (term for each in rows.inner for part in each.walk() for term in part.things)
+        elsewhere = len(cell.steps) > 1 or (unsaid and any(map(case.sorts.view.table_of, named)))
+        for verb in (word for part in case.parts for word in part.phrase.words if word.tag == "neutral"):
+            marks = case.question.marks[verb.start]
+            if loose and elsewhere and "neutral" in marks and marks.keys().isdisjoint(("deed", "have")):
+                return Objection(Reason.UNKNOWN_RELATION, f"The facts give no date for '{case.words(verb)}'.")
+    return None
+
+
+def how_long_is_said_of_its_verb(case: Case) -> Objection | None:
+    """A film runs as long as it is. No one works as long as their commute is."""
+    root, sets = case.reading.root, case.question.language.sets
+    bare = root.phrase.word("how") and all(
+        mark.tag == "adjective" for b in root.branches for s in b.steps for mark, _ in s.cites
+    )
+    for verb in (word for part in case.parts for word in part.phrase.words if bare and word.tag == "neutral"):
+        stems = case.sorts.lexicon.columns.words.stems(case.question.tokens[verb.start].word)
+        if (
+            "neutral" in case.question.marks[verb.start]
+            and case.question.all("do")
+            and not stems & sets["measuring_verbs"]
+        ):
+            return Objection(Reason.UNKNOWN_RELATION, f"The facts do not measure '{case.words(verb)}'.")
+    return None
+
+
+def a_duration_is_named(case: Case) -> Objection | None:
+    """Where rows have a start and an end, what they "take" is not some other time, such as that to a first reply."""
+    columns, relations = case.sorts.lexicon.columns, case.sorts.view.relations
+    times = next(units for units in case.question.language.rival_units if "hour" in units)
+    for step in (step for _, branch in case.branches() for step in branch.steps):
+        for column in (relations[name] for name, _ in step.path if relations[name].unit in times):
+            qualified = len(columns.header(column.name)) > 2 and len(columns.dates(column)) > 1
+            if column.owner and qualified and not says_which_time(case, step):
+                return Objection(Reason.UNKNOWN_RELATION, f"No column holds that time. The nearest is {column.label}.")
+    return None
+
+
+def says_which_time(case: Case, step: Step) -> bool:
+    sets, language = case.question.language.sets, case.question.language
+    return any(
+        entry.form.frame in ("noun", "verb", "header")
+        and not language.meaning(entry.form.wording, "unit")
+        and not (
+            len(entry.form.wording) == 1 and entry.form.wording[0] in sets["measuring_verbs"] | sets["empty_nouns"]
+        )
+        for _, entry in step.cites
+    )
+
+
+def a_row_has_one_date(case: Case) -> Objection | None:
+    """In "2021 customers who ordered in 2024", the two years are not both of orders."""
+    for part in case.parts:
+        stated = (b for b in part.branches if b.link.loose and not (b.link.negated or b.part.phrase.word("and")))
+        paths = [each.path for each in stated if (given := quantity(each.part)) and given.date]
+        if len(set(paths)) < len(paths):
+            return Objection(Reason.AMBIGUOUS_READING, "The question does not say what each date is the date of.")
+    return None
