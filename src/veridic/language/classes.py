@@ -90,6 +90,12 @@ class Classes:
     def is_of_kind(self, table: str, wider: str) -> bool:
         return any(self.vocabulary.is_a(kind, wider) for kind in self.table_kinds(table) or self.likely_kinds(table))
 
+    def verbs(self, table: str) -> set[str]:
+        """What is done to or by any of its rows."""
+        kinds = self.table_kinds(table) + self.likely_kinds(table)
+        wider = (ancestor for kind in kinds for ancestor in self.vocabulary.ancestors(kind))
+        return {verb for kind in wider for verb in self.vocabulary.kind_verbs[kind]}
+
     def may_be_of_kind(self, table: str, wider: str) -> bool:
         return any(self.vocabulary.is_a(kind, wider) for kind in self.table_kinds(table) + self.likely_kinds(table))
 

@@ -58,11 +58,18 @@ class Columns(dict[str, Entry]):
         """An order is of the month of its placing, or of its only date. No one is of the month of their hiring."""
         relation = self.view.relations[name]
         lasting = any(self.classes.is_of_kind(relation.owner, kind) for kind in ("agent", "organism", "product"))
-        forms = (
-            form for concept, _, rank in self.meanings[name].concepts if rank is Rank.SYNONYM for form in concept.forms
-        )
-        plain = relation.kind is Kind.DATE and any(form.frame == "prep" for form in forms)
-        return not lasting and (plain or self.dates(relation) == [relation])
+        return not lasting and (self.is_plain_date(name) or self.dates(relation) == [relation])
+
+    def is_plain_date(self, name: str) -> bool:
+        """One that a preposition alone words: orders "in" May."""
+        concepts = (concept for concept, _, rank in self.meanings[name].concepts if rank is Rank.SYNONYM)
+        worded = any(form.frame == "prep" for concept in concepts for form in concept.forms)
+        return worded and self.view.relations[name].kind is Kind.DATE
+
+    def ageing(self, entries: list[Entry]) -> list[Entry]:
+        """The entry for the date from which ages are counted, if there is just one."""
+        born = [each for each in entries if self.words_a_cell(each) and self.meanings[each.path[0][0]].has("age")]
+        return born * (len(born) == 1 and self.view.relations[born[0].path[0][0]].kind is Kind.DATE)
 
     def unmistakable(self, relation: Relation, label: str) -> str:
         """Beside a date, a number under `day` is only its day of the month."""
@@ -239,12 +246,7 @@ class Columns(dict[str, Entry]):
         for entry in entries:
             if entry.form.frame in ("carrier", "verb") and self.words_a_cell(entry):
                 beside[entry.form.wording].add(entry.path[0][0])
-        own = (
-            kind
-            for each in self.view.tables
-            for kind in self.classes.table_kinds(each) + self.classes.likely_kinds(each)
-        )
-        verbs = [verb for kind in own for wider in vocabulary.ancestors(kind) for verb in vocabulary.kind_verbs[wider]]
+        verbs = [verb for table in self.view.tables for verb in self.classes.verbs(table)]
         anywhere = [tuple(verb.split()) for verb in verbs + self.language.lists["neutral_verbs"]]
         anywhere += [form.wording for form in vocabulary.light]
         anywhere += self.deeds

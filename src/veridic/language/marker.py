@@ -44,6 +44,7 @@ SELDOM |= {
     "recent",
     "weekdays",
     "periodic",
+    "by_period",
     "in_it",
     "single",
     "proportion",

@@ -67,7 +67,9 @@ class NameMarker:
         said = (mark.value.header_words for mark in question.marks[start].get("column", ()) if mark.end == end)
         column = any(self.lexicon.columns.words.may_leave_out(*pair) for each in said for pair in each.items())
         inflected = closest is Closeness.SYNONYM and words[-1] not in self.vocabulary.synonyms
-        return column and inflected and not any(map(self.view.table_of, things))
+        entries = (entry for mark in question.marks[start].get("column", ()) for entry in mark.value.entries)
+        role = any(self.lexicon.meanings[entry.path[0][0]].has("reflexive") for entry in entries)  # managers by title
+        return column and inflected and not role and not any(map(self.view.table_of, things))
 
     def mark_parts_of_cells(self, question: Question, words: Wording) -> None:
         for start, end, things, spelling in list(self.tables.parts_of_cells(question, words)):

@@ -5,6 +5,7 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from veridic.facts.values import Kind
+from veridic.language.entries import Entry
 from veridic.language.grammar_words import Wording
 from veridic.language.lexicon import Lexicon
 from veridic.language.marks import WORDINGS, Mark, Question, Sense, Spelling
@@ -41,6 +42,10 @@ class TableMarker:
         for start, end in sorted({*spans_up_to(len(words), 3), *nouns}):
             for tag, value in self.meanings(words[start:end]):
                 question.add_known(Mark(tag, start, end, value))
+        for mark in (each for each in question.all("by_period") if "column" not in question.marks[each.start]):
+            periods = (value for tag, value in self.meanings((mark.value,)) if tag == "column")
+            for sense in (each for each in periods if each.entries):
+                question.add(Mark("period", mark.start, mark.end, sense))
         for mark in question.all("in_name") + [
             each for each in question.all("in_it") if each.start - 1 in question.stressed
         ]:
@@ -154,6 +159,20 @@ class TableMarker:
             yield Sense(entries, form, kinds, classes=classes, header_words=said)
         if opposites := tuple(filter(lexicon.columns.words_a_cell, lexicon.lookup(words, "opposite"))):
             yield Sense(opposites, form, polarity="less")
+        elif not entries and (undone := self.undone(words)):
+            yield Sense(undone, "past", polarity="less")
+
+    def undone(self, words: Wording) -> tuple[Entry, ...]:
+        """An unresolved ticket has no date on which it was resolved."""
+        rest = words[0].removeprefix(self.language.lists["denying_prefix"][0])
+        verbs = self.language.bases(rest, "past") if len(words) == 1 and rest != words[0] else ()
+        entries = (each for verb in verbs for each in self.lexicon.lookup((verb,), "verb"))
+        columns = (
+            (each, self.view.relations[each.path[0][0]]) for each in entries if self.lexicon.columns.words_a_cell(each)
+        )
+        return tuple(
+            each for each, own in columns if own.kind is not Kind.NUMBER and not all(p.whole for p in own.parts)
+        )
 
     def leads_to_names(self, column: str) -> bool:
         target = self.view.tables.get(self.view.relations[column].target)

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from veridic.language.giving_way import give_way
 from veridic.language.lexicon import Lexicon
-from veridic.language.marks import Mark, Question
+from veridic.language.marks import Mark, Question, Sense
 from veridic.language.names import Closeness
 from veridic.language.quantities import Quantity
 from veridic.language.vocabulary import Rank
@@ -16,6 +16,7 @@ def unmark(question: Question, lexicon: Lexicon) -> None:
     for rule in RULES:
         rule(question)
     give_way(question, lexicon)
+    ages_from_birth(question, lexicon)
     spelt = [mark for mark in question.all("spelling") if not mark.value.column or mark.value.column[0].end]
     for name in question.all("name"):
         if any(mark.start <= name.start and name.end <= mark.end for mark in spelt):
@@ -70,6 +71,14 @@ def days_of_the_week(question: Question) -> None:
             mark.end == day.end for tag in ("name", "column") for mark in question.marks[day.start].get(tag, ())
         ):
             question.add(Mark("quantity", day.start, day.end, Quantity(weekdays=day.value)))
+
+
+def ages_from_birth(question: Question, lexicon: Lexicon) -> None:
+    """Where no column holds ages, "age" is how old one is by the date of birth."""
+    for at, token in enumerate(question.tokens):
+        if token.word in question.language.sets["age_nouns"] and "column" not in question.marks[at]:
+            for entry in lexicon.columns.ageing(lexicon.lookup(tuple(question.language.lists["aged"]), "less")):
+                question.add_known(Mark("column", at, at + 1, Sense((entry,))))
 
 
 def keep_from_being_passed_over(value: Mark, question: Question, lexicon: Lexicon) -> None:

@@ -85,3 +85,12 @@ def different_is_said_of_what_is_counted(case: Case) -> Objection | None:
         if word and branch.link.far != GROUP and not (far.extreme or far.tests or far.plural):
             return Objection(Reason.UNEXPLAINED_WORDS, f"I can't account for '{case.words(word)}' here.")
     return None
+
+
+def times_are_not_units(case: Case) -> Objection | None:
+    """To be ordered ten times is not to have ten units ordered."""
+    meanings = case.sorts.lexicon.meanings
+    for step in (step for _, branch in case.branches() for step in branch.steps if case.question.all("times")):
+        if step.cites and meanings[step.path[0][0]].has("quantity") and all(m.tag == "verb" for m, _ in step.cites):
+            return Objection(Reason.AMBIGUOUS_READING, "That counts units, and the question counts times.")
+    return None

@@ -8,6 +8,7 @@ from veridic.language.name_marks import holds_few_letters
 from veridic.language.names import Closeness
 from veridic.reasoning.checks.cases import Case, Objection
 from veridic.reasoning.phrases import GROUP, MODIFIER
+from veridic.reasoning.readings import Branch
 from veridic.vm.refusals import Reason
 
 
@@ -43,7 +44,7 @@ def no_filter_is_idle(case: Case) -> Objection | None:
         if (
             branch.link.negated
             and far.name
-            and any(each.path == branch.path and each.part.phrase.name for each in others)
+            and any(each.path == branch.path and (each.part.phrase.name or each.part.options) for each in others)
         ):
             return Objection(Reason.AMBIGUOUS_READING, "It is not clear how much of that the 'not' is about.")
     return None
@@ -81,6 +82,18 @@ def a_value_has_no_variants(case: Case) -> Objection | None:
     return None
 
 
+def is_always_dated(case: Case, branch: Branch) -> bool:
+    """All staff were once hired, which does not say who is employed."""
+    column = case.sorts.view.relations[branch.path[0][0]] if len(branch.path) == 1 else None
+    return bool(
+        branch.link.claimed
+        and column
+        and column.owner
+        and column.kind is Kind.DATE
+        and all(part.whole for part in column.parts)
+    )
+
+
 def a_date_is_no_amount(case: Case) -> Objection | None:
     """Everyone was born, whether or not the year is known."""
     for _, branch in case.branches():
@@ -89,7 +102,7 @@ def a_date_is_no_amount(case: Case) -> Objection | None:
             far.roles
             and case.sorts.value_kind(far.roles[0]) is Kind.NUMBER
             and case.sorts.usually(far.roles[0], "time")
-        )
+        ) or is_always_dated(case, branch)
         if (
             numeric
             and branch.link.word
@@ -99,4 +112,13 @@ def a_date_is_no_amount(case: Case) -> Objection | None:
             return Objection(
                 Reason.UNEXPLAINED_WORDS, f"The question does not say when '{case.words(branch.link.word)}'."
             )
+    return None
+
+
+def a_noun_says_which_rows(case: Case) -> Objection | None:
+    """A word for the rows of any table does not say which other table is meant."""
+    for part in (branch.part for _, branch in case.branches() if branch.link.negated and branch.steps):
+        for use in (use for use in part.uses if use.class_ in case.sorts.view.tables):
+            if len(use.noun.value.classes) > 1 and len(part.uses) == 1:
+                return Objection(Reason.UNKNOWN_RELATION, f"The facts say nothing of '{case.words(use.noun)}' here.")
     return None

@@ -3,6 +3,7 @@
 from veridic.language.marks import Mark
 from veridic.reasoning.checks.cases import Case, Objection
 from veridic.reasoning.phrases import GROUP
+from veridic.reasoning.readings import Branch, Part
 from veridic.vm.refusals import Reason
 
 
@@ -34,24 +35,26 @@ def a_role_is_not_its_holder(case: Case) -> Objection | None:
         for step in (step for step in branch.steps if is_role(case, step.path[0][0])):
             holder, other = (part, branch.part) if step.path[0][1] else (branch.part, part)
             noun = next((noun for noun in holder.phrase.nouns if noun.end), None)
-            if (
-                not noun
-                or holder.things
-                or holder.options
-                or branch.link.far == GROUP
-                or holder.phrase.word("shown", "same", "recorded")
-            ):
-                continue
-            owned = "poss" in tags_before(case, noun.start) or any(
-                mark.value in ("of", "for") for mark in case.question.marks[noun.end].get("prep", ())
-            )
-            unnarrowed = holder is part and not other.branches
-            named = any(case.sorts.view.table_of(term) for each in other.walk() for term in each.things)
-            if not (owned or unnarrowed or named or is_had(case, noun) or other.phrase.word("the")):
-                return Objection(
-                    Reason.UNKNOWN_RELATION, f"The facts name each one's '{case.words(noun)}', and no more."
-                )
+            if noun and not (says_whose(case, noun, holder, other) or is_of_all(case, branch, other)):
+                text = f"The facts give each one's '{case.words(noun)}' by name, and nothing more of them."
+                return Objection(Reason.UNKNOWN_RELATION, text)
     return None
+
+
+def says_whose(case: Case, noun: Mark, holder: Part, other: Part) -> bool:
+    """Ada's manager; the manager of the oldest; whose manager is Ada; with a manager."""
+    preps = {mark.value for mark in case.question.marks[noun.end].get("prep", ())}
+    owned = "poss" in tags_before(case, noun.start) or preps & {"of", "for"}
+    named = any(case.sorts.view.table_of(term) for each in other.walk() for term in each.things)
+    fixed = holder.things or holder.options or holder.phrase.word("shown", "same", "recorded")
+    return bool(owned or named or fixed or is_had(case, noun) or other.phrase.word("the"))
+
+
+def is_of_all(case: Case, branch: Branch, other: Part) -> bool:
+    """The managers of all rows, or their groups. But "the best paid" of them is not about their staff."""
+    if branch.link.far == GROUP:
+        return not any(noun.tag == "adjective" for noun in case.reading.root.phrase.nouns)
+    return other is branch.part and len(branch.steps) == 1 and not other.branches
 
 
 def to_have_one_is_not_to_be_one(case: Case) -> Objection | None:

@@ -68,7 +68,8 @@ def a_claim_is_not_passed_over(case: Case) -> Objection | None:
     for word in (word for word in root.phrase.words if word.tag in ("neutral", "recorded") and word.end):
         verbs = (mark for mark in question.marks[word.start].get("verb", ()) if mark.end == len(question.tokens))
         worded = {entry.path[0][0] for verb in verbs for entry in verb.value.entries if entry.form.frame == "verb"}
-        lacking = any(not part.whole for name in worded for part in case.sorts.view.relations[name].parts)
+        columns = (case.sorts.view.relations[name] for name in worded)
+        lacking = any(each.kind.is_term and not part.whole for each in columns for part in each.parts)
         predicate = any(mark.tag == "be" for mark in question.ending(word.start))
         of_one = (
             case.reading.whether
@@ -164,4 +165,16 @@ def a_place_has_not_its_rows_amounts(case: Case) -> Objection | None:
             field = next(field for field, (each, _) in case.sorts.view.cells.items() if each.name == role[0])
             if field.heading.unique:
                 return Objection(Reason.UNKNOWN_RELATION, "The facts give that for the rows, and not for those places.")
+    return None
+
+
+def a_group_is_not_its_best_row(case: Case) -> Objection | None:
+    """Whether a region has the highest revenue is not whether its rows include the highest."""
+    root, meanings = case.reading.root, case.sorts.lexicon.meanings
+    unsaid = case.reading.whether and not root.things and not any(noun.end for noun in root.phrase.nouns)
+    for _, branch in case.branches() if unsaid and any(each.link.claimed for each in root.branches) else ():
+        if branch.part.phrase.extreme and len(branch.path) == 1 and meanings[branch.path[0][0]].has("adds"):
+            return Objection(
+                Reason.AMBIGUOUS_READING, "That could be about one row, or a total. Ask which has the most."
+            )
     return None

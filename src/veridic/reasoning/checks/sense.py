@@ -32,7 +32,8 @@ def answer_type_fits(case: Case) -> Objection | None:
     if word and word.value == "time" and any(use.class_ in case.sorts.view.tables for use in root.uses):
         return Objection(Reason.TYPE_MISMATCH, f"Those facts do not answer '{case.words(word)}'.")
     by_key = root.things and root.uses and root.phrase.word("wh") and root.phrase.name and is_other_name(case, root)
-    echoes = root.phrase.name and not (root.phrase.word("called") or by_key)
+    shown = any(branch.part.phrase.word("shown") for branch in root.branches)
+    echoes = root.phrase.name and not (root.phrase.word("called") or by_key or shown)
     empty = not (root.branches or root.uses or root.options)
     if not case.reading.whether and (
         echoes or empty or (root.options and not root.branches and root.options[0].things)

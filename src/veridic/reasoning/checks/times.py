@@ -4,8 +4,10 @@ from veridic.facts.values import Kind
 from veridic.language.vocabulary import Rank
 from veridic.reasoning.checks.cases import Case, Objection
 from veridic.reasoning.compiling.amounts import quantity
+from veridic.reasoning.phrases import GROUP
 from veridic.reasoning.readings import Step
 from veridic.vm.refusals import Reason
+from veridic.vm.syntax import Node
 
 
 def a_verb_says_which_date(case: Case) -> Objection | None:
@@ -47,7 +49,7 @@ def a_duration_is_named(case: Case) -> Objection | None:
     times = next(units for units in case.question.language.rival_units if "hour" in units)
     for step in (step for _, branch in case.branches() for step in branch.steps):
         for column in (relations[name] for name, _ in step.path if relations[name].unit in times):
-            qualified = len(columns.header(column.name)) > 2 and len(columns.dates(column)) > 1
+            qualified = len(columns.header(column.name)) > 1 and len(columns.dates(column)) > 1
             if column.owner and qualified and not says_which_time(case, step):
                 return Objection(Reason.UNKNOWN_RELATION, f"No column holds that time. The nearest is {column.label}.")
     return None
@@ -67,9 +69,21 @@ def says_which_time(case: Case, step: Step) -> bool:
 
 def a_row_has_one_date(case: Case) -> Objection | None:
     """In "2021 customers who ordered in 2024", the two years are not both of orders."""
-    for part in case.parts:
-        stated = (b for b in part.branches if b.link.loose and not (b.link.negated or b.part.phrase.word("and")))
+    for part in case.parts if case.sorts.view.tables else ():
+        stated = (b for b in part.branches if not (b.link.negated or case.question.all("and", "or")))
         paths = [each.path for each in stated if (given := quantity(each.part)) and given.date]
         if len(set(paths)) < len(paths):
             return Objection(Reason.AMBIGUOUS_READING, "The question does not say what each date is the date of.")
+    return None
+
+
+def an_age_is_no_date(case: Case, program: Node) -> Objection | None:
+    """Where ages come from dates of birth, the program must count them."""
+    cites = (cite for _, branch in case.branches() for step in branch.steps for cite in step.cites)
+    for mark in (mark for mark, entry in cites if mark.tag == "column" and entry.form.frame == "less"):
+        keyed = any(b.link.far == GROUP and mark in b.part.phrase.nouns for _, b in case.branches())
+        if keyed or all(node.op != "years_until" for node in program.walk()):
+            return Objection(
+                Reason.TYPE_MISMATCH, "The facts give dates of birth, and ages cannot be used in that way."
+            )
     return None

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from veridic.facts.values import Kind
 from veridic.language.marks import Mark
-from veridic.language.meanings import largest
+from veridic.language.meanings import holds_days, largest
 from veridic.language.quantities import Quantity
 from veridic.reasoning.compiling.state import Compilation, chain, everything_in, unfit
 from veridic.reasoning.readings import Branch, Part
@@ -15,6 +15,7 @@ from veridic.vm.syntax import IT, Node
 
 FLIPPED = {">": "<", ">=": "<=", "<": ">", "<=": ">=", "=": "="}
 FAR_BEYOND = 100
+SPANS = ("minute", "hour", "day", "week")
 
 
 def quantity(part: Part) -> Quantity | None:
@@ -42,6 +43,12 @@ def gives_age(c: Compilation, part: Part, branch: Branch) -> bool:
     return cited and c.kind(part) is Kind.DATE and c.lexicon.meanings[c.roles(part)[0][0]].has("age")
 
 
+def is_age(c: Compilation, part: Part) -> bool:
+    """The noun, where the facts have only dates of birth."""
+    worded = any(noun.tag == "column" for noun in part.phrase.nouns)
+    return worded and len(part.branches) == 1 and gives_age(c, part, part.branches[0])
+
+
 def age(c: Compilation, born: Node) -> Node:
     """Today's date is written into the program, so that it replays. The dead have no age."""
     if born.op != "hop":
@@ -64,6 +71,7 @@ def against(c: Compilation, value: Node, op: str, part: Part, branch: Branch | N
     c.spend(mark)
     c.visit(limit)
     check_is_a_value(c, op, part, mark)
+    check_year_or_amount(c, part, branch, mark)
     if c.kind(part) is Kind.BOOLEAN and op == "=" and given.whole in (0, 1) and part.phrase.nouns:
         return value.then("=", Node("boolean", word="yes" if given.whole else "no"))
     if c.kind(part) is Kind.BOOLEAN:
@@ -71,6 +79,8 @@ def against(c: Compilation, value: Node, op: str, part: Part, branch: Branch | N
     backwards = branch is not None and runs_backwards(branch)
     if branch and gives_age(c, part, branch) and not given.date and given.unit in ("", "year"):
         return age(c, value).then(op if backwards else FLIPPED[op], Node("number", word=given.number))
+    if branch and op != "=" and (taken := time_taken(c, value, part, given)):
+        return taken.then(op, Node("number", word=given.number))
     op, dated = FLIPPED[op] if backwards else op, c.kind(part) is Kind.DATE and not part.phrase.word("aggregate")
     monthly = any(c.sorts.kinds(role).names == ("month",) for role in c.roles(part))
     if (given.recurs and not (dated or (monthly and given.month))) or (given.date and monthly):
@@ -98,6 +108,17 @@ def against(c: Compilation, value: Node, op: str, part: Part, branch: Branch | N
     return in_unit(c, value, part, given.unit).then(op, Node("number", word=to_scale(c, part, given)))
 
 
+def time_taken(c: Compilation, value: Node, part: Part, given: Quantity) -> Node | None:
+    """To be shipped "within 3 days" is to be shipped at most that long after the row's own date."""
+    if c.kind(part) is not Kind.DATE or value.op != "hop" or given.unit not in SPANS:
+        return None
+    columns, end = c.lexicon.columns, c.view.relations[c.roles(part)[0][0]]
+    starts = [each for each in columns.dates(end) if end.owner and columns.is_plain_date(each.name)]
+    if len(starts) != 1 or end in starts or (given.unit in SPANS[:2] and any(map(holds_days, (end, *starts)))):
+        return None
+    return value.then("-", value.args[0].hop(starts[0].name)).then("to", word=given.unit)
+
+
 def in_year_of_next(c: Compilation, part: Part, mark: Mark) -> Quantity | None:
     """In "March to June 2023" the year is that of both, and "December and January 2024" starts in 2023."""
     given, others = mark.value, (each.phrase.name for each in (*part.options, *(b.part for b in part.bounds)))
@@ -123,6 +144,18 @@ def check_is_a_value(c: Compilation, op: str, part: Part, mark: Mark) -> None:
         raise unfit(f"The question does not say what '{c.words(mark)}' is the amount of.")
     if given.ordinal and not (op == "=" and (c.is_placing(part) or c.is_code(part))):
         raise unfit(f"'{c.words(mark)}' needs a rank, or a number that says which.")
+
+
+def check_year_or_amount(c: Compilation, part: Part, branch: Branch | None, mark: Mark) -> None:
+    """ "In 2024" is no amount, and "over 1000" no year."""
+    if not (mark.value.date and mark.value.number and mark.start and branch):
+        return
+    placed = c.question.tokens[mark.start - 1].word in c.lexicon.language.sets["time_preps"]
+    if placed and c.kind(part) is Kind.NUMBER and c.lexicon.meanings[c.roles(part)[0][0]].has("adds"):
+        raise unfit(f"'{c.words(mark)}' needs a date.")
+    sized = any(each.tag == "compare" and each.end == mark.start for test in part.phrase.tests for each in test.marks)
+    if sized and c.kind(part) is Kind.DATE and names_no_column(branch):
+        raise unfit(f"The question does not say what '{c.words(mark)}' is the amount of.")
 
 
 def is_plainly_its_unit(c: Compilation, part: Part, given: Quantity) -> bool:

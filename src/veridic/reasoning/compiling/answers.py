@@ -5,7 +5,7 @@ from msgspec import Struct
 from veridic.facts.values import Kind
 from veridic.language.marks import Mark, Question
 from veridic.language.sorts import Sorts
-from veridic.reasoning.compiling import amounts, conditions, finishing, sets, shares, totals
+from veridic.reasoning.compiling import amounts, conditions, finishing, rankings, sets, shares, totals
 from veridic.reasoning.compiling.groups import Groups, holder_of_groups, most_common
 from veridic.reasoning.compiling.spanning import across_rows
 from veridic.reasoning.compiling.state import Compilation, chain, unfit
@@ -58,6 +58,11 @@ def truth(c: Compilation, root: Part) -> Node:
         return conditions.within_bounds(c, subject, root, None)
     if not claims:
         return subject.then("exists")
+    return all_claims(c, root, subject, claims)
+
+
+def all_claims(c: Compilation, root: Part, subject: Node, claims: list[Branch]) -> Node:
+    """Whether they hold of all of the subject, of any of it, of its total, or of the one thing that it is."""
     if c.take(root, "every") or is_universal(c, root):
         c.presumed.append((subject, Reason.NO_SUCH_FACT))
         return shares.those_claimed(c, root, subject).then("count").then("=", subject.then("count"))
@@ -65,6 +70,8 @@ def truth(c: Compilation, root: Part) -> Node:
         return subject.then("where", chain("and", (conditions.condition(c, IT, claim) for claim in claims))).then(
             "exists"
         )
+    if is_about_a_total(c, root, claims):
+        return conditions.within_bounds(c, conditions.reached(c, subject, claims[0]).then("sum"), claims[0].part, None)
     if root.phrase.word("aggregate"):
         subject = totals.summed(c, root, subject)
     elif claims[0].link.loose and claims[0].part.bounds and not (root.things or root.options or sets.is_ranked(root)):
@@ -73,6 +80,19 @@ def truth(c: Compilation, root: Part) -> Node:
         raise Refused(Reason.AMBIGUOUS_READING, "That could ask whether it holds for all of them, or for any one.")
     subjects = [c.sets[option] for option in root.options if option in c.sets] if root.phrase.word("and") else []
     return chain("and", (holds(c, each, claim) for each in subjects or [subject] for claim in claims))
+
+
+def is_about_a_total(c: Compilation, root: Part, claims: list[Branch]) -> bool:
+    """Whether a firm's revenue is over some amount is said of all its rows together."""
+    claim, unsaid = claims[0], not (root.things or root.options or any(noun.end for noun in root.phrase.nouns))
+    plain = len(claims) == 1 and claim.link.loose and not claim.link.negated and not sets.is_ranked(root)
+    return (
+        unsaid
+        and plain
+        and bool(claim.part.bounds)
+        and rankings.is_a_total(c, claim.part)
+        and not c.question.all("ever", "a")
+    )
 
 
 def is_universal(c: Compilation, root: Part) -> bool:
@@ -134,6 +154,8 @@ def answer(c: Compilation, root: Part) -> Node:
         raise unfit("The question does not say what is to be compared with that.")
     if root.bounds:
         node = node.then("where", conditions.within_bounds(c, IT, root, None))
+    if root.phrase.word("aggregate", "how_many") and (figures := finishing.beside(c, root, node)):
+        return finishing.finished(c, root, node, several=True).then("rows", IT, *figures)
     if shown := [branch for branch in root.branches if branch.part.phrase.word("shown")]:
         return side_by_side(c, root, node, shown)
     finishing.check_named(c, root, counted=bool(root.phrase.word("how_many", "aggregate")))
@@ -142,6 +164,9 @@ def answer(c: Compilation, root: Part) -> Node:
         or not root.branches
     )
     found = finishing.finished(c, root, node, several)
+    for rows in (branch.part for branch in root.branches if branch.link.near == CELL and branch.part in c.sets):
+        if figures := finishing.beside(c, rows, c.sets[rows]):
+            return found.then("rows", IT, *figures)
     if found == node and any(
         is_said_to_be_one(c, root, branch) or is_next_to(root, branch) for branch in root.branches
     ):

@@ -1,9 +1,9 @@
 """From the values that a question describes to what it asks of them: a count, a total, an extreme, a year, a unit."""
 
 from veridic.facts.values import Kind
-from veridic.language.meanings import holds_days
+from veridic.language.meanings import holds_days, some_values
 from veridic.language.vocabulary import Rank
-from veridic.reasoning.compiling import amounts, rankings, totals
+from veridic.reasoning.compiling import amounts, conditions, rankings, totals
 from veridic.reasoning.compiling.state import Compilation, unfit
 from veridic.reasoning.readings import Part
 from veridic.vm.refusals import Reason, Refused
@@ -14,6 +14,8 @@ ONE = Node("number", word="1")
 
 def finished(c: Compilation, root: Part, node: Node, several: bool) -> Node:
     kind = c.kind(root)
+    if amounts.is_age(c, root):
+        return ages(c, root, node)
     if root.phrase.extreme:
         node = extreme(c, root, node)
     if c.take(root, "how") and root.branches and amounts.gives_age(c, root, root.branches[0]):
@@ -39,6 +41,15 @@ def finished(c: Compilation, root: Part, node: Node, several: bool) -> Node:
         c.spend(word)  # "the highest number of seats"
     unit = c.take(root, "unit")
     return amounts.in_unit(c, node, root, unit.value) if unit else node
+
+
+def ages(c: Compilation, root: Part, born: Node) -> Node:
+    """Each one's age, or their average, or the highest."""
+    years, word = amounts.age(c, born), root.phrase.word("aggregate")
+    if word and word.value in ("average", "median"):
+        c.spend(word)
+        return years.then(word.value)
+    return years.then("max" if root.phrase.extreme == "high" else "min") if c.take(root, "superlative") else years
 
 
 def is_sum_of_money(c: Compilation, part: Part) -> bool:
@@ -90,10 +101,19 @@ def extreme(c: Compilation, root: Part, node: Node) -> Node:
         raise unfit("A superlative needs something to measure by.")
     if root.phrase.word("most") and amounts.is_time(c, root) and all(n.tag != "adjective" for n in root.phrase.nouns):
         raise unfit("The most of something is a count, and not a date.")
-    if root.phrase.word("quantity", "nth"):
+    if place := c.take(root, "nth"):
+        return nth_value(node, int(place.value), highest)
+    if root.phrase.word("quantity"):
         return rankings.best(c, root, node, highest, IT)
     c.take(root, "top", "bottom")
     return node.then("max" if highest else "min")
+
+
+def nth_value(values: Node, place: int, highest: bool) -> Node:
+    """The second highest is the next below the highest, however many have that."""
+    if place > 1:
+        values = values.then("where", IT.then("<" if highest else ">", nth_value(values, place - 1, highest)))
+    return values.then("max" if highest else "min")
 
 
 def in_time(c: Compilation, part: Part, node: Node, members: Node | None = None) -> Node:
@@ -108,6 +128,23 @@ def in_time(c: Compilation, part: Part, node: Node, members: Node | None = None)
         years = members.then("each", node.then("year")).then("count")
         c.presumed.append((years.then("where", IT.then("=", ONE)), Reason.AMBIGUOUS_READING))
     return node.then(op) if op else node
+
+
+def spans_years(c: Compilation, part: Part, rows: Node) -> bool:
+    """Whether it stands for months, of dates in several years, where the rows are not narrowed to one."""
+    if c.kind(part) is not Kind.DATE or not any("month" in noun.value.kinds for noun in part.phrase.nouns):
+        return False
+    years = {shown[:4] for shown in c.view.show(some_values(c.view.relations[c.roles(part)[0][0]]))}
+    given = {node.word[:4] for node in rows.walk() if node.op == "date"}
+    return len(years) > 1 and len(given) != 1
+
+
+def beside(c: Compilation, rows: Part, members: Node) -> list[Node]:
+    """The further figures that are asked of the same rows."""
+    shown = [branch for branch in rows.branches if branch.part.phrase.word("shown")]
+    if any(len(branch.path) != 1 for branch in shown):
+        raise unfit("Those figures are of different rows. Ask for one at a time.")
+    return [totals.summed(c, each.part, conditions.reached(c, members, each), several=True) for each in shown]
 
 
 def to_precision_of(c: Compilation, part: Part, node: Node) -> Node:

@@ -74,10 +74,18 @@ class Groups:
     def figure(self) -> Node:
         """What each group comes to, where a superlative is about the groups and not about their members."""
         root = replace(self.root, phrase=replace(self.root.phrase, extreme=""))
+        if root.phrase.word("proportion") and not any(branch.link.claimed for branch in self.holder.branches):
+            op = "count" if self.c.kind(root).is_term else "sum"
+            self.c.spend(*(word for word in root.phrase.words if word.tag == "aggregate" and word.value == "sum"))
+            return shares.share(
+                self.c, self.root, self.values.then(op), self.values.with_node(MEMBERS, self.things).then(op)
+            )
         if root.phrase.word("proportion"):
             part = shares.those_claimed(self.c, root, MEMBERS)
             return shares.share(self.c, self.root, part.then("count"), MEMBERS.then("count"))
         highest = self.is_highest()
+        if amounts.is_age(self.c, root):
+            raise unfit("The facts give dates of birth, and groups cannot be ranked by their ages.")
         if self.c.kind(root) is Kind.DATE and root.phrase.plural and root.phrase.word("most", "comparative"):
             return self.values.then("count")  # the most days
         if any(word.value == "best" for word in root.phrase.words) or self.c.kind(root) is Kind.DATE:
@@ -158,6 +166,10 @@ class Groups:
             raise Refused(
                 Reason.AMBIGUOUS_READING, "Say 'for each' for a table of averages, or 'average total' for one figure."
             )
+        if root.phrase.extreme and any(
+            each.part.phrase.bare and each.part.uses for each in sets.narrowing(self.holder)
+        ):
+            raise unfit("Within each group its rows can be ranked, and not groups of them.")
         if self.wants_rows():
             finishing.check_named(c, self.holder, counted=False)
             finishing.check_named(c, self.key.part, counted=False)
@@ -167,12 +179,23 @@ class Groups:
             raise unfit("Each group can have one figure, and not several.")
         finishing.check_named(c, self.key.part, counted=False)
         value = finishing.finished(c, root, self.values, several=True)
-        return self.groups().then("rows", IT, value.then("sum") if value == self.values else value)
+        figures = [value.then("sum") if value == self.values else value, *finishing.beside(c, self.holder, MEMBERS)]
+        return self.rows(*figures)
+
+    def rows(self, *figures: Node) -> Node:
+        """Each group's key and figures. Months of several years are given with their year."""
+        date = self.c.along(IT, self.steps)
+        if self.key.part.options or not finishing.spans_years(self.c, self.key.part, self.things):
+            return self.groups().then("rows", IT, *figures)
+        year, month = (sets.denote(self.c, self.key.part, date).then(op) for op in ("year", "month"))
+        groups = self.things.then("by", year.then("*", Node("number", word="100")).then("+", month))
+        return groups.then("rows", *(each.with_node(IT, MEMBERS).then("min") for each in (year, month)), *figures)
 
     def wants_rows(self) -> bool:
         """The oldest clerk in each office is someone, and the highest salary there an amount."""
         root, rows = self.root.phrase, self.holder.phrase
-        if self.holder is self.root or not root.extreme or root.word("aggregate", "how", "how_many", "how_much", "wh"):
+        worked = self.c.question.all("aggregate") or root.word("aggregate", "how", "how_many", "how_much", "wh")
+        if self.holder is self.root or worked or not root.extreme:
             return False
         named = any(noun.tag == "column" and noun.value.form != "past" for noun in root.nouns)
         ends = {noun.end for noun in root.nouns}
@@ -205,6 +228,8 @@ def most_common(c: Compilation, root: Part) -> Node:
     if sets.narrowing(root):
         things, step = sets.owners(c, sets.narrowing(root))
         key = c.along(IT, (step,), backwards=True)
+        if c.view.relations[step.start[0]].target and not c.fans_out(step.path):
+            raise unfit("Each has only one of those, so there is nothing to count.")
     elif c.roles(root) and c.roles(root)[0][1]:
         things, key = everything_in((c.roles(root)[0][0], False)), IT.hop(c.roles(root)[0][0])
     else:

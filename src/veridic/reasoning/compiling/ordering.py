@@ -21,7 +21,14 @@ def only_table(c: Compilation, part: Part, word: Mark) -> Node:
 
 
 def at_the_end(c: Compilation, part: Part, node: Node, word: Mark) -> Node:
-    only_table(c, part, word)
+    table, columns = only_table(c, part, word).word, c.lexicon.columns
+    timed = "in_time" in c.question.marks[word.start] and word.end - word.start == 1
+    if (
+        timed
+        and c.view.tables[table].is_keyed
+        and any(c.view.relations[name].owner == table and columns.is_plain_date(name) for name in columns)
+    ):
+        raise unfit(f"'{c.words(word)}' goes by their date.")
     if limit := c.take(part, "quantity"):
         return node.then("top" if word.value == "high" else "bottom", Node("number", word=limit.value.number), ROW)
     return node.then("highest" if word.value == "high" else "lowest", ROW)

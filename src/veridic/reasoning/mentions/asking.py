@@ -21,6 +21,7 @@ from veridic.reasoning.mentions.pieces import (
     VALUE,
     Piece,
     Unreadable,
+    done,
     implied,
 )
 from veridic.reasoning.phrases import NOTHING, Phrase
@@ -43,20 +44,31 @@ def restated(pieces: list[Piece], m: Meanings) -> list[Piece]:
 
 def with_units(pieces: list[Piece], m: Meanings) -> list[Piece]:
     """ "How many" of a product asks for its units, where a row may be for several."""
-    for at, goods in enumerate(pieces):
+    for at, piece in enumerate(pieces):
+        goods = without_its_verb(piece, m)
         counting = [
             mark for mark in goods.words("how_many", "most", "aggregate") if mark.value not in ("average", "median")
         ]
         if not (counting and m.is_plural(goods) and (quantity := m.quantity_of(goods))):
             continue
         rest = [*pieces[:at], goods.dropping(*counting), *pieces[at + 1 :]]
-        if said := next((each for each in rest if m.is_free(each) and m.adds(each)), None):
+        if said := next((each for each in rest if m.is_free(each) and m.is_noun(each) and m.adds(each)), None):
             return [each.led(*counting) if each is said else each for each in rest]
-        if not any(each.word("neutral") or (each is not goods and each.kind != END) for each in pieces):
+        verbs = (
+            mark for each in pieces for mark in each.words("neutral") if mark.start not in m.question.function_words
+        )
+        if not (any(verbs) or any(each is not piece and each.kind != END for each in pieces)):
             raise Unreadable  # those in stock, or those sold
         units = Piece(COLUMN, counting[0].start, counting[-1].end, Phrase(nouns=(quantity,)), tuple(counting))
         return [*rest[:at], units, *rest[at:]]
     return pieces
+
+
+def without_its_verb(piece: Piece, m: Meanings) -> Piece:
+    """In "bought the most lamps", the verb adds nothing to the name."""
+    if not (m.is_verb(piece) and piece.phrase.name):
+        return piece
+    return replace(piece, kind=VALUE, phrase=replace(piece.phrase, nouns=())).led(*map(done, piece.phrase.nouns))
 
 
 def with_tally(pieces: list[Piece], m: Meanings) -> list[Piece]:

@@ -201,7 +201,8 @@ def check_wording(pieces: list[Piece], m: Meanings) -> None:
         raise Unreadable  # "big cities" have no threshold
     for first, second in pairwise(pieces):
         bare = first.kind == COLUMN and m.is_free(first) and not first.word("aggregate", *ASKING, *DEGREES, *GROUPING)
-        if bare and second.kind == LIMIT and second.phrase.tests and first.touches(second) and m.is_number(first):
+        limited = second.kind == LIMIT and second.phrase.tests and not m.is_period_of(second, first)
+        if bare and limited and first.touches(second) and m.is_number(first):
             raise Unreadable  # the limit is on that column, or on none
         numbering = (
             mark
@@ -221,7 +222,8 @@ def check_wording(pieces: list[Piece], m: Meanings) -> None:
         ):
             raise Unreadable  # "is Ada a manager" says more than that there is one
         if first.kind == COLUMN and m.is_free(first) and first.touches(second) and not m.pause(second.start):
-            if m.is_free(second) and m.is_noun(first) and m.is_noun(second):
+            periodic = "period" in m.question.marks[first.start]
+            if m.is_free(second) and m.is_noun(first) and m.is_noun(second) and not periodic:
                 raise Unreadable
             if (
                 m.is_adjective(first)
@@ -240,7 +242,9 @@ def check_wording(pieces: list[Piece], m: Meanings) -> None:
 def check_possession(pieces: list[Piece], m: Meanings) -> None:
     """In "what is Ada's email", her rows that say Email are not what is asked for."""
     for owner, last in pairwise(pieces[-3:-1]):
-        asked = any(piece.word("wh", "which") for piece in pieces) and owner.word("be")
+        asked = any(mark.value != "agent" for piece in pieces for mark in piece.words("wh", "which")) and owner.word(
+            "be"
+        )
         owned = owner.kind == last.kind == VALUE and owning(last, m)
         if asked and owned and not (m.is_plural(last) or m.classes(last)):
             raise Unreadable

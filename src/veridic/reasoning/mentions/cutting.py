@@ -97,6 +97,7 @@ def items(chart: Chart, at: int) -> Iterator[Item]:
     yield from nouns(marks, chart.question)
     yield from verbs(marks, chart.question)
     yield from adjectives(marks)
+    yield from periods(marks, chart.question)
     if (
         chart.question.tokens[at].word in chart.question.language.sets["numbering"]
         and "quantity" in chart.question.marks[at + 1]
@@ -140,6 +141,14 @@ def nouns(marks: Marks, question: Question) -> Iterator[Item]:
             yield 2, piece.led(degree)
 
 
+def periods(marks: Marks, question: Question) -> Iterator[Item]:
+    """Monthly revenue is revenue by month. Its average, or its highest, would be a figure of such figures."""
+    further = question.all("superlative", "most", "compare", "comparative", "per", "each")
+    averaged = any(mark.value in ("average", "median") for mark in question.all("aggregate", "afterthought"))
+    for mark in marks.get("period", ()) if not (further or averaged) else ():
+        yield 2, column(replace(mark, tag="column")).led(Mark("each", mark.start, mark.start))
+
+
 def is_plural_of(plural: Mark, noun: Mark) -> bool:
     return plural.value.form == "plural" != noun.value.form and set(plural.value.classes) >= set(noun.value.classes)
 
@@ -161,6 +170,10 @@ def is_noun_here(verb: Mark, question: Question) -> bool:
     """It names a column or a table, or is counted, or lacks the preposition that it would need as a verb."""
     marks, following = question.marks[verb.start], question.marks[verb.end]
     before = {each.tag for each in question.ending(verb.start)}
+    if over(marks, verb, "in_time") and "column" in following:  # "the last response"
+        return True
+    if "most_common" in before and not verb.value.form and over(marks, verb, "noun"):
+        return True
     uninflected = verb.value.form in ("", "plural") or "aggregate" in before
     if uninflected and any(map(names_something, over(marks, verb, "column"))):
         return True

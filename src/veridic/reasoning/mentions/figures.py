@@ -51,7 +51,8 @@ def plain(stage: Stage) -> Cast:
             target if target.kind == CLASS else None,
             shown=(*[ROWS] * bool(named), *[target] * (target.kind != CLASS), *beside),
         )
-    return Cast(stage.worked(target))
+    target = stage.worked(target)
+    return Cast(target, shown=figures_beside(stage, target) if target and target.word("aggregate") else ())
 
 
 ROWS = Piece(CLASS, 0, 0)
@@ -102,6 +103,22 @@ def columns_beside(stage: Stage, target: Piece) -> list[Piece]:
     return beside
 
 
+def figures_beside(stage: Stage, first: Piece) -> tuple[Piece, ...]:
+    """total revenue and profit; total quantity and average price."""
+    m, found = stage.m, []
+    said = first.words("aggregate") or (implied("aggregate", "sum"),) * m.adds(first)
+    for piece in (
+        stage.free() if said and not first.word(*DEGREES) and (m.is_number(first) or first.kind == CLASS) else ()
+    ):
+        joiners = {m.question.tokens[mark.start].word for mark in piece.words("and")}
+        listed = (joiners or m.pause(piece.start)) and joiners.isdisjoint(m.lexicon.language.sets["adding"])
+        alike = piece.word("aggregate") or (m.is_number(first) and (first.word("aggregate") or m.adds(piece)))
+        if listed and alike and m.is_noun(piece) and m.is_number(piece) and piece.has_only("and", "aggregate"):
+            stage.take(piece)
+            found.append(piece if piece.word("aggregate") else piece.led(*said))
+    return tuple(found)
+
+
 def with_name(cast: Cast) -> Cast:
     """The name and the salary of the oldest."""
     target = cast.target
@@ -144,7 +161,7 @@ def table(stage: Stage, key: Piece) -> Cast:
         )
     if measure.kind == CLASS and not measure.word("aggregate", *AMOUNTS, *DEGREES) and is_tally(stage, measure, key):
         measure = measure.led(implied("how_many"))
-    return Cast(key=key, measure=stage.worked(measure))
+    return Cast(key=key, measure=stage.worked(measure), shown=figures_beside(stage, measure))
 
 
 def is_tally(stage: Stage, rows: Piece, key: Piece) -> bool:
@@ -170,12 +187,20 @@ def share(stage: Stage) -> Cast:
     stage.words += words
     stage.worked(None)
     amount = stage.take(next((piece for piece in stage.pieces[:2] if m.is_free(piece) and m.is_number(piece)), None))
+    if key and not degree and claims_nothing(stage, words[0]):
+        return Cast(key=key, measure=amount or ROWS)  # each group's share of them all
     claims = part_of_whole(stage, words[0])
     if key and not amount:
         return Cast(key=key, measure=ROWS.led(*degree), claims=claims)
     if key:
         raise Unreadable
     return Cast(amount, claims=claims, whether=True)
+
+
+def claims_nothing(stage: Stage, word: Mark) -> bool:
+    """The percentage of orders by status."""
+    verbs = [mark for mark in stage.found("be", "do", "have", "neutral") if mark.start > word.start]
+    return not verbs and word.value != "rate" and all(each.kind == CLASS and not each.is_fixed for each in stage.pieces)
 
 
 def part_of_whole(stage: Stage, word: Mark) -> tuple[Piece, ...]:

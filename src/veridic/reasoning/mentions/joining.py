@@ -332,9 +332,20 @@ def with_measure(piece: Piece, before: Piece, after: Piece, m: Meanings) -> Piec
     bare = ends and all((each.whole or 0) in range(1, OLDEST) for each in ends)
     of_someone = (not m.is_number(before) and not before.word("aggregate")) or before.kind == CLASS
     counts = piece.touches(after) and after.kind != END and not m.pause(after.start) and not m.is_verb(after)
-    if bare and not counts and of_someone and m.age and not piece.preps() - {"in"}:
+    ageless = before.kind == CLASS and all(m.lexicon.classes.is_of_kind(each, "event") for each in m.classes(before))
+    if (
+        bare
+        and not counts
+        and of_someone
+        and m.age
+        and not piece.preps() - {"in"}
+        and not (ageless and len(m.view.tables) > 1)
+    ):
         return replace(piece, kind=COLUMN, phrase=replace(piece.phrase, nouns=(m.age,)))
-    amounts = ends and all(each.number and not each.date and (each.is_money or not each.unit) for each in ends)
+    sized = all(mark.tag == "compare" for test in piece.phrase.tests for mark in test.marks)
+    amounts = ends and all(
+        each.number and (sized or not each.date) and (each.is_money or not each.unit) for each in ends
+    )
     if amounts and not counts and before.kind == CLASS and piece.has_only("prep") and (size := m.size_of(before)):
         return replace(piece, kind=COLUMN, phrase=replace(piece.phrase, nouns=(size,)))
     return piece

@@ -23,8 +23,11 @@ class Meanings:
 
     @cached_property
     def age(self) -> Mark | None:
-        """The column of ages, if there is just one."""
+        """The column of ages, if there is just one. Failing that, the date of birth."""
         ages = [path[0][0] for path in self.lexicon.paths_for("age") if path[0][0] in self.lexicon.columns]
+        born = self.lexicon.columns.ageing(self.lexicon.lookup(tuple(self.lexicon.language.lists["aged"]), "less"))
+        if born and not ages:
+            return Mark("column", 0, 0, Sense(tuple(born)))
         return self.unsaid(ages[0]) if len(ages) == 1 else None
 
     @property
@@ -155,7 +158,7 @@ class Meanings:
         return self.is_code(piece) or any(self.sorts.usually((name, True), "time") for name in self.columns(piece))
 
     def adds(self, piece: Piece) -> bool:
-        columns = self.columns(piece)
+        columns = [name for name in self.columns(piece) if self.view.relations[name].kind is Kind.NUMBER]
         return bool(columns) and all(self.lexicon.meanings[name].has("adds") for name in columns)
 
     def is_extensive(self, piece: Piece) -> bool:
@@ -231,7 +234,9 @@ class Meanings:
         forms = {word, *language.bases(word, "plural")}
         derived = all(entry.form.frame == "header" for mark in piece.phrase.nouns for entry in mark.value.entries)
         headers = {each for name in self.columns(piece) for each in self.lexicon.columns.header(name)}
-        return derived and forms.isdisjoint(headers) and any(language.bases(form, "doer") for form in forms)
+        verbs = [base for form in forms for base in language.bases(form, "doer")]
+        worded = {entry.path[0][0] for verb in verbs for entry in self.lexicon.lookup((verb,), "verb")}
+        return bool(verbs) and forms.isdisjoint(headers) and (derived or bool(worded & self.columns(piece)))
 
     def is_numeral(self, mark: Mark) -> bool:
         """The 2020 of `sales_2020`."""
@@ -279,6 +284,8 @@ class Meanings:
             return any(map(self.lexicon.columns.is_placing, self.columns(noun)))
         quantities = self.quantities(value)
         counted = value.phrase.tests and value.end == noun.start and noun.phrase.plural
+        if self.is_period_of(value, noun):
+            return False
         if not self.columns(noun):  # "the year 2020", where only dates are held
             return all(each.date or each.recurs for each in quantities)
         return any(
@@ -286,6 +293,15 @@ class Meanings:
             or (counted and self.view.relations[name].kind.is_term)
             for name in self.columns(noun)
             if quantities or not self.view.relations[name].kind.is_term
+        )
+
+    def is_period_of(self, years: Piece, amount: Piece) -> bool:
+        """2023 revenue; revenue between 2022 and 2023."""
+        ends, columns = self.quantities(years), self.lexicon.columns
+        dated = any(columns.dates(self.view.relations[name]) for name in self.columns(amount))
+        placed = len(ends) == 2 or (years.phrase.name and years.end == amount.start)
+        return bool(placed and dated and self.adds(amount)) and all(
+            each.date and (each.whole or 1) % 100 for each in ends
         )
 
     def could_hold(self, name: str, quantity: Quantity, value: Piece) -> bool:

@@ -133,7 +133,9 @@ def rejoining(one: Piece, other: Piece, m: Meanings) -> Piece | None:
     shared = m.columns(one) & m.columns(other)
     if shared and all("per" in m.lexicon.columns.header(name) for name in shared):
         one = one.passing("per")
-    if one.word("than", *GROUPING):
+    if one.word("than", *GROUPING) or (
+        other.word(*GROUPING) and one.end < other.start and m.adds(one) and not m.is_number(other)
+    ):
         return None
     if shared:
         return fused(other, one) if may_share(one, other, m) else None

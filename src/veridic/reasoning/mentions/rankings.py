@@ -2,6 +2,7 @@
 
 from itertools import pairwise, starmap
 
+from veridic.facts.values import Kind
 from veridic.language.marks import Mark
 from veridic.reasoning.mentions.casts import Cast, Stage, as_key
 from veridic.reasoning.mentions.checking import claim
@@ -49,6 +50,9 @@ def ranking(stage: Stage) -> Cast:
         raise Unreadable
     if measure.word("most_common"):
         return commonest(stage, measure)
+    if is_sized_by_members(stage, measure):
+        sized = (Mark("most_common", mark.start, mark.end, mark.value) for mark in measure.words("superlative"))
+        return commonest(stage, stage.change(measure, measure.without("superlative").led(*sized)))
     choice = stage.choice()
     if choice and not (
         measure.word("comparative", "sooner") or stage.whether or m.pause(choice.start - len(choice.lead))
@@ -65,6 +69,17 @@ def ranking(stage: Stage) -> Cast:
     if stage.whether and not choice:
         return claim(stage, measure)
     return best(stage, measure, stage.take(focus), choice)
+
+
+def is_sized_by_members(stage: Stage, group: Piece) -> bool:
+    """Where departments are only a column of the staff, the largest is the one with the most."""
+    m, word = stage.m, group.word("superlative")
+    sized = word and word.end and m.question.tokens[word.start].word in m.lexicon.language.sets["size_superlatives"]
+    bodies = m.kind(group) is Kind.TEXT and all(
+        m.sorts.usually((name, True), "organization") for name in m.columns(group)
+    )
+    staffed = all(m.lexicon.classes.is_of_kind(table, "employee") for table in m.owners(group))
+    return bool(sized) and bodies and staffed and stage.free() == [group]
 
 
 def best(stage: Stage, measure: Piece, focus: Piece | None, choice: Piece | None) -> Cast:

@@ -174,25 +174,35 @@ class Shaper:
         if cast.measure:
             rows = rows.saying(*cast.measure.words(*SIZES, "in_order"))
             rows = rows if cast.measure.word("in_order") else rows.linked(self.link(cast.measure.without(*SIZES)))
-        for piece in cast.shown:
+        rows = self.showing(rows)
+        yield self.value_of(cast.target, rows) if cast.target and not self.is_rows(cast.target) else rows
+
+    def showing(self, rows: Phrase) -> Phrase:
+        for piece in self.cast.shown:
             shown = piece.passing("and", "prep", "which", "wh").led(implied("shown"))
             rows = rows.saying(implied("shown")) if piece.is_unnamed else rows.linked(self.link(shown))
-        yield self.value_of(cast.target, rows) if cast.target and not self.is_rows(cast.target) else rows
+        return rows
 
     def grouped(self, key: Piece) -> Iterator[Phrase]:
         measure, preps = self.cast.measure, key.words(*GROUPING, "prep")
         link = Link(self.said(key, *GROUPING, "prep"), HEAD, GROUP, marks=preps[::-1], loose=True)
         if measure is None or self.is_rows(measure):
-            yield self.rows(measure).linked(link)
+            yield self.showing(self.rows(measure)).linked(link)
             return
-        rows = self.rows().linked(link)
+        rows = self.showing(self.rows()).linked(link)
         yield from (self.value_of(measure.led(*way), rows) for way in self.ways_to_combine(measure))
 
     def ways_to_combine(self, measure: Piece) -> list[tuple[Mark, ...]]:
         """Where no word says how a group's values come to one, all likely ways must agree."""
         m, degree = self.m, measure.word(*DEGREES)
         said = any(mark.value != "count" for mark in measure.words("aggregate"))
-        if said or not m.is_number(measure) or m.is_code(measure) or (degree and not self.cast.wants_keys):
+        if (
+            said
+            or any(word.tag == "proportion" for word in self.cast.words)
+            or not m.is_number(measure)
+            or m.is_code(measure)
+            or (degree and not self.cast.wants_keys)
+        ):
             return [()]
         if any(map(m.lexicon.columns.is_placing, m.columns(measure))):
             return [(implied("aggregate", way),) for way in ("average", "best")]

@@ -89,7 +89,7 @@ def may_be_passed_over(mark: Mark, question: Question) -> bool:
         return False
     if is_rate_of_flag(mark, question) or is_in_header(mark, question):
         return False
-    if over(here, mark, "aggregate") and "column" in question.marks[mark.end] and mark.tag == "neutral":
+    if over(here, mark, "aggregate") and question.marks[mark.end].keys() & {"column", "and"} and mark.tag == "neutral":
         return False
     if any(map(names_something, over(here, mark, "noun", "column"))):
         return mark.tag == "empty" and "column" in before
