@@ -71,7 +71,9 @@ class Classes:
         people = ["person"] * any(self.vocabulary.is_a(kind, "person") for kind in kinds)
         wider = {ancestor for kind in kinds for ancestor in self.vocabulary.ancestors(kind)}
         others = [noun for kind in sorted(wider) for noun in self.vocabulary.row_nouns[kind]]
-        return others + self.nouns_for([*people, *["thing"] * (not self.view.tables[table].implied)])
+        measured = {w for each in self.view.relations.values() if each.unit for w in label_words(each.label)}
+        things = [noun for noun in self.nouns_for(["thing"]) if measured.isdisjoint(noun)]
+        return others + self.nouns_for(people) + things * (not self.view.tables[table].implied)
 
     def find_likely_kinds(self, table: str) -> tuple[str, ...]:
         """Those that its columns show count only where its name gives no kind, or a wider one."""

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from veridic.facts.values import Kind
 from veridic.language.giving_way import give_way
 from veridic.language.lexicon import Lexicon
 from veridic.language.marks import Mark, Question, Sense
@@ -56,6 +57,14 @@ def headers_before_numbers(question: Question) -> None:
                 here["quantity"] = [mark for mark in here.get("quantity", ()) if mark.end > header.end]
 
 
+def headers_before_general_nouns(question: Question) -> None:
+    """Any row may be called a response, but not where a header has that word."""
+    for column in question.all("column"):
+        nouns = question.marks[column.start].get("noun", [])
+        general = [each for each in nouns if each.end == column.end and each.value.kinds == ("thing",)]
+        nouns[:] = [each for each in nouns if each not in general or each.value.classes or each.value.entries]
+
+
 def open_ranges(question: Question) -> None:
     """From 2010 on."""
     for last in (mark for mark in question.ending(len(question.tokens)) if mark.tag == "prep"):
@@ -76,9 +85,17 @@ def days_of_the_week(question: Question) -> None:
 def ages_from_birth(question: Question, lexicon: Lexicon) -> None:
     """Where no column holds ages, "age" is how old one is by the date of birth."""
     for at, token in enumerate(question.tokens):
-        if token.word in question.language.sets["age_nouns"] and "column" not in question.marks[at]:
+        following = (question.marks[prep.end] for prep in question.marks[at + 1].get("prep", ()) if prep.value != "of")
+        then = any(names_a_date(marks, lexicon) for marks in following) or "wh" in question.marks[at + 1]  # age at hire
+        if token.word in question.language.sets["age_nouns"] and not (then or "column" in question.marks[at]):
             for entry in lexicon.columns.ageing(lexicon.lookup(tuple(question.language.lists["aged"]), "less")):
                 question.add_known(Mark("column", at, at + 1, Sense((entry,))))
+
+
+def names_a_date(marks: dict[str, list[Mark]], lexicon: Lexicon) -> bool:
+    entries = (entry for tag in ("column", "verb") for mark in marks.get(tag, ()) for entry in mark.value.entries)
+    dated = any(lexicon.view.relations[entry.path[0][0]].kind is Kind.DATE for entry in entries)
+    return dated or any(mark.value.date for mark in marks.get("quantity", ()))
 
 
 def keep_from_being_passed_over(value: Mark, question: Question, lexicon: Lexicon) -> None:
@@ -114,6 +131,7 @@ RULES = (
     limits_before_prepositions,
     limits_before_superlatives,
     headers_before_numbers,
+    headers_before_general_nouns,
     open_ranges,
     days_of_the_week,
 )

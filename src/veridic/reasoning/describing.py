@@ -25,7 +25,7 @@ def asides(part: Part) -> list[Mark]:
 
 def content_marks(part: Part) -> Iterator[Mark]:
     """What the reading takes for a name or an operator. It may not pass as a function word, even if spelt like one."""
-    yield from (word for word in part.phrase.words if word.tag == "aggregate")
+    yield from (word for word in part.phrase.words if word.tag in ("aggregate", "quantity"))
     yield from part.phrase.nouns
 
 

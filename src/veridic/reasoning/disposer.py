@@ -50,6 +50,8 @@ CHECKS = (
     links.a_whole_is_not_its_parts,
     links.groups_could_have_several,
     links.every_is_not_some,
+    links.a_condition_stays_with_its_rows,
+    rows.which_goes_with_its_noun,
     links.a_deed_is_not_passed_over,
     links.a_part_of_the_cost_is_not_the_cost,
     filters.a_noun_says_which_rows,

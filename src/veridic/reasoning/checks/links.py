@@ -21,13 +21,10 @@ def leads_to_several_rows(case: Case, branch: Branch) -> bool:
 
 
 def no_way_doubles_back(case: Case) -> Objection | None:
-    """The order of an order's lines is that order, so to have no such order is not to have no orders."""
+    """The order of an order's lines is that order, so to go there and back only leaves out those with no lines."""
     for _, branch in case.branches():
-        if (
-            branch.link.negated
-            and branch.link.loose
-            and any(one[1] and other == end_of((one,)) for one, other in pairwise(branch.path))
-        ):
+        hops = branch.path if branch.link.negated else branch.path[:-1]
+        if branch.link.loose and any(one[1] and other == end_of((one,)) for one, other in pairwise(hops)):
             return UNRELATED
     return None
 
@@ -187,4 +184,14 @@ def every_is_not_some(case: Case) -> Objection | None:
         things = not part.roles or case.sorts.value_kind(part.roles[0]).is_term
         if word and things and branch.link.far not in ("of", "for", GROUP, OWNER, HEAD):
             return Objection(Reason.UNEXPLAINED_WORDS, f"I can't account for '{case.words(word)}' here.")
+    return None
+
+
+def a_condition_stays_with_its_rows(case: Case) -> Objection | None:
+    """The orders of some customers in 2024 are not all orders of those who had one then."""
+    for _, branch in case.branches():
+        for onward in branch.part.branches if branch.path and not branch.path[-1][1] else ():
+            back = onward.link.loose and onward.path[:1] == (end_of(branch.path),) and len(onward.path) > 1
+            if back and not onward.part.phrase.nouns and case.sorts.view.relations[onward.path[0][0]].target:
+                return UNRELATED
     return None

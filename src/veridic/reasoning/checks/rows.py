@@ -2,6 +2,7 @@
 
 from veridic.facts.values import Kind, terms
 from veridic.language.entries import reverse
+from veridic.language.marks import Mark
 from veridic.language.names import compare
 from veridic.language.vocabulary import Rank
 from veridic.reasoning.checks.cases import Case, Objection
@@ -63,26 +64,38 @@ def passed_verbs_are_neutral(case: Case) -> Objection | None:
 
 def a_claim_is_not_passed_over(case: Case) -> Objection | None:
     """Whether Ada is "still employed" is not whether she has a row, nor are all tickets "assigned"."""
-    root, question = case.reading.root, case.question
-    used = {name for _, branch in case.branches() for name, _ in branch.path}
+    root, marks = case.reading.root, case.question.marks
+    only_named = case.reading.whether and root.things and not root.branches and "be" in marks[0]
     for word in (word for word in root.phrase.words if word.tag in ("neutral", "recorded") and word.end):
-        verbs = (mark for mark in question.marks[word.start].get("verb", ()) if mark.end == len(question.tokens))
-        worded = {entry.path[0][0] for verb in verbs for entry in verb.value.entries if entry.form.frame == "verb"}
-        columns = (case.sorts.view.relations[name] for name in worded)
-        lacking = any(each.kind.is_term and not part.whole for each in columns for part in each.parts)
-        predicate = any(mark.tag == "be" for mark in question.ending(word.start))
-        of_one = (
-            case.reading.whether
-            and root.things
-            and not root.branches
-            and word.tag == "neutral"
-            and question.marks[0].get("be")
-        )
-        if (lacking and predicate and used.isdisjoint(worded)) or (
-            of_one and "recorded" not in question.marks[word.start]
+        if (
+            (only_named and "recorded" not in marks[word.start])
+            or is_a_state(case, word)
+            or holds_of_only_some(case, word)
         ):
             return Objection(Reason.UNEXPLAINED_WORDS, f"I can't account for '{case.words(word)}' here.")
     return None
+
+
+def is_a_state(case: Case, word: Mark) -> bool:
+    """What is so of every such person while they have a row, and is asked of one by name."""
+    question, classes = case.question, case.sorts.classes
+    tables = {case.sorts.view.table_of(term) for part in case.parts for term in part.things} - {""}
+    verbs = {verb for table in tables if classes.is_of_kind(table, "person") for verb in classes.verbs(table)}
+    asked = case.reading.whether and "be" in question.marks[0] and word.end == len(question.tokens)
+    return asked and not verbs.isdisjoint(question.language.bases(question.tokens[word.start].word, "past"))
+
+
+def holds_of_only_some(case: Case, word: Mark) -> bool:
+    """It ends the question after "are", and words a link that some rows lack and that the reading does not use."""
+    question, relations = case.question, case.sorts.view.relations
+    verbs = (mark for mark in question.marks[word.start].get("verb", ()) if mark.end == len(question.tokens))
+    worded = {entry.path[0][0] for verb in verbs for entry in verb.value.entries if entry.form.frame == "verb"}
+    used = {name for _, branch in case.branches() for name, _ in branch.path}
+    bases = question.language.bases(question.tokens[word.start].word, "past")
+    links = (relations[name] for name in worded if relations[name].owner and relations[name].kind.is_term)
+    some = (link for link in links if case.sorts.classes.verbs(link.owner).isdisjoint(bases))
+    predicate = any(mark.tag == "be" for mark in question.ending(word.start))
+    return predicate and used.isdisjoint(worded) and any(not part.whole for link in some for part in link.parts)
 
 
 def a_column_comes_before_an_id(case: Case) -> Objection | None:
@@ -92,7 +105,10 @@ def a_column_comes_before_an_id(case: Case) -> Objection | None:
         return None
     for use in (use for use in root.uses if use.class_ in view.tables and not view.tables[use.class_].named_by):
         own = (view.relations[entry.path[0][0]] for entry in use.noun.value.entries if entry.rank is Rank.LABEL)
-        if any(column.owner == use.class_ and column.kind is Kind.NUMBER for column in own):
+        amounts = (
+            column for column in own if column.kind is Kind.NUMBER and column.name != view.tables[use.class_].key
+        )
+        if any(column.owner == use.class_ for column in amounts):
             return Objection(Reason.AMBIGUOUS_READING, f"'{case.words(use.noun)}' may be the rows, or their column.")
     return None
 
@@ -177,4 +193,14 @@ def a_group_is_not_its_best_row(case: Case) -> Objection | None:
             return Objection(
                 Reason.AMBIGUOUS_READING, "That could be about one row, or a total. Ask which has the most."
             )
+    return None
+
+
+def which_goes_with_its_noun(case: Case) -> Objection | None:
+    """ "Which customers did not order" does not ask what it is that customers did not order."""
+    root = case.reading.root
+    word = root.phrase.word("wh") if case.sorts.view.tables and not root.phrase.nouns else None
+    for branch in root.branches if word and word.value == "thing" else ():
+        if word and branch.link.word and any(noun.start == word.end for noun in branch.part.phrase.nouns):
+            return Objection(Reason.UNEXPLAINED_WORDS, f"I can't account for '{case.words(word)}' here.")
     return None

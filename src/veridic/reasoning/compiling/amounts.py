@@ -79,7 +79,7 @@ def against(c: Compilation, value: Node, op: str, part: Part, branch: Branch | N
     backwards = branch is not None and runs_backwards(branch)
     if branch and gives_age(c, part, branch) and not given.date and given.unit in ("", "year"):
         return age(c, value).then(op if backwards else FLIPPED[op], Node("number", word=given.number))
-    if branch and op != "=" and (taken := time_taken(c, value, part, given)):
+    if branch and op != "=" and not branch.link.negated and (taken := time_taken(c, value, part, given)):
         return taken.then(op, Node("number", word=given.number))
     op, dated = FLIPPED[op] if backwards else op, c.kind(part) is Kind.DATE and not part.phrase.word("aggregate")
     monthly = any(c.sorts.kinds(role).names == ("month",) for role in c.roles(part))
@@ -154,7 +154,8 @@ def check_year_or_amount(c: Compilation, part: Part, branch: Branch | None, mark
     if placed and c.kind(part) is Kind.NUMBER and c.lexicon.meanings[c.roles(part)[0][0]].has("adds"):
         raise unfit(f"'{c.words(mark)}' needs a date.")
     sized = any(each.tag == "compare" and each.end == mark.start for test in part.phrase.tests for each in test.marks)
-    if sized and c.kind(part) is Kind.DATE and names_no_column(branch):
+    unnamed = all(entry.form.frame == "prep" for step in branch.steps[-1:] for _, entry in step.cites)
+    if sized and c.kind(part) is Kind.DATE and unnamed and c.view.tables:
         raise unfit(f"The question does not say what '{c.words(mark)}' is the amount of.")
 
 

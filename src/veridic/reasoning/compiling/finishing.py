@@ -1,7 +1,7 @@
 """From the values that a question describes to what it asks of them: a count, a total, an extreme, a year, a unit."""
 
 from veridic.facts.values import Kind
-from veridic.language.meanings import holds_days, some_values
+from veridic.language.meanings import holds_days
 from veridic.language.vocabulary import Rank
 from veridic.reasoning.compiling import amounts, conditions, rankings, totals
 from veridic.reasoning.compiling.state import Compilation, unfit
@@ -46,6 +46,8 @@ def finished(c: Compilation, root: Part, node: Node, several: bool) -> Node:
 def ages(c: Compilation, root: Part, born: Node) -> Node:
     """Each one's age, or their average, or the highest."""
     years, word = amounts.age(c, born), root.phrase.word("aggregate")
+    if root.phrase.extreme and not root.phrase.word("superlative"):
+        raise unfit("Ask for the highest age, or the lowest.")
     if word and word.value in ("average", "median"):
         c.spend(word)
         return years.then(word.value)
@@ -57,7 +59,9 @@ def is_sum_of_money(c: Compilation, part: Part) -> bool:
     name = c.roles(part)[0][0] if c.kind(part) is Kind.NUMBER else ""
     plain = name and not part.phrase.word("unit", "distinct") and c.lexicon.meanings[name].has("money")
     cites = (entry for branch in part.branches for step in branch.steps[:1] for _, entry in step.cites)
-    loose = all(entry.rank is Rank.LOOSE and entry.form.frame == "noun" for entry in cites) and bool(part.branches)
+    loose = all(entry.rank is Rank.LOOSE and entry.form.frame in ("noun", "header") for entry in cites) and bool(
+        part.branches
+    )
     counts = plain and any(not concept.flags >= {"money"} for concept, _, _ in c.lexicon.meanings[name].concepts)
     return bool(plain) and (c.lexicon.columns.header(name)[-1:] == ("amount",) or (loose and not counts))
 
@@ -128,15 +132,6 @@ def in_time(c: Compilation, part: Part, node: Node, members: Node | None = None)
         years = members.then("each", node.then("year")).then("count")
         c.presumed.append((years.then("where", IT.then("=", ONE)), Reason.AMBIGUOUS_READING))
     return node.then(op) if op else node
-
-
-def spans_years(c: Compilation, part: Part, rows: Node) -> bool:
-    """Whether it stands for months, of dates in several years, where the rows are not narrowed to one."""
-    if c.kind(part) is not Kind.DATE or not any("month" in noun.value.kinds for noun in part.phrase.nouns):
-        return False
-    years = {shown[:4] for shown in c.view.show(some_values(c.view.relations[c.roles(part)[0][0]]))}
-    given = {node.word[:4] for node in rows.walk() if node.op == "date"}
-    return len(years) > 1 and len(given) != 1
 
 
 def beside(c: Compilation, rows: Part, members: Node) -> list[Node]:

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from veridic.facts.values import Kind
 from veridic.reasoning.compiling import amounts, conditions, finishing, rankings, sets, shares, totals
-from veridic.reasoning.compiling.keys import every_key
+from veridic.reasoning.compiling.keys import Months, every_key
 from veridic.reasoning.compiling.state import Compilation, chain, everything_in, unfit
 from veridic.reasoning.phrases import GROUP
 from veridic.reasoning.readings import Part
@@ -130,6 +130,10 @@ class Groups:
             value = self.figure()
         else:
             raise unfit("The question does not say what to work out for each.")
+        plain = not (root.bounds or key.phrase.word("quantity"))
+        if plain and (months := Months.of(c, key, self.steps, self.things)):
+            best = rankings.best(c, key, self.things.then("by", months.key), self.is_highest(), value)
+            return months.rows(self.things.then("where", months.key.then("=", best)))
         few = any(bound.test.op != ">" for bound in root.bounds) if root.bounds else not self.is_highest()
         groups, value = self.with_empty_groups(value) if few else (self.groups(), value)
         if not root.bounds and c.kind(root) is Kind.TEXT:
@@ -159,6 +163,8 @@ class Groups:
         if words and c.kind(root).is_term and not (root.phrase.plural or counted):
             raise unfit("Only numbers have an average.")
         if words and (c.kind(root).is_term or c.is_code(root) or summed):  # "the average number of orders per customer"
+            if summed and c.kind(root).is_term:
+                raise unfit("Only numbers have a sum.")
             c.spend(*(word for word in root.phrase.words if word.tag in ("aggregate", "how_many", "how_much")))
             groups, figure = self.with_empty_groups(self.values.then("sum" if summed else "count"))
             return groups.then("each", figure).then(words[0].value)
@@ -183,13 +189,10 @@ class Groups:
         return self.rows(*figures)
 
     def rows(self, *figures: Node) -> Node:
-        """Each group's key and figures. Months of several years are given with their year."""
-        date = self.c.along(IT, self.steps)
-        if self.key.part.options or not finishing.spans_years(self.c, self.key.part, self.things):
-            return self.groups().then("rows", IT, *figures)
-        year, month = (sets.denote(self.c, self.key.part, date).then(op) for op in ("year", "month"))
-        groups = self.things.then("by", year.then("*", Node("number", word="100")).then("+", month))
-        return groups.then("rows", *(each.with_node(IT, MEMBERS).then("min") for each in (year, month)), *figures)
+        """Each group's key and figures."""
+        if months := Months.of(self.c, self.key.part, self.steps, self.things):
+            return months.rows(self.things, *figures)
+        return self.groups().then("rows", IT, *figures)
 
     def wants_rows(self) -> bool:
         """The oldest clerk in each office is someone, and the highest salary there an amount."""

@@ -1,14 +1,16 @@
-"""All the keys that rows could be grouped under, those with no rows included."""
+"""The keys of groups: those that have no rows, and months that need their year."""
 
 from functools import reduce
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from veridic.facts.values import Kind
+from veridic.language.meanings import some_values
 from veridic.reasoning.compiling import amounts, sets
 from veridic.reasoning.compiling.state import Compilation
-from veridic.reasoning.readings import Branch, Part
-from veridic.vm.syntax import Node
+from veridic.reasoning.readings import Branch, Part, Step
+from veridic.vm.syntax import IT, MEMBERS, Node
 
 
 def every_key(c: Compilation, rows: Part, key: Branch, measure: Part) -> Node | None:
@@ -33,9 +35,33 @@ def sets_the_scene(c: Compilation, branch: Branch, key: Branch, measure: Part) -
     degree = measure.phrase.word("most", "superlative", "comparative")
     starts = [mark.start for mark in (degree, *(mark for test in measure.phrase.tests for mark in test.marks)) if mark]
     marks = [mark for each in branch.part.phrase.walk() for mark in (each.name, *each.nouns) if mark and mark.end]
-    return not starts or any(mark.start < min(starts) for mark in marks) or is_wider_place(c, branch, key)
+    early = any(mark.start < min(starts) for mark in marks) if starts else c.kind(key.part) is not Kind.THING
+    return early or is_wider_place(c, branch, key)
 
 
 def is_wider_place(c: Compilation, branch: Branch, key: Branch) -> bool:
     """The city with the fewest shops in Norway is in Norway."""
     return all(any(c.sorts.usually(role, "place") for role in each.part.roles) for each in (branch, key))
+
+
+class Months(Struct, frozen=True):
+    """As keys, where the dates lie in several years."""
+
+    date: Node
+
+    @classmethod
+    def of(cls, c: Compilation, key: Part, steps: tuple[Step, ...], rows: Node) -> "Months | None":
+        if key.options or c.kind(key) is not Kind.DATE or all("month" not in n.value.kinds for n in key.phrase.nouns):
+            return None
+        held = {shown[:4] for shown in c.view.show(some_values(c.view.relations[c.roles(key)[0][0]]))}
+        given = {node.word[:4] for node in rows.walk() if node.op == "date"}
+        several = len(held) > 1 and len(given) != 1
+        return cls(sets.denote(c, key, c.along(IT, steps))) if several else None
+
+    @property
+    def key(self) -> Node:
+        return self.date.then("year").then("*", Node("number", word="100")).then("+", self.date.then("month"))
+
+    def rows(self, things: Node, *figures: Node) -> Node:
+        shown = (self.date.with_node(IT, MEMBERS).then(op).then("min") for op in ("year", "month"))
+        return things.then("by", self.key).then("rows", *shown, *figures)

@@ -31,6 +31,14 @@ def check_suits(c: Compilation, part: Part, word: Mark) -> None:
     own = [end_of(entry.path) for adjective in here.get("adjective", ()) for entry in adjective.value.entries]
     if timed and own and "superlative" not in here and not any(c.sorts.usually(role, "time") for role in own):
         raise unfit(f"'{c.words(word)}' is not said of a time.")
+    if (
+        word.tag == "superlative"
+        and "adjective" in here
+        and "superlative" not in here
+        and not own
+        and any(n.value.classes for n in part.phrase.nouns)
+    ):
+        raise Refused(Reason.UNKNOWN_RELATION, f"'{c.words(word)}' needs something to measure by.")
     sized = (
         word.tag == "comparative"
         and here

@@ -194,7 +194,19 @@ def wants_all(c: Compilation, part: Part, branch: Branch) -> bool:
     if not branch.steps or not c.kind(part).is_term or not c.fans_out(branch.path):
         return False
     owned = branch.link.word is None and any(mark in part.phrase.nouns for mark, _ in branch.steps[0].cites)
-    return bool(branch.part.phrase.word("both") or branch.link.mark("both")) or not (owned and part.phrase.plural)
+    both = branch.part.phrase.word("both") or branch.link.mark("both")
+    return bool(both or (branch.link.loose and is_both_objects(c, branch))) or not (owned and part.phrase.plural)
+
+
+def is_both_objects(c: Compilation, branch: Branch) -> bool:
+    """With no preposition, "bought tea and cake" is both. "Live in Oslo and Bergen" is either."""
+    phrase = branch.part.phrase
+    if not (phrase.word("and") and branch.part.options and all(option.things for option in branch.part.options)):
+        return False
+    start = min(each.name.start for each in phrase.options if each.name)
+    start -= any(mark.tag in ("a", "the") for mark in c.question.ending(start))
+    verbs = (mark for mark in c.question.ending(start) if mark.tag in ("verb", "neutral"))
+    return not (branch.link.mark("prep") or branch.link.negated) and any(mark.start for mark in verbs)
 
 
 def owners(c: Compilation, branches: list[Branch]) -> tuple[Node, Step]:

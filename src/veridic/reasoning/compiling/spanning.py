@@ -18,9 +18,8 @@ def across_rows(c: Compilation, root: Part) -> Node | None:
 def denied(c: Compilation, root: Part) -> Node | None:
     """The cities that never had frost are not those with some day that had none."""
     cell = root.branches[0] if len(root.branches) == 1 and root.branches[0].link.near == CELL else None
-    if not ((cell and c.kind(root).is_term) or (cell and c.is_code(root))) or not root.phrase.word(
-        "which", "wh", "how_many"
-    ):
+    asked = root.phrase.word("which", "wh", "how_many") or c.question.all("that")
+    if not (cell and asked and (c.kind(root).is_term or c.is_code(root))):
         return None
     rows, noun = cell.part, root.phrase.nouns[0]
     denial = next((branch for branch in rows.branches if branch.link.negated and branch.steps), None)
@@ -34,8 +33,16 @@ def denied(c: Compilation, root: Part) -> Node | None:
     c.spend(word)
     others = [branch for branch in rows.branches if branch is not denial]
     granted = replace(denial, link=replace(denial.link, marks=tuple(m for m in denial.link.marks if m is not word)))
-    none = having().then("except", having(*others, granted))
-    if word.value == "ever" or (word.tag != "not" and not denial.part.phrase.bare):
+    table = c.lexicon.classes.table_of(root.roles[0])
+    scene = [
+        each
+        for each in others
+        if each.part.things and each.part.phrase.name and each.part.phrase.name.end <= word.start
+    ]
+    everyone = Node("all", word=table) if table and not (scene or c.view.tables[table].implied) else having(*scene)
+    none = everyone.then("except", having(*others, granted))
+    its_object = any(each.start > word.start for each in rows.phrase.nouns)
+    if word.value == "ever" or its_object or (word.tag != "not" and not denial.part.phrase.bare):
         return none
     some = sets.denote(c, root)
     c.presumed.append(
@@ -46,27 +53,18 @@ def denied(c: Compilation, root: Part) -> Node | None:
 
 def with_both(c: Compilation, root: Part) -> Node | None:
     """The customers who bought both tea and cake have a row for each."""
-    cell = root.branches[0] if len(root.branches) == 1 and root.branches[0].link.near == CELL else None
+    cell = root.branches[0] if len(root.branches) == 1 and root.branches[0].link.loose else None
     if not (cell and (c.kind(root).is_term or c.is_code(root))):
         return None
-    pairs = (b for b in cell.part.branches if b.part.options and (b.part.phrase.word("both") or is_both_objects(c, b)))
+    pairs = (
+        b for b in cell.part.branches if b.part.options and (b.part.phrase.word("both") or sets.is_both_objects(c, b))
+    )
     pair = next(pairs, None)
     if not pair or c.fans_out(pair.path):
         return None
     each = (replace(pair, part=replace(pair.part, options=(option,))) for option in pair.part.options)
     rows = (replace(cell.part, branches=tuple(one if b is pair else b for b in cell.part.branches)) for one in each)
     return chain("intersect", (sets.denote(c, replace(root, branches=(replace(cell, part=own),))) for own in rows))
-
-
-def is_both_objects(c: Compilation, branch: Branch) -> bool:
-    """With no preposition, "bought tea and cake" is both. "Live in Oslo and Bergen" is either."""
-    phrase = branch.part.phrase
-    if not (phrase.word("and") and branch.part.options and all(option.things for option in branch.part.options)):
-        return False
-    start = min(each.name.start for each in phrase.options if each.name)
-    start -= any(mark.tag in ("a", "the") for mark in c.question.ending(start))
-    verbs = (mark for mark in c.question.ending(start) if mark.tag in ("verb", "neutral"))
-    return not (branch.link.mark("prep") or branch.link.negated) and any(mark.start for mark in verbs)
 
 
 def by_their_first(c: Compilation, root: Part) -> Node | None:

@@ -60,7 +60,7 @@ def with_units(pieces: list[Piece], m: Meanings) -> list[Piece]:
         if not (any(verbs) or any(each is not piece and each.kind != END for each in pieces)):
             raise Unreadable  # those in stock, or those sold
         units = Piece(COLUMN, counting[0].start, counting[-1].end, Phrase(nouns=(quantity,)), tuple(counting))
-        return [*rest[:at], units, *rest[at:]]
+        return [*rest[:at], units.led(*[implied("aggregate", "sum")] * bool(units.word("most"))), *rest[at:]]
     return pieces
 
 

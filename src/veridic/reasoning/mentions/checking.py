@@ -21,9 +21,14 @@ def claim(stage: Stage, measure: Piece | None = None) -> Cast:
     ):
         return Cast(stage.worked(with_its_limit(stage, figure)), whether=True)
     stage.worked(None)
-    if (every := stage.found("all")) and not measure and not m.is_free(stage.pieces[-1]) and len(stage.pieces) > 1:
-        stage.words.append(replace(every[0], tag="every"))
+    universal, tokens = m.lexicon.language.sets["universal"], m.question.tokens
+    everyone = [mark for mark in m.question.all("someone") if tokens[mark.start].word in universal]
+    every = stage.found("all") or everyone
+    if every and not measure and not m.is_free(stage.pieces[-1]) and len(stage.pieces) > 1:
+        stage.words.append(replace(every[0], tag="every", value=""))
         return Cast(claims=(stage.pieces[-1],), whether=True)
+    if everyone:
+        raise Unreadable
     after = [piece for piece in stage.pieces if measure and piece.start >= measure.end]
     subject = (
         after[0] if after else next((each for each in stage.pieces if each.kind == VALUE and m.classes(each)), None)

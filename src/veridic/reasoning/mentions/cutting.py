@@ -192,7 +192,7 @@ def adjectives(marks: Marks) -> Iterator[Item]:
         degree = {"superlative": "most", "comparative": "comparative"}.get(mark.value.form)
         if mark.value.entries:
             yield 1, column(mark).led(*[Mark(degree, mark.start, mark.start, "high")] if degree else ())
-        if degree and mark.value.polarity:
+        if degree and mark.value.polarity and not over(marks, mark, "most_common"):
             way = "high" if mark.value.polarity == "more" else "low"
             yield 2, Mark("superlative" if degree == "most" else degree, mark.start, mark.end, way)
 

@@ -168,6 +168,7 @@ def is_tally(stage: Stage, rows: Piece, key: Piece) -> bool:
     """Orders per month are counted. Staff by office may be listed, unless they have no names."""
     m, tokens, sets = stage.m, stage.m.question.tokens, stage.m.lexicon.language.sets
     said = any(tokens[mark.start].word in sets["tallying"] for mark in (*key.words("per"), *stage.found("opener")))
+    said = said or "period" in m.question.marks[key.start]
     nameless = not any(m.view.tables[table].named_by or m.view.tables[table].implied for table in m.classes(rows))
     amounts = any(m.lexicon.vocabulary.is_money(tokens[noun.end - 1].word) for noun in rows.phrase.nouns)
     return rows.phrase.plural and not amounts and not rows.word("which", "wh") and (said or (nameless and m.is_by(key)))
@@ -187,7 +188,7 @@ def share(stage: Stage) -> Cast:
     stage.words += words
     stage.worked(None)
     amount = stage.take(next((piece for piece in stage.pieces[:2] if m.is_free(piece) and m.is_number(piece)), None))
-    if key and not degree and claims_nothing(stage, words[0]):
+    if key and not degree and claims_nothing(stage, words[0], key):
         return Cast(key=key, measure=amount or ROWS)  # each group's share of them all
     claims = part_of_whole(stage, words[0])
     if key and not amount:
@@ -197,10 +198,11 @@ def share(stage: Stage) -> Cast:
     return Cast(amount, claims=claims, whether=True)
 
 
-def claims_nothing(stage: Stage, word: Mark) -> bool:
+def claims_nothing(stage: Stage, word: Mark, key: Piece) -> bool:
     """The percentage of orders by status."""
     verbs = [mark for mark in stage.found("be", "do", "have", "neutral") if mark.start > word.start]
-    return not verbs and word.value != "rate" and all(each.kind == CLASS and not each.is_fixed for each in stage.pieces)
+    before = (each for each in stage.pieces if not (each.start > key.start and each.preps()))
+    return not verbs and word.value != "rate" and all(each.kind == CLASS and not each.is_fixed for each in before)
 
 
 def part_of_whole(stage: Stage, word: Mark) -> tuple[Piece, ...]:

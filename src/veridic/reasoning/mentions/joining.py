@@ -6,14 +6,13 @@ from msgspec.structs import replace
 
 from veridic.language.marks import Mark
 from veridic.reasoning.mentions.meanings import Meanings
-from veridic.reasoning.mentions.ordering import bound_to_nouns
+from veridic.reasoning.mentions.ordering import bound_to_nouns, with_measure
 from veridic.reasoning.mentions.pieces import (
     AMOUNTS,
     ASKING,
     CLASS,
     COLUMN,
     DEGREES,
-    END,
     GROUPING,
     JOINERS,
     LIMIT,
@@ -24,7 +23,6 @@ from veridic.reasoning.mentions.pieces import (
 )
 from veridic.reasoning.phrases import Phrase, Test, merged
 
-OLDEST = 110
 Rule = Callable[[Piece, Piece, Meanings], Piece | None]
 
 
@@ -139,7 +137,7 @@ def alternatives(first: Piece, second: Piece, m: Meanings) -> Piece | None:
     same_way = second.has_only("prep", "neutral", *JOINERS) and second.preps() <= first.preps() | {"in"}
     if not (listed and named and same_way and m.are_alike(first, second)):
         return None
-    if second.word("and") and "for" in first.preps() & second.preps() and m.question.all("aggregate"):  # one for each
+    if second.word("and") and wants_one_each(first, second, m):
         joiners = tuple(replace(mark, tag="versus") for mark in joiners)
         second = second.led(*joiners)
     one, other = (replace(each.phrase, nouns=(), about=()) for each in (first, second))
@@ -149,6 +147,13 @@ def alternatives(first: Piece, second: Piece, m: Meanings) -> Piece | None:
     repeated = (done(mark) for mark in second.phrase.nouns if mark not in nouns)
     kind = COLUMN if COLUMN in (first.kind, second.kind) else first.kind
     return fused(first, second.without("and", "or").led(*repeated), kind, phrase)
+
+
+def wants_one_each(first: Piece, second: Piece, m: Meanings) -> bool:
+    """the total for Oslo and for Bergen; counts for Oslo and Bergen."""
+    words = [m.question.tokens[mark.start].word for mark in m.question.all("aggregate")]
+    several = any(m.lexicon.language.bases(word, "plural") for word in words)
+    return "for" in first.preps() and bool(words) and (several or "for" in second.preps())
 
 
 def range_of_limits(first: Piece, second: Piece, m: Meanings) -> Piece | None:
@@ -324,31 +329,6 @@ RULES: tuple[Rule, ...] = (
     steps_of_a_series,
     alternatives,
 )
-
-
-def with_measure(piece: Piece, before: Piece, after: Piece, m: Meanings) -> Piece:
-    """Said of people, "under 30" is their age. Said of orders, it is their amount."""
-    ends = m.quantities(piece) if piece.kind == LIMIT and piece.phrase.tests else []
-    bare = ends and all((each.whole or 0) in range(1, OLDEST) for each in ends)
-    of_someone = (not m.is_number(before) and not before.word("aggregate")) or before.kind == CLASS
-    counts = piece.touches(after) and after.kind != END and not m.pause(after.start) and not m.is_verb(after)
-    ageless = before.kind == CLASS and all(m.lexicon.classes.is_of_kind(each, "event") for each in m.classes(before))
-    if (
-        bare
-        and not counts
-        and of_someone
-        and m.age
-        and not piece.preps() - {"in"}
-        and not (ageless and len(m.view.tables) > 1)
-    ):
-        return replace(piece, kind=COLUMN, phrase=replace(piece.phrase, nouns=(m.age,)))
-    sized = all(mark.tag == "compare" for test in piece.phrase.tests for mark in test.marks)
-    amounts = ends and all(
-        each.number and (sized or not each.date) and (each.is_money or not each.unit) for each in ends
-    )
-    if amounts and not counts and before.kind == CLASS and piece.has_only("prep") and (size := m.size_of(before)):
-        return replace(piece, kind=COLUMN, phrase=replace(piece.phrase, nouns=(size,)))
-    return piece
 
 
 def joined(pieces: list[Piece], m: Meanings) -> list[Piece]:

@@ -5,8 +5,10 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from veridic.reasoning.mentions.meanings import Meanings
-from veridic.reasoning.mentions.pieces import CLASS, COLUMN, DEGREES, JOINERS, LIMIT, VALUE, Piece, done
+from veridic.reasoning.mentions.pieces import CLASS, COLUMN, DEGREES, END, JOINERS, LIMIT, VALUE, Piece, done
 from veridic.reasoning.phrases import Phrase
+
+OLDEST = 110
 
 
 def ordered(pieces: list[Piece], m: Meanings) -> list[Piece]:
@@ -86,3 +88,28 @@ def counts_beside_nouns(pieces: list[Piece], m: Meanings) -> list[Piece]:
             moved = Piece(LIMIT, noun.start, noun.start, limit.phrase, limit.lead)
             return [*pieces[:at], value, moved, *pieces[at + 2 :]]
     return pieces
+
+
+def with_measure(piece: Piece, before: Piece, after: Piece, m: Meanings) -> Piece:
+    """Said of people, "under 30" is their age. Said of orders, it is their amount."""
+    ends = m.quantities(piece) if piece.kind == LIMIT and piece.phrase.tests else []
+    bare = ends and all((each.whole or 0) in range(1, OLDEST) for each in ends)
+    of_someone = (not m.is_number(before) and not before.word("aggregate")) or before.kind == CLASS
+    counts = piece.touches(after) and after.kind != END and not m.pause(after.start) and not m.is_verb(after)
+    ageless = before.kind == CLASS and all(m.lexicon.classes.is_of_kind(each, "event") for each in m.classes(before))
+    if (
+        bare
+        and not counts
+        and of_someone
+        and m.age
+        and not piece.preps() - {"in"}
+        and not (ageless and len(m.view.tables) > 1)
+    ):
+        return replace(piece, kind=COLUMN, phrase=replace(piece.phrase, nouns=(m.age,)))
+    sized = all(mark.tag == "compare" for test in piece.phrase.tests for mark in test.marks)
+    amounts = ends and all(
+        each.number and (sized or not each.date) and (each.is_money or not each.unit) for each in ends
+    )
+    if amounts and not counts and before.kind == CLASS and piece.has_only("prep") and (size := m.size_of(before)):
+        return replace(piece, kind=COLUMN, phrase=replace(piece.phrase, nouns=(size,)))
+    return piece

@@ -89,7 +89,11 @@ def may_be_passed_over(mark: Mark, question: Question) -> bool:
         return False
     if is_rate_of_flag(mark, question) or is_in_header(mark, question):
         return False
-    if over(here, mark, "aggregate") and question.marks[mark.end].keys() & {"column", "and"} and mark.tag == "neutral":
+    if (
+        over(here, mark, "aggregate", "in_time")
+        and question.marks[mark.end].keys() & {"column", "and"}
+        and mark.tag == "neutral"
+    ):
         return False
     if any(map(names_something, over(here, mark, "noun", "column"))):
         return mark.tag == "empty" and "column" in before
@@ -101,6 +105,8 @@ def may_be_passed_over(mark: Mark, question: Question) -> bool:
         aside = language.bases(word, "ing") and "," in question.tokens[mark.start].gap  # ", including 2020"
         nominal = governed or before & {"a", "the", "most_common", "superlative", "per", "each"}
         return not (aside or counted) and (not nominal or "verb" in before)
+    if any(each.value != "rate" and each.end > mark.end for each in here.get("proportion", ())) and question.all("per"):
+        return False  # the percentage of sales by region
     after = [question.marks[prep.end] for prep in question.marks[mark.end].get("prep", ()) if prep.value == "of"]
     of_column = any(not noun.value.classes for marks in after for noun in marks.get("column", ()))
     return of_column or bool(before & {"column", "noun", "name", "spelling"})
