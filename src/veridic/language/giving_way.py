@@ -19,18 +19,20 @@ def give_way(question: Question, lexicon: Lexicon) -> None:
             marks[marks.index(mark)] = replace(mark, value=replace(mark.value, entries=kept))
 
 
-def beside(mark: Mark, question: Question, tag: str) -> list[Mark]:
-    return [other for other in question.marks[mark.start].get(tag, ()) if other.end == mark.end]
+def state_named(verb: Mark, question: Question) -> Mark | None:
+    """The value that some cells hold, if it is this very word."""
+    names = (name for name in question.marks[verb.start].get("name", ()) if name.end == verb.end)
+    return next((n for n in names if n.value.classifies and min(n.value.things.values()) < Closeness.SYNONYM), None)
 
 
 def to_a_cell(entry: Entry, mark: Mark, question: Question, lexicon: Lexicon) -> bool:
     """Where cells say Open, the open ones are those. "Opened in May" still words a date."""
     if mark.tag != "verb" or not (entry.rank is Rank.LOOSE or entry.form.frame == "carrier"):
         return False
-    names = (name.value for name in beside(mark, question, "name"))
-    stored = any(name.classifies and min(name.things.values()) < Closeness.SYNONYM for name in names)
+    stored = state_named(mark, question) is not None
     dated = lexicon.view.relations[entry.path[0][0]].kind is Kind.DATE and mark.value.form == "past"
-    return stored and not (dated and asks_a_time(mark, question))
+    describes = any(noun.value.classes for noun in question.marks[mark.end].get("noun", ()))
+    return stored and (describes or not (dated and asks_a_time(mark, question)))
 
 
 def asks_a_time(verb: Mark, question: Question) -> bool:

@@ -42,6 +42,7 @@ CHECKS = (
     times.how_long_is_said_of_its_verb,
     times.a_duration_is_named,
     times.a_row_has_one_date,
+    times.a_state_is_more_than_its_date,
     links.no_way_doubles_back,
     links.a_place_is_not_borrowed,
     links.an_exception_is_of_one_row,

@@ -63,6 +63,7 @@ def to_have_one_is_not_to_be_one(case: Case) -> Objection | None:
         columns = (mark for mark in case.question.marks[name.start].get("column", ()) if mark.end == name.end)
         role = any(is_role(case, entry.path[0][0]) for mark in columns for entry in mark.value.entries)
         people = any(noun.value.classes and noun.end for noun in case.reading.root.phrase.nouns)
-        if role and people and is_had(case, name, words_between=1):
+        owned = tags_before(case, name.start) & {"poss", "its"}
+        if role and (owned or (people and is_had(case, name, words_between=1))):
             return Objection(Reason.UNKNOWN_RELATION, f"The facts name each one's '{case.words(name)}', and no more.")
     return None

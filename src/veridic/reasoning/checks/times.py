@@ -1,6 +1,8 @@
 """Dates and durations that are not the ones that the question speaks of."""
 
 from veridic.facts.values import Kind
+from veridic.language.entries import end_of
+from veridic.language.giving_way import state_named
 from veridic.language.vocabulary import Rank
 from veridic.reasoning.checks.cases import Case, Objection
 from veridic.reasoning.compiling.amounts import quantity
@@ -74,6 +76,22 @@ def a_row_has_one_date(case: Case) -> Objection | None:
         paths = [each.path for each in stated if (given := quantity(each.part)) and given.date]
         if len(set(paths)) < len(paths):
             return Objection(Reason.AMBIGUOUS_READING, "The question does not say what each date is the date of.")
+    return None
+
+
+def a_state_is_more_than_its_date(case: Case) -> Objection | None:
+    """Where cells say Closed or Resolved, not all that was resolved in May was closed."""
+    names = {part.phrase.name for part in case.parts}
+    for _, branch in case.branches():
+        timed = branch.part.bounds or quantity(branch.part) or branch.part.options
+        for verb, entry in (cite for step in branch.steps for cite in step.cites if timed):
+            dated = (
+                verb.tag == "verb"
+                and entry.rank is Rank.LOOSE
+                and case.sorts.value_kind(end_of(entry.path)) is Kind.DATE
+            )
+            if dated and case.sorts.view.tables and (state := state_named(verb, case.question)) and state not in names:
+                return Objection(Reason.UNKNOWN_RELATION, f"The facts give no date for '{case.words(verb)}'.")
     return None
 
 

@@ -12,7 +12,7 @@ from veridic.reasoning.compiling.state import Compilation, chain, unfit
 from veridic.reasoning.phrases import CELL
 from veridic.reasoning.readings import Branch, Part, Reading
 from veridic.vm.refusals import Reason, Refused
-from veridic.vm.syntax import IT, TEXT_TESTS, Node
+from veridic.vm.syntax import IT, MEMBERS, TEXT_TESTS, Node
 
 
 class Compiled(Struct, frozen=True):
@@ -154,8 +154,8 @@ def answer(c: Compilation, root: Part) -> Node:
         raise unfit("The question does not say what is to be compared with that.")
     if root.bounds:
         node = node.then("where", conditions.within_bounds(c, IT, root, None))
-    if root.phrase.word("aggregate", "how_many") and (figures := finishing.beside(c, root, node)):
-        return finishing.finished(c, root, node, several=True).then("rows", IT, *figures)
+    if root.phrase.word("aggregate", "how_many") and (figures := finishing.beside(c, root, MEMBERS)):
+        return in_one_row(node, finishing.finished(c, root, node, several=True), figures)
     if shown := [branch for branch in root.branches if branch.part.phrase.word("shown")]:
         return side_by_side(c, root, node, shown)
     finishing.check_named(c, root, counted=bool(root.phrase.word("how_many", "aggregate")))
@@ -165,8 +165,8 @@ def answer(c: Compilation, root: Part) -> Node:
     )
     found = finishing.finished(c, root, node, several)
     for rows in (branch.part for branch in root.branches if branch.link.near == CELL and branch.part in c.sets):
-        if figures := finishing.beside(c, rows, c.sets[rows]):
-            return found.then("rows", IT, *figures)
+        if figures := finishing.beside(c, rows, MEMBERS):
+            return in_one_row(c.sets[rows], found, figures)
     if found == node and any(
         is_said_to_be_one(c, root, branch) or is_next_to(root, branch) for branch in root.branches
     ):
@@ -181,6 +181,11 @@ def answer(c: Compilation, root: Part) -> Node:
     if found == node and several and c.kind(root) is Kind.TEXT and not root.phrase.plural:
         return the_one(c, root, node)
     return one_amount(c, root, found) if found == node and several and c.kind(root) is Kind.NUMBER else found
+
+
+def in_one_row(rows: Node, first: Node, others: list[Node]) -> Node:
+    """Several figures of the same rows, which are taken as one group."""
+    return rows.then("by", IT.then("exists")).then("rows", first.with_node(rows, MEMBERS), *others)
 
 
 def at_most_one(node: Node) -> Node:

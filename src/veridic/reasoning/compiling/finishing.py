@@ -24,8 +24,10 @@ def finished(c: Compilation, root: Part, node: Node, several: bool) -> Node:
         raise unfit("The question asks for an amount, and those facts are not numbers.")
     c.take(root, "how_much")
     c.take(root, "adjective")
-    node = in_time(c, root, node)
-    counted = c.take(root, "how_many")
+    node, counted = in_time(c, root, node), c.take(root, "how_many")
+    if counted and node.op == "month":  # else the months of different years would be thrown together
+        years = node.args[0].then("year").then("count")
+        c.presumed.append((years.then("where", IT.then("<=", ONE)), Reason.AMBIGUOUS_READING))
     if counted and is_sum_of_money(c, root):
         raise unfit("Those are sums of money. Ask how much, or for their total.")
     if kind is Kind.TEXT and (counted or root.phrase.word("aggregate")) and not root.phrase.word("distinct"):
@@ -58,10 +60,9 @@ def is_sum_of_money(c: Compilation, part: Part) -> bool:
     """How many fines there are is not what `fine_amount` adds up to."""
     name = c.roles(part)[0][0] if c.kind(part) is Kind.NUMBER else ""
     plain = name and not part.phrase.word("unit", "distinct") and c.lexicon.meanings[name].has("money")
-    cites = (entry for branch in part.branches for step in branch.steps[:1] for _, entry in step.cites)
-    loose = all(entry.rank is Rank.LOOSE and entry.form.frame in ("noun", "header") for entry in cites) and bool(
-        part.branches
-    )
+    entries = [entry for branch in part.branches for step in branch.steps[:1] for _, entry in step.cites]
+    entries += [use.role for use in part.uses if use.role]
+    loose = bool(entries) and all(each.rank is Rank.LOOSE and each.form.frame in ("noun", "header") for each in entries)
     counts = plain and any(not concept.flags >= {"money"} for concept, _, _ in c.lexicon.meanings[name].concepts)
     return bool(plain) and (c.lexicon.columns.header(name)[-1:] == ("amount",) or (loose and not counts))
 

@@ -259,7 +259,7 @@ def choice_in(claim: Phrase) -> Sketch | None:
             phrase.word("or") and not phrase.word("either") and any(option.head >= 0 for option in phrase.options)
         )
 
-    if not any(map(is_choice, claim.walk())):
+    if claim.word("all") or not any(map(is_choice, claim.walk())):
         return None
     plain = replace(claim, links=tuple(replace(link, claimed=False) for link in claim.links))
     root = rerooted(plain, lambda phrase: any(map(is_choice, phrase.walk())), is_choice)

@@ -6,15 +6,18 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from veridic.facts.values import Kind
+from veridic.language.giving_way import state_named
 from veridic.language.marks import Mark, Sense
 from veridic.language.meanings import some_values
 from veridic.language.texts import are_full_names
+from veridic.language.vocabulary import Rank
 from veridic.reasoning.mentions.meanings import Meanings
 from veridic.reasoning.mentions.pieces import (
     AMOUNTS,
     CLASS,
     COLUMN,
     DEGREES,
+    DENYING,
     END,
     GROUPING,
     SIZES,
@@ -69,6 +72,21 @@ def without_its_verb(piece: Piece, m: Meanings) -> Piece:
     if not (m.is_verb(piece) and piece.phrase.name):
         return piece
     return replace(piece, kind=VALUE, phrase=replace(piece.phrase, nouns=())).led(*map(done, piece.phrase.nouns))
+
+
+def with_states(pieces: list[Piece], m: Meanings) -> list[Piece]:
+    """Those closed in May are Closed, and their date of resolution is in May."""
+    for at, piece in enumerate(pieces):
+        verb = piece.phrase.nouns[0] if piece.is_fixed and m.kind(piece) is Kind.DATE and m.is_verb(piece) else None
+        entries = (entry for entry in verb.value.entries if entry.path[0][0] in m.columns(piece)) if verb else ()
+        if (
+            verb
+            and all(entry.rank is Rank.LOOSE for entry in entries)
+            and not piece.word(*DENYING)
+            and (state := state_named(verb, m.question))
+        ):
+            return [*pieces[:at], Piece(VALUE, state.start, state.end, Phrase(state.start, state)), *pieces[at:]]
+    return pieces
 
 
 def with_tally(pieces: list[Piece], m: Meanings) -> list[Piece]:

@@ -14,7 +14,7 @@ def claim(stage: Stage, measure: Piece | None = None) -> Cast:
     m, choice = stage.m, stage.choice()
     if stage.found("next_to"):
         raise Unreadable
-    if choice and not (stage.found("there") or (m.quantities(choice) and stage.found("a"))):
+    if choice and not (stage.found("there", "all") or (m.quantities(choice) and stage.found("a"))):
         return Cast(stage.take(choice), measure)
     if figure := next(
         (each for each in stage.pieces if each.word("aggregate") or (each.kind == CLASS and each.is_fixed)), None

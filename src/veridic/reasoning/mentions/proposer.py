@@ -8,7 +8,14 @@ from veridic.reasoning.bridges import Bridges
 from veridic.reasoning.effort import Effort
 from veridic.reasoning.grammar.questions import Sketch
 from veridic.reasoning.mentions import checking, figures, rankings
-from veridic.reasoning.mentions.asking import restated, with_rows, with_tally, with_units, with_what_is_asked
+from veridic.reasoning.mentions.asking import (
+    restated,
+    with_rows,
+    with_states,
+    with_tally,
+    with_units,
+    with_what_is_asked,
+)
 from veridic.reasoning.mentions.casts import Cast, Stage
 from veridic.reasoning.mentions.cutting import cuttings
 from veridic.reasoning.mentions.joining import joined
@@ -37,7 +44,7 @@ def casts(question: Question, m: Meanings, effort: Effort) -> Iterator[tuple[int
 
 def arrangements(pieces: list[Piece], m: Meanings) -> Iterator[list[Piece]]:
     with suppress(Unreadable):
-        for step in (ordered, joined, moved, restated, with_units, with_tally, with_rows):
+        for step in (ordered, joined, moved, restated, with_units, with_states, with_tally, with_rows):
             pieces = step(pieces, m)
         yield from with_what_is_asked(pieces, m)
 
