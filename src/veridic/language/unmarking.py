@@ -2,8 +2,10 @@
 
 from msgspec.structs import replace
 
+from veridic.facts.values import Kind
+from veridic.language.giving_way import give_way
 from veridic.language.lexicon import Lexicon
-from veridic.language.marks import Mark, Question
+from veridic.language.marks import Mark, Question, Sense
 from veridic.language.names import Closeness
 from veridic.language.quantities import Quantity
 from veridic.language.vocabulary import Rank
@@ -12,8 +14,10 @@ PASSED_OVER = ("filler", "single", "the_whole")
 
 
 def unmark(question: Question, lexicon: Lexicon) -> None:
-    for rule in (limits_before_prepositions, headers_before_numbers, open_ranges, days_of_the_week):
+    for rule in RULES:
         rule(question)
+    give_way(question, lexicon)
+    ages_from_birth(question, lexicon)
     spelt = [mark for mark in question.all("spelling") if not mark.value.column or mark.value.column[0].end]
     for name in question.all("name"):
         if any(mark.start <= name.start and name.end <= mark.end for mark in spelt):
@@ -21,6 +25,20 @@ def unmark(question: Question, lexicon: Lexicon) -> None:
         elif name.value.classifies and min(name.value.things.values()) < Closeness.PART:
             keep_from_being_passed_over(name, question, lexicon)
             keep_from_naming_all_rows(name, question, lexicon)
+
+
+def within_an_amount(question: Question) -> None:
+    """ "Within 30 minutes" is at most that long."""
+    for at, token in enumerate(question.tokens):
+        amounts = question.marks[at + 1].get("quantity", ())
+        if token.word in question.language.sets["within"] and any(each.value.unit for each in amounts):
+            question.add(Mark("compare", at, at + 1, "<="))
+
+
+def limits_before_superlatives(question: Question) -> None:
+    """The "least" of "at least" ranks nothing."""
+    for limit in (mark for mark in question.all("compare") if mark.end - mark.start > 1):
+        question.marks[limit.end - 1].pop("most", None)
 
 
 def limits_before_prepositions(question: Question) -> None:
@@ -39,6 +57,14 @@ def headers_before_numbers(question: Question) -> None:
                 here["quantity"] = [mark for mark in here.get("quantity", ()) if mark.end > header.end]
 
 
+def headers_before_general_nouns(question: Question) -> None:
+    """Any row may be called a response, but not where a header has that word."""
+    for column in question.all("column"):
+        nouns = question.marks[column.start].get("noun", [])
+        general = [each for each in nouns if each.end == column.end and each.value.kinds == ("thing",)]
+        nouns[:] = [each for each in nouns if each not in general or each.value.classes or each.value.entries]
+
+
 def open_ranges(question: Question) -> None:
     """From 2010 on."""
     for last in (mark for mark in question.ending(len(question.tokens)) if mark.tag == "prep"):
@@ -54,6 +80,22 @@ def days_of_the_week(question: Question) -> None:
             mark.end == day.end for tag in ("name", "column") for mark in question.marks[day.start].get(tag, ())
         ):
             question.add(Mark("quantity", day.start, day.end, Quantity(weekdays=day.value)))
+
+
+def ages_from_birth(question: Question, lexicon: Lexicon) -> None:
+    """Where no column holds ages, "age" is how old one is by the date of birth."""
+    for at, token in enumerate(question.tokens):
+        following = (question.marks[prep.end] for prep in question.marks[at + 1].get("prep", ()) if prep.value != "of")
+        then = any(names_a_date(marks, lexicon) for marks in following) or "wh" in question.marks[at + 1]  # age at hire
+        if token.word in question.language.sets["age_nouns"] and not (then or "column" in question.marks[at]):
+            for entry in lexicon.columns.ageing(lexicon.lookup(tuple(question.language.lists["aged"]), "less")):
+                question.add_known(Mark("column", at, at + 1, Sense((entry,))))
+
+
+def names_a_date(marks: dict[str, list[Mark]], lexicon: Lexicon) -> bool:
+    entries = (entry for tag in ("column", "verb") for mark in marks.get(tag, ()) for entry in mark.value.entries)
+    dated = any(lexicon.view.relations[entry.path[0][0]].kind is Kind.DATE for entry in entries)
+    return dated or any(mark.value.date for mark in marks.get("quantity", ()))
 
 
 def keep_from_being_passed_over(value: Mark, question: Question, lexicon: Lexicon) -> None:
@@ -82,3 +124,14 @@ def keep_from_naming_all_rows(value: Mark, question: Question, lexicon: Lexicon)
         if noun.end >= value.end and rivals.intersection(noun.value.classes):
             classes = tuple(table for table in noun.value.classes if table not in rivals)
             nouns[at] = replace(noun, value=replace(noun.value, classes=classes, kinds=()))
+
+
+RULES = (
+    within_an_amount,
+    limits_before_prepositions,
+    limits_before_superlatives,
+    headers_before_numbers,
+    headers_before_general_nouns,
+    open_ranges,
+    days_of_the_week,
+)

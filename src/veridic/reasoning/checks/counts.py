@@ -69,10 +69,28 @@ def goods_are_not_rows(case: Case) -> Objection | None:
     return None
 
 
+def units_are_not_rows(case: Case) -> Objection | None:
+    """Where each line has a quantity, an order's items are not its lines."""
+    meanings = case.sorts.lexicon.meanings
+    for use in (use for part in case.parts if part.bounds for use in part.uses if use.describes):
+        if any(meanings[entry.path[0][0]].has("quantity") for entry in use.noun.value.entries):
+            return Objection(Reason.AMBIGUOUS_READING, "A row may be for several of those.")
+    return None
+
+
 def different_is_said_of_what_is_counted(case: Case) -> Objection | None:
     """Anywhere else it compares: "different from the one that was booked"."""
     for _, branch in case.branches():
         far, word = branch.part.phrase, branch.part.phrase.word("distinct")
         if word and branch.link.far != GROUP and not (far.extreme or far.tests or far.plural):
             return Objection(Reason.UNEXPLAINED_WORDS, f"I can't account for '{case.words(word)}' here.")
+    return None
+
+
+def times_are_not_units(case: Case) -> Objection | None:
+    """To be ordered ten times is not to have ten units ordered."""
+    meanings = case.sorts.lexicon.meanings
+    for step in (step for _, branch in case.branches() for step in branch.steps if case.question.all("times")):
+        if step.cites and meanings[step.path[0][0]].has("quantity") and all(m.tag == "verb" for m, _ in step.cites):
+            return Objection(Reason.AMBIGUOUS_READING, "That counts units, and the question counts times.")
     return None

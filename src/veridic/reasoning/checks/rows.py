@@ -2,6 +2,7 @@
 
 from veridic.facts.values import Kind, terms
 from veridic.language.entries import reverse
+from veridic.language.marks import Mark
 from veridic.language.names import compare
 from veridic.language.vocabulary import Rank
 from veridic.reasoning.checks.cases import Case, Objection
@@ -19,6 +20,7 @@ def like_is_compared_with_like(case: Case) -> Objection | None:
         apart = (
             len(columns) == 2 and all(map(case.sorts.is_text_column, columns[0])) and columns[0].isdisjoint(columns[1])
         )
+        classes |= set(map(case.sorts.classes.table_of, branch.part.roles)) - {""}
         if apart or len(sorts) > 1 or (part.things and sorts == {""} and classes):
             return Objection(Reason.TYPE_MISMATCH, "Those two are not things of one sort.")
     return None
@@ -60,6 +62,42 @@ def passed_verbs_are_neutral(case: Case) -> Objection | None:
     return None
 
 
+def a_claim_is_not_passed_over(case: Case) -> Objection | None:
+    """Whether Ada is "still employed" is not whether she has a row, nor are all tickets "assigned"."""
+    root, marks = case.reading.root, case.question.marks
+    only_named = case.reading.whether and root.things and not root.branches and "be" in marks[0]
+    for word in (word for word in root.phrase.words if word.tag in ("neutral", "recorded") and word.end):
+        if (
+            (only_named and "recorded" not in marks[word.start])
+            or is_a_state(case, word)
+            or holds_of_only_some(case, word)
+        ):
+            return Objection(Reason.UNEXPLAINED_WORDS, f"I can't account for '{case.words(word)}' here.")
+    return None
+
+
+def is_a_state(case: Case, word: Mark) -> bool:
+    """What is so of every such person while they have a row, and is asked of one by name."""
+    question, classes = case.question, case.sorts.classes
+    tables = {case.sorts.view.table_of(term) for part in case.parts for term in part.things} - {""}
+    verbs = {verb for table in tables if classes.is_of_kind(table, "person") for verb in classes.verbs(table)}
+    asked = case.reading.whether and "be" in question.marks[0] and word.end == len(question.tokens)
+    return asked and not verbs.isdisjoint(question.language.bases(question.tokens[word.start].word, "past"))
+
+
+def holds_of_only_some(case: Case, word: Mark) -> bool:
+    """It ends the question after "are", and words a link that some rows lack and that the reading does not use."""
+    question, relations = case.question, case.sorts.view.relations
+    verbs = (mark for mark in question.marks[word.start].get("verb", ()) if mark.end == len(question.tokens))
+    worded = {entry.path[0][0] for verb in verbs for entry in verb.value.entries if entry.form.frame == "verb"}
+    used = {name for _, branch in case.branches() for name, _ in branch.path}
+    bases = question.language.bases(question.tokens[word.start].word, "past")
+    links = (relations[name] for name in worded if relations[name].owner and relations[name].kind.is_term)
+    some = (link for link in links if case.sorts.classes.verbs(link.owner).isdisjoint(bases))
+    predicate = any(mark.tag == "be" for mark in question.ending(word.start))
+    return predicate and used.isdisjoint(worded) and any(not part.whole for link in some for part in link.parts)
+
+
 def a_column_comes_before_an_id(case: Case) -> Objection | None:
     """In a table of readings that have only ids, "the reading" is the one in the column of that name."""
     root, view = case.reading.root, case.sorts.view
@@ -67,7 +105,10 @@ def a_column_comes_before_an_id(case: Case) -> Objection | None:
         return None
     for use in (use for use in root.uses if use.class_ in view.tables and not view.tables[use.class_].named_by):
         own = (view.relations[entry.path[0][0]] for entry in use.noun.value.entries if entry.rank is Rank.LABEL)
-        if any(column.owner == use.class_ and column.kind is Kind.NUMBER for column in own):
+        amounts = (
+            column for column in own if column.kind is Kind.NUMBER and column.name != view.tables[use.class_].key
+        )
+        if any(column.owner == use.class_ for column in amounts):
             return Objection(Reason.AMBIGUOUS_READING, f"'{case.words(use.noun)}' may be the rows, or their column.")
     return None
 
@@ -143,35 +184,23 @@ def a_place_has_not_its_rows_amounts(case: Case) -> Objection | None:
     return None
 
 
-def a_verb_says_which_date(case: Case) -> Objection | None:
-    """The year in which an album was released is not any year in which one of its tracks was sold."""
-    root = case.reading.root
-    dated = root.roles and case.sorts.value_kind(root.roles[0]) is Kind.DATE
-    for cell in (each for each in root.branches if dated and each.steps):
-        rows, loose = cell.part, all(entry.rank is Rank.LOOSE for _, entry in cell.steps[0].cites)
-        unsaid = not any(noun.end for noun in rows.phrase.nouns)
-        elsewhere = unsaid and any(
-            case.sorts.view.table_of(term) for each in rows.inner for part in each.walk() for term in part.things
-        )
-        for verb in (word for part in case.parts for word in part.phrase.words if word.tag == "neutral"):
-            marks = case.question.marks[verb.start]
-            if loose and elsewhere and "neutral" in marks and marks.keys().isdisjoint(("deed", "have")):
-                return Objection(Reason.UNKNOWN_RELATION, f"The facts give no date for '{case.words(verb)}'.")
+def a_group_is_not_its_best_row(case: Case) -> Objection | None:
+    """Whether a region has the highest revenue is not whether its rows include the highest."""
+    root, meanings = case.reading.root, case.sorts.lexicon.meanings
+    unsaid = case.reading.whether and not root.things and not any(noun.end for noun in root.phrase.nouns)
+    for _, branch in case.branches() if unsaid and any(each.link.claimed for each in root.branches) else ():
+        if branch.part.phrase.extreme and len(branch.path) == 1 and meanings[branch.path[0][0]].has("adds"):
+            return Objection(
+                Reason.AMBIGUOUS_READING, "That could be about one row, or a total. Ask which has the most."
+            )
     return None
 
 
-def how_long_is_said_of_its_verb(case: Case) -> Objection | None:
-    """A film runs as long as it is. No one works as long as their commute is."""
-    root, sets = case.reading.root, case.question.language.sets
-    bare = root.phrase.word("how") and all(
-        mark.tag == "adjective" for b in root.branches for s in b.steps for mark, _ in s.cites
-    )
-    for verb in (word for part in case.parts for word in part.phrase.words if bare and word.tag == "neutral"):
-        stems = case.sorts.lexicon.columns.words.stems(case.question.tokens[verb.start].word)
-        if (
-            "neutral" in case.question.marks[verb.start]
-            and case.question.all("do")
-            and not stems & sets["measuring_verbs"]
-        ):
-            return Objection(Reason.UNKNOWN_RELATION, f"The facts do not measure '{case.words(verb)}'.")
+def which_goes_with_its_noun(case: Case) -> Objection | None:
+    """ "Which customers did not order" does not ask what it is that customers did not order."""
+    root = case.reading.root
+    word = root.phrase.word("wh") if case.sorts.view.tables and not root.phrase.nouns else None
+    for branch in root.branches if word and word.value == "thing" else ():
+        if word and branch.link.word and any(noun.start == word.end for noun in branch.part.phrase.nouns):
+            return Objection(Reason.UNEXPLAINED_WORDS, f"I can't account for '{case.words(word)}' here.")
     return None

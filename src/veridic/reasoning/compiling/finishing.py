@@ -2,7 +2,8 @@
 
 from veridic.facts.values import Kind
 from veridic.language.meanings import holds_days
-from veridic.reasoning.compiling import amounts, rankings, totals
+from veridic.language.vocabulary import Rank
+from veridic.reasoning.compiling import amounts, conditions, rankings, totals
 from veridic.reasoning.compiling.state import Compilation, unfit
 from veridic.reasoning.readings import Part
 from veridic.vm.refusals import Reason, Refused
@@ -13,6 +14,8 @@ ONE = Node("number", word="1")
 
 def finished(c: Compilation, root: Part, node: Node, several: bool) -> Node:
     kind = c.kind(root)
+    if amounts.is_age(c, root):
+        return ages(c, root, node)
     if root.phrase.extreme:
         node = extreme(c, root, node)
     if c.take(root, "how") and root.branches and amounts.gives_age(c, root, root.branches[0]):
@@ -21,8 +24,10 @@ def finished(c: Compilation, root: Part, node: Node, several: bool) -> Node:
         raise unfit("The question asks for an amount, and those facts are not numbers.")
     c.take(root, "how_much")
     c.take(root, "adjective")
-    node = in_time(c, root, node)
-    counted = c.take(root, "how_many")
+    node, counted = in_time(c, root, node), c.take(root, "how_many")
+    if counted and node.op == "month":  # else the months of different years would be thrown together
+        years = node.args[0].then("year").then("count")
+        c.presumed.append((years.then("where", IT.then("<=", ONE)), Reason.AMBIGUOUS_READING))
     if counted and is_sum_of_money(c, root):
         raise unfit("Those are sums of money. Ask how much, or for their total.")
     if kind is Kind.TEXT and (counted or root.phrase.word("aggregate")) and not root.phrase.word("distinct"):
@@ -40,11 +45,26 @@ def finished(c: Compilation, root: Part, node: Node, several: bool) -> Node:
     return amounts.in_unit(c, node, root, unit.value) if unit else node
 
 
+def ages(c: Compilation, root: Part, born: Node) -> Node:
+    """Each one's age, or their average, or the highest."""
+    years, word = amounts.age(c, born), root.phrase.word("aggregate")
+    if root.phrase.extreme and not root.phrase.word("superlative"):
+        raise unfit("Ask for the highest age, or the lowest.")
+    if word and word.value in ("average", "median"):
+        c.spend(word)
+        return years.then(word.value)
+    return years.then("max" if root.phrase.extreme == "high" else "min") if c.take(root, "superlative") else years
+
+
 def is_sum_of_money(c: Compilation, part: Part) -> bool:
     """How many fines there are is not what `fine_amount` adds up to."""
     name = c.roles(part)[0][0] if c.kind(part) is Kind.NUMBER else ""
     plain = name and not part.phrase.word("unit", "distinct") and c.lexicon.meanings[name].has("money")
-    return bool(plain) and c.lexicon.columns.header(name)[-1:] == ("amount",)
+    entries = [entry for branch in part.branches for step in branch.steps[:1] for _, entry in step.cites]
+    entries += [use.role for use in part.uses if use.role]
+    loose = bool(entries) and all(each.rank is Rank.LOOSE and each.form.frame in ("noun", "header") for each in entries)
+    counts = plain and any(not concept.flags >= {"money"} for concept, _, _ in c.lexicon.meanings[name].concepts)
+    return bool(plain) and (c.lexicon.columns.header(name)[-1:] == ("amount",) or (loose and not counts))
 
 
 def presume_it_adds_up(c: Compilation, part: Part, cells: Node) -> None:
@@ -86,10 +106,19 @@ def extreme(c: Compilation, root: Part, node: Node) -> Node:
         raise unfit("A superlative needs something to measure by.")
     if root.phrase.word("most") and amounts.is_time(c, root) and all(n.tag != "adjective" for n in root.phrase.nouns):
         raise unfit("The most of something is a count, and not a date.")
-    if root.phrase.word("quantity", "nth"):
+    if place := c.take(root, "nth"):
+        return nth_value(node, int(place.value), highest)
+    if root.phrase.word("quantity"):
         return rankings.best(c, root, node, highest, IT)
     c.take(root, "top", "bottom")
     return node.then("max" if highest else "min")
+
+
+def nth_value(values: Node, place: int, highest: bool) -> Node:
+    """The second highest is the next below the highest, however many have that."""
+    if place > 1:
+        values = values.then("where", IT.then("<" if highest else ">", nth_value(values, place - 1, highest)))
+    return values.then("max" if highest else "min")
 
 
 def in_time(c: Compilation, part: Part, node: Node, members: Node | None = None) -> Node:
@@ -104,6 +133,14 @@ def in_time(c: Compilation, part: Part, node: Node, members: Node | None = None)
         years = members.then("each", node.then("year")).then("count")
         c.presumed.append((years.then("where", IT.then("=", ONE)), Reason.AMBIGUOUS_READING))
     return node.then(op) if op else node
+
+
+def beside(c: Compilation, rows: Part, members: Node) -> list[Node]:
+    """The further figures that are asked of the same rows."""
+    shown = [branch for branch in rows.branches if branch.part.phrase.word("shown")]
+    if any(len(branch.path) != 1 for branch in shown):
+        raise unfit("Those figures are of different rows. Ask for one at a time.")
+    return [totals.summed(c, each.part, conditions.reached(c, members, each), several=True) for each in shown]
 
 
 def to_precision_of(c: Compilation, part: Part, node: Node) -> Node:

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from veridic.facts.values import Kind
 from veridic.reasoning.compiling import amounts, conditions, finishing, rankings, sets, shares, totals
+from veridic.reasoning.compiling.keys import Months, every_key
 from veridic.reasoning.compiling.state import Compilation, chain, everything_in, unfit
 from veridic.reasoning.phrases import GROUP
 from veridic.reasoning.readings import Part
@@ -17,7 +18,7 @@ def holder_of_groups(root: Part) -> Part | None:
 
 class Groups:
     def __init__(self, c: Compilation, root: Part, holder: Part) -> None:
-        self.c, self.root = c, root
+        self.c, self.root, self.holder = c, root, holder
         self.key = next(branch for branch in holder.branches if branch.link.far == GROUP)
         self.things, self.values, between = self.members(holder)
         if holder is not root and c.sets.get(holder) != self.things:
@@ -40,6 +41,8 @@ class Groups:
         if branches:
             things, step = sets.owners(c, branches)
             return things, c.along(MEMBERS, (step,), backwards=True), 1
+        if not c.roles(root):
+            raise unfit("That cannot be grouped in that way.")
         relation = c.roles(root)[0][0]
         table = c.view.relations[relation].owner
         return Node("all", word=table) if table else everything_in((relation, False)), MEMBERS.hop(relation), 1
@@ -71,10 +74,18 @@ class Groups:
     def figure(self) -> Node:
         """What each group comes to, where a superlative is about the groups and not about their members."""
         root = replace(self.root, phrase=replace(self.root.phrase, extreme=""))
+        if root.phrase.word("proportion") and not any(branch.link.claimed for branch in self.holder.branches):
+            op = "count" if self.c.kind(root).is_term else "sum"
+            self.c.spend(*(word for word in root.phrase.words if word.tag == "aggregate" and word.value == "sum"))
+            return shares.share(
+                self.c, self.root, self.values.then(op), self.values.with_node(MEMBERS, self.things).then(op)
+            )
         if root.phrase.word("proportion"):
             part = shares.those_claimed(self.c, root, MEMBERS)
             return shares.share(self.c, self.root, part.then("count"), MEMBERS.then("count"))
         highest = self.is_highest()
+        if amounts.is_age(self.c, root):
+            raise unfit("The facts give dates of birth, and groups cannot be ranked by their ages.")
         if self.c.kind(root) is Kind.DATE and root.phrase.plural and root.phrase.word("most", "comparative"):
             return self.values.then("count")  # the most days
         if any(word.value == "best" for word in root.phrase.words) or self.c.kind(root) is Kind.DATE:
@@ -90,29 +101,41 @@ class Groups:
             return self.root.phrase.extreme == "high"
         return rankings.direction(self.c, self.root) != any(map(amounts.runs_backwards, sets.narrowing(self.root)))
 
-    def has_empty_groups(self) -> bool:
-        """A customer with no orders is in no group of orders, and yet has the fewest."""
-        return (
-            self.c.kind(self.root).is_term
-            and any(use.class_ for use in self.key.part.uses)
-            and not (self.key.part.options or self.root.phrase.word("proportion"))
-        )
+    def with_empty_groups(self, value: Node) -> tuple[Node, Node]:
+        """The groups, and their value. A customer with no orders is in no group of orders, and has the fewest."""
+        c, key = self.c, self.key.part
+        counted = c.kind(self.root).is_term and not (key.options or self.root.phrase.word("proportion"))
+        if not (counted and self.steps and c.kind(key).is_term):
+            return self.groups(), value
+        members = c.along(IT, self.steps, backwards=True)
+        members = members if self.things.op == "all" else members.then("intersect", self.things)
+        keys = every_key(c, self.holder, replace(self.key, steps=self.steps), self.root)
+        return (keys, value.with_node(MEMBERS, members)) if keys else (self.groups(), value)
 
-    def each_of_class(self, value: Node) -> tuple[Node, Node]:
-        members = self.c.along(IT, self.steps, backwards=True).then("intersect", self.things)
-        return sets.denote(self.c, self.key.part), value.with_node(MEMBERS, members)
+    def against_groups(self, value: Node) -> Node:
+        """A total that is "above average" is above the average of the totals."""
+        total = self.values.then("sum")
+        for node in value.walk() if total in value.walk() else ():
+            if node.op in ("average", "median") and node.args[0].op == "objects":
+                return value.with_node(node, self.groups().then("each", total).then(node.op))
+        return value
 
     def answer(self) -> Node:
         c, root, key = self.c, self.root, self.key.part
         if not key.phrase.word("which", "wh", "how_many"):
             return self.table()
         if root.bounds:
-            value = conditions.within_bounds(c, self.values, root, None)
+            value = self.against_groups(conditions.within_bounds(c, self.values, root, None))
         elif root.phrase.extreme:
             value = self.figure()
         else:
             raise unfit("The question does not say what to work out for each.")
-        groups, value = self.each_of_class(value) if self.has_empty_groups() else (self.groups(), value)
+        plain = not (root.bounds or key.phrase.word("quantity"))
+        if plain and (months := Months.of(c, key, self.steps, self.things)):
+            best = rankings.best(c, key, self.things.then("by", months.key), self.is_highest(), value)
+            return months.rows(self.things.then("where", months.key.then("=", best)))
+        few = any(bound.test.op != ">" for bound in root.bounds) if root.bounds else not self.is_highest()
+        groups, value = self.with_empty_groups(value) if few else (self.groups(), value)
         if not root.bounds and c.kind(root) is Kind.TEXT:
             several = groups.then("where", value.then(">", finishing.ONE))
             c.presumed.append((several, Reason.NO_SUCH_FACT))  # else the cells hold amounts, or lists
@@ -123,6 +146,8 @@ class Groups:
             for word in key.phrase.words
             if word.tag in ("how_many", "aggregate") and word.value in ("", "count", "sum")
         ]
+        if any(word.value == "sum" for word in counts) and c.kind(key) is Kind.NUMBER and not c.is_code(key):
+            raise unfit("The question does not say what to rank them by.")
         c.spend(*counts)
         return found.then("count") if counts else found
 
@@ -134,20 +159,51 @@ class Groups:
             raise Refused(Reason.AMBIGUOUS_READING, "Say what to work out for each: a total, an average, or how many.")
         words = [word for word in root.phrase.words if word.tag == "aggregate" and word.value in ("average", "median")]
         summed = any(word.tag == "aggregate" and word.value == "sum" for word in root.phrase.words)
-        if words and c.kind(root).is_term and not (root.phrase.plural or len(root.phrase.words) > len(words)):
+        counted = any(word.tag in ("aggregate", "how_many") and word not in words for word in root.phrase.words)
+        if words and c.kind(root).is_term and not (root.phrase.plural or counted):
             raise unfit("Only numbers have an average.")
         if words and (c.kind(root).is_term or c.is_code(root) or summed):  # "the average number of orders per customer"
+            if summed and c.kind(root).is_term:
+                raise unfit("Only numbers have a sum.")
             c.spend(*(word for word in root.phrase.words if word.tag in ("aggregate", "how_many", "how_much")))
-            return self.groups().then("each", self.values.then("sum" if summed else "count")).then(words[0].value)
+            groups, figure = self.with_empty_groups(self.values.then("sum" if summed else "count"))
+            return groups.then("each", figure).then(words[0].value)
         if words and self.is_per_thing():
             raise Refused(
                 Reason.AMBIGUOUS_READING, "Say 'for each' for a table of averages, or 'average total' for one figure."
             )
+        if root.phrase.extreme and any(
+            each.part.phrase.bare and each.part.uses for each in sets.narrowing(self.holder)
+        ):
+            raise unfit("Within each group its rows can be ranked, and not groups of them.")
+        if self.wants_rows():
+            finishing.check_named(c, self.holder, counted=False)
+            finishing.check_named(c, self.key.part, counted=False)
+            best = rankings.best(c, root, MEMBERS, self.is_highest(), self.values.with_node(MEMBERS, IT))
+            return self.groups().then("rows", IT, best)
         if root.phrase.word("quantity", "nth"):
             raise unfit("Each group can have one figure, and not several.")
         finishing.check_named(c, self.key.part, counted=False)
         value = finishing.finished(c, root, self.values, several=True)
-        return self.groups().then("rows", IT, value.then("sum") if value == self.values else value)
+        figures = [value.then("sum") if value == self.values else value, *finishing.beside(c, self.holder, MEMBERS)]
+        return self.rows(*figures)
+
+    def rows(self, *figures: Node) -> Node:
+        """Each group's key and figures."""
+        if months := Months.of(self.c, self.key.part, self.steps, self.things):
+            return months.rows(self.things, *figures)
+        return self.groups().then("rows", IT, *figures)
+
+    def wants_rows(self) -> bool:
+        """The oldest clerk in each office is someone, and the highest salary there an amount."""
+        root, rows = self.root.phrase, self.holder.phrase
+        worked = self.c.question.all("aggregate") or root.word("aggregate", "how", "how_many", "how_much", "wh")
+        if self.holder is self.root or worked or not root.extreme:
+            return False
+        named = any(noun.tag == "column" and noun.value.form != "past" for noun in root.nouns)
+        ends = {noun.end for noun in root.nouns}
+        before_rows = any(noun.start in ends and not named for noun in rows.nouns if noun.end)
+        return bool(rows.word("which", "wh") or before_rows or (root.word("in_time") and not named))
 
     def is_per_thing(self) -> bool:
         """ "The average sales per store" may be one figure for all stores, or one for each."""
@@ -175,6 +231,8 @@ def most_common(c: Compilation, root: Part) -> Node:
     if sets.narrowing(root):
         things, step = sets.owners(c, sets.narrowing(root))
         key = c.along(IT, (step,), backwards=True)
+        if c.view.relations[step.start[0]].target and not c.fans_out(step.path):
+            raise unfit("Each has only one of those, so there is nothing to count.")
     elif c.roles(root) and c.roles(root)[0][1]:
         things, key = everything_in((c.roles(root)[0][0], False)), IT.hop(c.roles(root)[0][0])
     else:

@@ -12,7 +12,7 @@ from veridic.language.vocabulary import Rank
 from veridic.reasoning import cells
 from veridic.reasoning.bridges import Bridges, is_spelt
 from veridic.reasoning.grammar.chart import PAUSES
-from veridic.reasoning.mentions.pieces import CLASS, COLUMN, GROUPING, LIMIT, VALUE, Piece
+from veridic.reasoning.mentions.pieces import CLASS, COLUMN, DESCRIBING, GROUPING, LIMIT, VALUE, Piece
 
 
 class Meanings:
@@ -23,8 +23,11 @@ class Meanings:
 
     @cached_property
     def age(self) -> Mark | None:
-        """The column of ages, if there is just one."""
+        """The column of ages, if there is just one. Failing that, the date of birth."""
         ages = [path[0][0] for path in self.lexicon.paths_for("age") if path[0][0] in self.lexicon.columns]
+        born = self.lexicon.columns.ageing(self.lexicon.lookup(tuple(self.lexicon.language.lists["aged"]), "less"))
+        if born and not ages:
+            return Mark("column", 0, 0, Sense(tuple(born)))
         return self.unsaid(ages[0]) if len(ages) == 1 else None
 
     @property
@@ -41,6 +44,17 @@ class Meanings:
             if len(names) == 1:
                 return self.unsaid(names.pop())
         return None
+
+    def quantity_of(self, goods: Piece) -> Mark | None:
+        """The one column that says how many of a named product each row is for."""
+        relations, tables = self.view.relations, self.classes(goods)
+        products = {table for table in tables if self.lexicon.classes.is_of_kind(table, "product")}
+        holders = [relations[name] for name in self.holders(goods)]
+        owners = {each.owner for each in relations.values() if each.target in products}
+        owners |= {each.owner for each in holders if not tables and self.sorts.usually((each.name, True), "product")}
+        counting = (name for name in self.lexicon.columns if self.lexicon.meanings[name].has("quantity"))
+        found = [name for name in counting if relations[name].owner in owners]
+        return self.unsaid(found[0]) if goods.kind == VALUE and len(found) == 1 else None
 
     def unsaid(self, column: str) -> Mark:
         return Mark("column", 0, 0, Sense((self.lexicon.columns[column],)))
@@ -115,6 +129,8 @@ class Meanings:
     def is_free(self, piece: Piece) -> bool:
         """A noun that a word such as "average" can belong to."""
         grouping = piece.word(*GROUPING)
+        if any(mark.value == DESCRIBING for mark in piece.words("recorded")):
+            return False
         return piece.kind in (CLASS, COLUMN) and not piece.is_fixed and (bool(grouping) or not self.is_flag(piece))
 
     def is_by(self, piece: Piece) -> bool:
@@ -142,7 +158,7 @@ class Meanings:
         return self.is_code(piece) or any(self.sorts.usually((name, True), "time") for name in self.columns(piece))
 
     def adds(self, piece: Piece) -> bool:
-        columns = self.columns(piece)
+        columns = [name for name in self.columns(piece) if self.view.relations[name].kind is Kind.NUMBER]
         return bool(columns) and all(self.lexicon.meanings[name].has("adds") for name in columns)
 
     def is_extensive(self, piece: Piece) -> bool:
@@ -212,6 +228,16 @@ class Meanings:
     def is_adjective(self, piece: Piece) -> bool:
         return piece.kind == COLUMN and all(mark.tag == "adjective" for mark in piece.phrase.nouns)
 
+    def names_doers(self, piece: Piece) -> bool:
+        """Performers are those who have a `performance`."""
+        language, word = self.lexicon.language, self.question.tokens[piece.end - 1].word
+        forms = {word, *language.bases(word, "plural")}
+        derived = all(entry.form.frame == "header" for mark in piece.phrase.nouns for entry in mark.value.entries)
+        headers = {each for name in self.columns(piece) for each in self.lexicon.columns.header(name)}
+        verbs = [base for form in forms for base in language.bases(form, "doer")]
+        worded = {entry.path[0][0] for verb in verbs for entry in self.lexicon.lookup((verb,), "verb")}
+        return bool(verbs) and forms.isdisjoint(headers) and (derived or bool(worded & self.columns(piece)))
+
     def is_numeral(self, mark: Mark) -> bool:
         """The 2020 of `sales_2020`."""
         return mark.end - mark.start == 1 and self.question.tokens[mark.start].word.isdigit()
@@ -258,6 +284,8 @@ class Meanings:
             return any(map(self.lexicon.columns.is_placing, self.columns(noun)))
         quantities = self.quantities(value)
         counted = value.phrase.tests and value.end == noun.start and noun.phrase.plural
+        if self.is_period_of(value, noun):
+            return False
         if not self.columns(noun):  # "the year 2020", where only dates are held
             return all(each.date or each.recurs for each in quantities)
         return any(
@@ -265,6 +293,15 @@ class Meanings:
             or (counted and self.view.relations[name].kind.is_term)
             for name in self.columns(noun)
             if quantities or not self.view.relations[name].kind.is_term
+        )
+
+    def is_period_of(self, years: Piece, amount: Piece) -> bool:
+        """2023 revenue; revenue between 2022 and 2023."""
+        ends, columns = self.quantities(years), self.lexicon.columns
+        dated = any(columns.dates(self.view.relations[name]) for name in self.columns(amount))
+        placed = len(ends) == 2 or (years.phrase.name and years.end == amount.start)
+        return bool(placed and dated and self.adds(amount)) and all(
+            each.date and (each.whole or 1) % 100 for each in ends
         )
 
     def could_hold(self, name: str, quantity: Quantity, value: Piece) -> bool:

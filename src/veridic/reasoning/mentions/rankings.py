@@ -2,6 +2,7 @@
 
 from itertools import pairwise, starmap
 
+from veridic.facts.values import Kind
 from veridic.language.marks import Mark
 from veridic.reasoning.mentions.casts import Cast, Stage, as_key
 from veridic.reasoning.mentions.checking import claim
@@ -49,6 +50,9 @@ def ranking(stage: Stage) -> Cast:
         raise Unreadable
     if measure.word("most_common"):
         return commonest(stage, measure)
+    if is_sized_by_members(stage, measure):
+        sized = (Mark("most_common", mark.start, mark.end, mark.value) for mark in measure.words("superlative"))
+        return commonest(stage, stage.change(measure, measure.without("superlative").led(*sized)))
     choice = stage.choice()
     if choice and not (
         measure.word("comparative", "sooner") or stage.whether or m.pause(choice.start - len(choice.lead))
@@ -57,12 +61,25 @@ def ranking(stage: Stage) -> Cast:
     focus = stage.focus(measure)
     if measure.kind == CLASS and measure.word("in_time", "in_order", "sooner"):
         measure, focus = in_time(stage, measure, focus)
+        if measure.kind == COLUMN and any(mark.value == "time" for mark in measure.words("wh")):
+            return Cast(stage.worked(measure))
     elif is_value_wanted(stage, measure, focus) and not choice and not stage.whether:
         return Cast(stage.worked(stage.take(measure)))
     stage.take(measure)
     if stage.whether and not choice:
         return claim(stage, measure)
     return best(stage, measure, stage.take(focus), choice)
+
+
+def is_sized_by_members(stage: Stage, group: Piece) -> bool:
+    """Where departments are only a column of the staff, the largest is the one with the most."""
+    m, word = stage.m, group.word("superlative")
+    sized = word and word.end and m.question.tokens[word.start].word in m.lexicon.language.sets["size_superlatives"]
+    bodies = m.kind(group) is Kind.TEXT and all(
+        m.sorts.usually((name, True), "organization") for name in m.columns(group)
+    )
+    staffed = all(m.lexicon.classes.is_of_kind(table, "employee") for table in m.owners(group))
+    return bool(sized) and bodies and staffed and stage.free() == [group]
 
 
 def best(stage: Stage, measure: Piece, focus: Piece | None, choice: Piece | None) -> Cast:
@@ -106,7 +123,7 @@ def is_value_wanted(stage: Stage, measure: Piece, focus: Piece | None) -> bool:
     m = stage.m
     if any(mark.value == "time" for mark in measure.words("wh")) or (measure.word("how") and m.is_ordered(measure)):
         return True
-    if not m.is_ordered(measure) or not (measure.word(*AMOUNTS) or m.is_noun(measure)):
+    if not m.is_ordered(measure) or not (measure.word(*AMOUNTS) or m.is_noun(measure)) or m.names_doers(measure):
         return False
     if focus is None or m.is_verb(focus):
         verb = measure.word("have", "neutral") and measure.word("which", "wh")  # "what has the highest price"
@@ -120,7 +137,8 @@ def is_value_wanted(stage: Stage, measure: Piece, focus: Piece | None) -> bool:
 def in_time(stage: Stage, rows: Piece, focus: Piece | None) -> tuple[Piece, Piece | None]:
     """The latest order; who was hired first."""
     m, bare = stage.m, stage.change(rows, rows.without(*DEGREES))
-    dated = next((piece for piece in stage.free() if m.is_verb(piece) and m.is_ordered(piece)), None)
+    timing = (piece for piece in stage.free() if m.is_verb(piece) or any(k.value == "time" for k in piece.words("wh")))
+    dated = next(filter(m.is_ordered, timing), None)
     measure = stage.take(dated) or Piece(LIMIT, rows.start, rows.start, Phrase(rows.start))
     if bare.is_unnamed and (focus or stage.choice()):
         stage.dismiss(bare)
