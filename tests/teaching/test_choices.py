@@ -81,3 +81,29 @@ def test_only_an_answer_to_a_question_is_confirmed(store):
 
 def test_a_skipped_hop_is_suggested_and_not_assumed(store):
     assert choose(store, "Who is the founder of Ada Park?", "employer.founded_by").answers == ["Mina Okafor"]
+
+
+def test_a_denial_overrules_an_episode(store):
+    store.confirm(store.ask("Who is Ada Park's boss?"))
+    assert [each.after for each in store.teach("boss does not mean manager").changed] == [[]]
+    assert "Entry 2 says" in store.ask("Who is Ada Park's boss?").text
+    assert store.teach("boss means manager").terms[0].overruled_by == [2]
+
+
+def test_an_episode_goes_with_the_wording_that_it_rests_on(store, ask):
+    store.confirm(choose(store, "Who kickstarted Acme?", "founded_by"))
+    store.retire_terms(1)
+    assert ask("Who kickstarted Acme?") == "unexplained_words"
+    assert store.terms()[0].status == "stale"
+
+
+def test_a_suggestion_owns_up_to_a_word_that_could_select_and_does_not_teach_it(store, ask):
+    reply = store.ask("How many refurbished products are there?")
+    assert all("'refurbished'" in each.reading for each in reply.suggestions)
+    store.confirm(store.choose(reply, 1))
+    assert isinstance(ask("How many refurbished orders are there?"), str)
+
+
+def test_a_guessed_hop_teaches_its_wording(store, ask):
+    store.confirm(choose(store, "Who bankrolled Acme Labs?", "founded_by"))
+    assert ask("Who bankrolled Acme?") == ["Mina Okafor"]

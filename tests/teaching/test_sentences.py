@@ -93,3 +93,34 @@ def test_a_bad_sentence_stores_nothing_and_gives_an_example_that_works(store, se
         store.teach(sentence)
     assert store.log(None) == before
     assert store.teach(str(raised.value).split('"')[-2]).receipt
+
+
+@pytest.mark.parametrize(
+    ("sentence", "question", "answers"),
+    [
+        ("kickstarted means founded by", "Who kickstarted Acme?", ["Mina Okafor"]),
+        ("gaffer means reports to", "Who is Ada Park's gaffer?", ["Mina Okafor"]),
+        ("hails from means born in", "Who hails from Bergen?", ["Ada Park"]),
+        ("toils at means employer", "Who toils at Acme Labs?", ["Zoë Brandt"]),
+        ("brass and readies mean salary", "What is Ada Park's brass?", ["82000"]),
+        ("Treat lolly as salary", "What is Ada Park's lolly?", ["82000"]),
+        ("the product Oak Stool is also called Stooly", "What is the price of Stooly?", ["120"]),
+    ],
+)
+def test_other_ways_to_give_a_wording(store, ask, sentence, question, answers):
+    store.teach(sentence)
+    assert ask(question) == answers
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        None,
+        "fo\x1b[31mo means salary",
+        "salary does not mean salary",
+        "the product that costs over 100 is also called Rex",
+    ],
+)
+def test_an_odd_sentence_is_refused(store, sentence):
+    with pytest.raises(BadInput):
+        store.teach(sentence)

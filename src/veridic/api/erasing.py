@@ -29,6 +29,8 @@ class Erased(Struct, frozen=True):
     """The first of the texts that have its name in them, but belong to other things, and stay."""
     done: bool = False
     receipt: int | None = None
+    wordings: list[str] = []
+    """Those of the `lessons`."""
 
 
 Confirm = Callable[[Erased], bool]
@@ -53,6 +55,7 @@ def carry_out(store: Store, erasure: erasing.Erasure, kind: str, what: str, conf
     replies = set(affected(ledger, erasure.mentions, outcome) if ledger else ())
     lessons = [each.number for each in erasure.lessons]
     plan = Erased(what, dict(erasure.facts), sorted(replies), lessons, erasure.renamed, erasure.remaining()[:LISTED])
+    plan = replace(plan, wordings=[each.wording for each in erasure.lessons])
     if not confirm(plan):
         return plan
     if not ledger:

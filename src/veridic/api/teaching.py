@@ -53,8 +53,11 @@ class School:
         stored = filter(None, map(held.get, map(essence, given)))
         known = {essence(old): old for old in stored if old.trust <= Trust.OBSERVATION or terms.status(old) == "holds"}
         fresh = (each for each in given if essence(each) not in known)
-        numbered = tuple(replace(each, number=at) for at, each in enumerate(fresh, self.store.history.next_lesson))
-        return self.commit(Change(taught=numbered), summary, [*known.values(), *numbered])
+        numbered = [replace(each, number=at) for at, each in enumerate(fresh, self.store.history.next_lesson)]
+        taught = tuple(
+            resting_on(each, [*known.values(), *numbered]) if each.kind == "episode" else each for each in numbered
+        )
+        return self.commit(Change(taught=taught), summary, [*known.values(), *taught])
 
     def confirm(self, reply: Reply | Receipt, turn: int | None, approve: Callable[[list[str]], bool]) -> Learnt:
         """The reply becomes an episode. What a choice supposed of the words is learnt with it."""
@@ -65,7 +68,8 @@ class School:
         chosen = reply.basis == "chosen"
         code = code_of(self.before.reader.marker.mark(reply.question), self.before.view)
         trust, source = (Trust.CORRECTION, "choice") if chosen else (Trust.DEFINITION, "confirmation")
-        episode = Lesson("episode", reply.question, reply.reading, trust, (), reply.program, code=code, source=source)
+        uses = tuple(each.number for each in reply.taught if each.number in self.before.lexicon.taught.by_number)
+        episode = Lesson("episode", reply.question, reply.reading, trust, (), reply.program, uses, code, source)
         lessons = [
             replace(each, turn=turn)
             for each in (*(self.before.lessons_for(reply.question, reply.program) if chosen else ()), episode)
@@ -79,7 +83,7 @@ class School:
             raise BadInput(
                 f"No live entry has the number {unknown[0]}. `veridic terms` lists them. Nothing was retired."
             )
-        for lesson in (each for each in self.live.values() if each.number not in numbers):
+        for lesson in (each for each in self.live.values() if each.number not in numbers and each.kind != "episode"):
             if needed := set(lesson.uses).intersection(numbers):
                 cause = f"Entry {lesson.number} ('{lesson.wording}') was defined with entry {min(needed)}"
                 raise BadInput(f"{cause}. Retire both, or neither. Nothing was retired.")
@@ -89,6 +93,8 @@ class School:
 
     def consolidate(self, keep: int) -> Learnt:
         """Shelve the episodes that no longer run, that a later one repeats, or that have served least."""
+        if keep < 0:
+            raise BadInput(f"{keep} episodes cannot be kept. Give 0 or more. Nothing was shelved.")
         view, served = self.before.view, self.replies_served()
         episodes = [each for each in view.lessons if each.kind == "episode"]
         running = (each for each in episodes if runs(each.program, view))
@@ -112,8 +118,14 @@ class School:
     def commit(self, change: Change, summary: str, lessons: list[Lesson]) -> Learnt:
         receipt = self.store.commit(TEACHING, summary, self.store.segments(), change) if change != Change() else None
         after = self.pipeline()
+        lessons = [*lessons, *self.gone_stale(after)]
         terms = list(map(Terms(after, self.store.history).of_lesson, lessons))
         return Learnt(terms, self.changed(after, lessons), after.view.snapshot, receipt)
+
+    def gone_stale(self, after: Pipeline) -> list[Lesson]:
+        """The definitions that were built on what has just been overruled."""
+        before, now = self.before.lexicon.taught, after.lexicon.taught
+        return [each for each in now.lessons if now.is_stale(each) and not before.is_stale(each)]
 
     def changed(self, after: Pipeline, lessons: list[Lesson]) -> list[Changed]:
         """Only a question in which one of the lessons' wordings is found can be read otherwise."""
@@ -126,5 +138,10 @@ class School:
         return found
 
 
+def resting_on(episode: Lesson, lessons: list[Lesson]) -> Lesson:
+    """An episode stands only for as long as the wordings that were learnt with it."""
+    return replace(episode, uses=(*episode.uses, *(each.number for each in lessons if each.kind != "episode")))
+
+
 def essence(lesson: Lesson) -> Lesson:
-    return replace(lesson, wording=lesson.wording.casefold(), number=0, turn=None)
+    return replace(lesson, wording=lesson.wording.casefold(), number=0, turn=None, uses=())

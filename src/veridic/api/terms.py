@@ -4,12 +4,18 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from veridic.errors import BadInput
 from veridic.facts.history import History
 from veridic.facts.lessons import Lesson, Trust
-from veridic.language.entries import Entry
+from veridic.language.entries import Path
 from veridic.language.marks import WORDINGS
 from veridic.language.vocabulary import Rank
+from veridic.reasoning.episodes import is_superseded
 from veridic.reasoning.pipeline import Pipeline
+from veridic.vm.manifest import Manifest
+from veridic.vm.parser import parse
+from veridic.vm.printer import show
+from veridic.vm.refusals import Reason
 
 ORIGINS = {
     Rank.LABEL: ("schema", Trust.CANONICAL),
@@ -28,13 +34,16 @@ class Term(Struct, frozen=True):
     trust: int
     source: str
     status: str = "holds"
-    """Or `overruled`, `dormant` (what it means is not in the facts now), `shelved` or `retired`."""
+    """Or `overruled`, `dormant` (what it means is not in the facts), `stale` (built on what has changed), `shelved` or `retired`."""
     clashes: list[str] = []
     """The other meanings that the wording has been given."""
     program: str = ""
     turn: int | None = None
     receipt: int | None = None
     time: str | None = None
+    overruled_by: list[int] = []
+    matches: int | None = None
+    """How many things a definition picks out now."""
 
 
 class Terms:
@@ -48,6 +57,8 @@ class Terms:
 
     def explaining(self, wording: str) -> list[Term]:
         """All that the words mean here or were ever given to mean, the most trusted first."""
+        if not isinstance(wording, str):
+            raise BadInput(f"A wording is a text, and this is {type(wording).__name__}.")
         words = self.taught.words(wording)
         forms = {words, *self.taught.forms(words)}
         own = [
@@ -58,19 +69,8 @@ class Terms:
         return sorted([*own, *self.built_in(wording)], key=lambda term: -term.trust)
 
     def of_lesson(self, lesson: Lesson) -> Term:
-        step, status, clashes = self.steps[lesson.number], self.status(lesson), list[str]()
-        if status in ("holds", "overruled") and lesson.kind != "episode":
-            rivals = self.taught.called_up(self.taught.words(lesson.wording))
-            clashes = [
-                f"{each.said} (entry {each.number})"
-                for each in rivals
-                if self.taught.clash(self.taught.by_number[lesson.number], each)
-            ]
-            clashes += [
-                f"{each.meaning} ({each.source})"
-                for each in self.built_in(lesson.wording)
-                if each.status != "holds" or status != "holds"
-            ]
+        step, status = self.steps[lesson.number], self.status(lesson)
+        live = self.taught.by_number.get(lesson.number) if status in ("holds", "overruled") else None
         return Term(
             lesson.number,
             lesson.kind,
@@ -79,23 +79,40 @@ class Terms:
             lesson.trust,
             lesson.source,
             status,
-            clashes,
+            self.clashes(live, status) if live else [],
             lesson.program,
             lesson.turn,
             step.receipt or None,
             step.time,
+            [each.number for each in self.taught.overruling(live)] if live else [],
+            self.matches(live) if live and live.program else None,
         )
+
+    def clashes(self, lesson: Lesson, status: str) -> list[str]:
+        rivals = (each for each in self.taught.called_up(self.taught.head(lesson)) if self.taught.clash(lesson, each))
+        own = {relations_in(target.path) for target in lesson.targets if lesson.kind != "denial"}
+        others = (each for each in self.built_in(lesson.wording) if each.meaning not in own)
+        return [
+            *(f"{each.said} (entry {each.number})" for each in rivals),
+            *(f"{each.meaning} ({each.source})" for each in others if each.status != "holds" or status != "holds"),
+        ]
+
+    def matches(self, definition: Lesson) -> int | None:
+        reply = self.pipeline.run(show(parse(definition.program).then("count")), Manifest())
+        return int(reply.answers[0]) if reply.answers else 0 if reply.reason is Reason.NO_SUCH_FACT else None
 
     def status(self, lesson: Lesson) -> str:
         latest = self.history.latest
         if lesson.number not in latest.lessons or lesson.number in latest.shelved:
             return "shelved" if lesson.number in latest.lessons else "retired"
+        question = self.pipeline.reader.marker.mark(lesson.wording)
         if lesson.kind == "episode":
-            return "holds"
+            return "stale" if self.taught.is_stale(lesson) or is_superseded(lesson, question) else "holds"
         if lesson.number not in self.taught.by_number:
             return "dormant"
-        used = any(each.number == lesson.number for _, each in self.pipeline.reader.marker.mark(lesson.wording).lessons)
-        return "holds" if used else "overruled"
+        if any(each.number == lesson.number for _, each in question.lessons):
+            return "holds"
+        return "stale" if self.taught.is_stale(lesson) else "overruled"
 
     def built_in(self, wording: str) -> list[Term]:
         """Those that it has without any lesson."""
@@ -115,12 +132,12 @@ def meanings_of(wording: str, pipeline: Pipeline) -> Iterator[tuple[str, tuple[s
     senses = [mark.value for mark in whole if mark.tag != "name"]
     for entry in sorted((entry for sense in senses for entry in sense.entries), key=lambda entry: -entry.rank):
         origin = ORIGINS[Rank.LABEL if entry.form.frame == "header" else entry.rank]
-        yield relations_in(entry), ("wording", *origin)
+        yield relations_in(entry.path), ("wording", *origin)
     for key in (key for sense in senses for key in sense.classes):
         yield f"one of {view.class_name(key)}", ("wording", *ORIGINS[Rank.LABEL])
     for term in (term for mark in whole if mark.tag == "name" for term in mark.value.things):
         yield view.name(term), ("name", "data", Trust.CANONICAL)
 
 
-def relations_in(entry: Entry) -> str:
-    return ", then ".join(name for name, _ in entry.path)
+def relations_in(path: Path) -> str:
+    return ", then ".join(name for name, _ in path)

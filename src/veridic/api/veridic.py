@@ -184,6 +184,8 @@ class Veridic:
         """Give a wording, a name or a definition in a plain sentence. It holds at once."""
         from veridic.reasoning.teaching import Teacher
 
+        if not isinstance(sentence, str):
+            raise BadInput(f"A sentence is a text, and this is {type(sentence).__name__}. Nothing was stored.")
         with self._school() as school:
             sentence = sentence.encode(errors="replace").decode()
             return school.learn(Teacher(school.before).lessons(sentence), f"taught: {sentence}")

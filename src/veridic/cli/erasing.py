@@ -46,7 +46,7 @@ def plan_lines(plan: "Erased") -> Iterator[str]:
     yield f"To be erased: {inert(plan.what)}"
     rows = [(source, f"{counted(count, 'fact')}, over all versions") for source, count in plan.facts.items()]
     rows += [(old, f"is renamed {new}") for old, new in plan.renamed.items()]
-    rows += [("what was taught", f"entries {', '.join(map(str, plan.lessons))}")] if plan.lessons else []
+    rows += [(f"taught entry {at}", f"'{words}'") for at, words in zip(plan.lessons, plan.wordings, strict=True)]
     rows += [("the ledger", f"the text of {counted(len(plan.replies), 'receipt')}")] if plan.replies else []
     yield from (f"  {line}" for line in table(rows))
     if plan.remaining:

@@ -72,6 +72,7 @@ def verify(file: Path, key: Path | None, as_json: bool, store: Path) -> None:
             ("reading", result.reading),
             ("answers", ", ".join(result.answers) or "refused"),
         ]
+        rows += [("taught", f"'{each.wording}': {each.meaning} (entry {each.number})") for each in result.taught]
         rows.append(("receipt", f"{result.receipt}, at {result.time}"))
         heading = click.style(f"Verified ({result.checked}). ", fg="green", bold=True) + result.text
         echo([heading, *(f"  {line}" for line in table((row for row in rows if row[1]), widest=200))])

@@ -102,7 +102,7 @@ def listing(found: list["Term"]) -> Iterator[str]:
         )
         for term in found
     )
-    return table(rows, ("entry", "wording", "means", "trust", "status", "from"), right={0, 3})
+    return table(rows, ("entry", "wording", "means", "trust", "status", "from"), widest=200, right={0, 3})
 
 
 def report(learnt: "Learnt", as_json: bool) -> None:
@@ -112,6 +112,17 @@ def report(learnt: "Learnt", as_json: bool) -> None:
         echo(learnt_lines(learnt))
 
 
+def warnings(term: "Term") -> Iterator[str]:
+    if term.matches == 0:
+        yield "Nothing fits it now."
+    if term.status == "stale":
+        yield "It was built on a meaning that has changed, and is not used. Teach it again."
+    for clash in term.clashes:
+        yield f"It {'overrules' if term.status == 'holds' else 'clashes with'} {inert(clash)}."
+    if term.overruled_by:
+        yield f"To let it hold: veridic terms {' '.join(f'--retire {number}' for number in term.overruled_by)}"
+
+
 def learnt_lines(learnt: "Learnt") -> Iterator[str]:
     for term in learnt.terms[:SHOWN_TERMS]:
         status = "" if term.status == "holds" else f" ({term.status})"
@@ -119,10 +130,9 @@ def learnt_lines(learnt: "Learnt") -> Iterator[str]:
             ("does not mean", term.meaning.removeprefix("not ")) if term.kind == "denial" else ("means", term.meaning)
         )
         yield f"Entry {term.number}{status}: '{inert(term.wording)}' {means} {inert(meaning)}."
-        for clash in term.clashes:
-            yield click.style(
-                f"  It {'overrules' if term.status == 'holds' else 'clashes with'} {inert(clash)}.", fg="yellow"
-            )
+        if term.matches:
+            yield f"  It fits {counted(term.matches, 'thing')} now."
+        yield from (click.style(f"  {warning}", fg="yellow") for warning in warnings(term))
     if len(learnt.terms) > SHOWN_TERMS:
         yield dim(f"And {len(learnt.terms) - SHOWN_TERMS:,} more. `veridic terms` lists them.")
     if learnt.changed:

@@ -42,8 +42,10 @@ class Erasure:
             self.facts[history.batches[number].source] += count
         texts = [own_name(text) for text in blanked(old, self.used) if len(text) >= SHORTEST_TEXT or not text.isascii()]
         values = [value for each in left for value in each.values if len(value) >= SHORTEST_VALUE]
-        erased = Mentions([*names, *texts, *values])
-        self.lessons = [each for step in history.steps for each in step.change.taught if erased.are_in(*each.texts)]
+        named, erased = Mentions([*names, *texts]), Mentions([*names, *texts, *values])
+        taught = (each for step in history.steps for each in step.change.taught)
+        self.lessons = [each for each in taught if (erased if each.kind == "episode" else named).are_in(*each.texts)]
+        """A definition's threshold is nobody's value."""
         aliases = (each.wording for each in self.lessons if each.kind == "name")
         self.mentions = Mentions([*names, *texts, *values, *aliases])
         restating = Restating(history, cuts, lost, self.own, {each.number for each in self.lessons})

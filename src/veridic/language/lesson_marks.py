@@ -109,17 +109,19 @@ def overrule(question: Question, start: int, end: int, lesson: Lesson) -> None:
 def mark_modifiers(question: Question, words: Wording, names: NameMarker) -> None:
     """Once a major city is defined, cities can be major."""
     taught = names.lexicon.taught
+    spoken_of = {table for noun in question.all("noun") for table in noun.value.classes}
+    spoken_of |= {names.view.table_of(term) for name in question.all("name") for term in name.value.things}
     for lesson in taught.holding([each for each in taught.lessons if each.program]):
         modifier, tables = taught.words(lesson.wording)[:-1], {t.key for t in lesson.targets if t.frame == "class"}
-        if not (modifier and any(tables.intersection(noun.value.classes) for noun in question.all("noun"))):
+        if not modifier or tables.isdisjoint(spoken_of):
             continue
         for start in (at for at in range(len(words)) if words[at : at + len(modifier)] == modifier):
-            end, sense = (
-                start + len(modifier),
-                Sense(form="plural", classes=tuple(tables), defined=parse(lesson.program)),
-            )
+            end = start + len(modifier)
+            heads = [noun.value for noun in question.marks[end].get("noun", ()) if not noun.value.unknown]
             taken = any(start in span for span, _ in question.lessons)
-            if not taken and not any(not noun.value.unknown for noun in question.marks[end].get("noun", ())):
+            if not taken and (not heads or any(tables.intersection(head.classes) for head in heads)):
+                form = "plural" * (not heads and any(noun.value.form == "plural" for noun in question.all("noun")))
+                sense = Sense(form=form, classes=tuple(tables), defined=parse(lesson.program))
                 rewrite(question, start, end, lambda mark: mark if mark.tag == "name" else None)
                 question.add_known(Mark("noun", start, end, sense))
                 question.lessons.append((range(start, end), lesson))

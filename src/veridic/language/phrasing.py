@@ -1,6 +1,6 @@
 """A program in words, so that every answer can state its reading."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 from msgspec.structs import replace
@@ -13,10 +13,17 @@ from veridic.language.sorts import Sorts
 from veridic.language.vocabulary import Rank
 from veridic.vm.results import Result
 from veridic.vm.signatures import Type
-from veridic.vm.syntax import BINDERS, IT, PRECEDENCE, Node, thing
+from veridic.vm.syntax import BINDERS, COMPARISONS, IT, PRECEDENCE, Node, thing
 
 MOST_SPOKEN = 10
 Names = dict[Node, str]
+
+
+def is_implied(node: Node) -> bool:
+    """Where things are tested for a relation, it goes without saying that they have it."""
+    if node.op != "where" or node.args[0].op != "subjects":
+        return False
+    return node.args[1].op in COMPARISONS and node.args[1].args[0] == IT.hop(node.args[0].word)
 
 
 class Phrasing:
@@ -47,11 +54,16 @@ class Phrasing:
             return self.words(node.args[0], names, several)  # a relation that holds both ways
         return self.operation(node, names, several)
 
+    def supposing(self, reading: str, supposed: Sequence[str]) -> str:
+        return f"{reading} ({self.say('list').join(supposed)})" if supposed else reading
+
     def operation(self, node: Node, names: Names, several: bool) -> str:
         sets = self.language.sets
         first = self.words(
             node.args[0], names, node.op in sets["of_several"] or (several and node.op not in PRECEDENCE)
         )
+        if is_implied(node) and node.args[0] not in names:
+            first = self.things_in(self.role(node.args[0]))
         inner = {key: text for key, text in names.items() if key != IT or node.op not in BINDERS}
         rest = [self.words(argument, inner, several and node.op in sets["of_several"]) for argument in node.args[1:]]
         if node.op in ("rows", "ask"):
@@ -78,6 +90,10 @@ class Phrasing:
 
     def class_words(self, key: str) -> str:
         return self.say("all", self.language.plural(" ".join(label_words(self.view.class_name(key)))))
+
+    def things_in(self, hop: Role) -> str:
+        """The sort of thing that a hop leads to."""
+        return self.say("all", self.language.plural(self.sort_noun(end_of((hop,)))))
 
     def label(self, relation: str) -> str:
         return " ".join(self.lexicon.meanings[relation].label.words)

@@ -26,6 +26,18 @@ def matching(text: str, section: str, language: Language) -> Iterator[tuple[str,
             yield name, found.groupdict()
 
 
+def restated(sentence: str, language: Language) -> str:
+    """A lesson, in one of the forms that `teach` reads."""
+    for pattern, plainer in patterns(language)["teaching"]["restatements"]:
+        if found := re.fullmatch(pattern, tidied(sentence), re.IGNORECASE):
+            return found.expand(plainer)
+    return sentence
+
+
+def items(text: str, language: Language) -> list[str]:
+    return list(filter(None, re.split(patterns(language)["teaching"]["between_items"], text, flags=re.IGNORECASE)))
+
+
 def without(text: str, section: str, key: str, language: Language) -> str:
     """With some opening words left off."""
     return re.sub(f"^{patterns(language)[section][key]}", "", text, flags=re.IGNORECASE)

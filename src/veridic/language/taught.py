@@ -46,11 +46,18 @@ class TaughtWords:
     def words(self, text: str) -> Wording:
         return tuple(token.word for token in tokenize(normal(text), self.language))
 
+    def head(self, lesson: Lesson) -> Wording:
+        """Its words, less the preposition that ends a verb."""
+        words = self.words(lesson.wording)
+        slots = {slot for target in lesson.targets if target.frame == "verb" for slot in target.slots}
+        return words[:-1] if len(words) > 1 and words[-1] in slots | ({"by"} if slots else slots) else words
+
     def wordings(self, lesson: Lesson) -> set[Wording]:
         """Its words uninflected. Those that are no words match nothing, and do no harm."""
-        words = self.words(lesson.wording)
+        words = self.head(lesson)
         inflections = {target.inflection for target in lesson.targets} - {""}
-        return {words, *(each for inflection in inflections for each in self.uninflected(words, inflection))}
+        agreeing = (*map(self.language.plural, words[:-1]), *words[-1:]) if lesson.program else words  # as in French
+        return {words, agreeing, *(each for inflection in inflections for each in self.uninflected(words, inflection))}
 
     def uninflected(self, words: Wording, inflection: str) -> Iterator[Wording]:
         for at in range(len(words)):
@@ -60,8 +67,14 @@ class TaughtWords:
         return [words, *(each for inflection in INFLECTIONS for each in self.uninflected(words, inflection))]
 
     def called_up(self, words: Wording) -> list[Lesson]:
-        """All that these words could be a form of, in order of trust."""
-        found = {lesson.number: lesson for form in self.forms(words) for lesson in self.by_wording.get(form, ())}
+        """All that these words could be a form of, in order of trust. What is defined has no degrees or tenses."""
+        nominal = {words, *self.uninflected(words, "plural")}
+        found = {
+            lesson.number: lesson
+            for form in self.forms(words)
+            for lesson in self.by_wording.get(form, ())
+            if form in nominal or not lesson.program
+        }
         return sorted(found.values(), key=precedence)
 
     def clash(self, one: Lesson, other: Lesson) -> bool:
@@ -73,13 +86,17 @@ class TaughtWords:
         return not observed and (meanings(one), one.program) != (meanings(other), other.program)
 
     def holding(self, lessons: list[Lesson]) -> list[Lesson]:
-        """Those with which no more trusted one clashes, nor a later one of the same trust."""
+        return [lesson for lesson in lessons if not self.overruling(lesson) and not self.is_stale(lesson)]
 
-        def holds(lesson: Lesson) -> bool:
-            rivals = self.called_up(self.words(lesson.wording))
-            return not any(precedence(each) < precedence(lesson) and self.clash(lesson, each) for each in rivals)
+    def overruling(self, lesson: Lesson) -> list[Lesson]:
+        """The more trusted ones that clash with it, and the later ones of the same trust."""
+        rivals = self.called_up(self.head(lesson))
+        return [each for each in rivals if precedence(each) < precedence(lesson) and self.clash(lesson, each)]
 
-        return list(filter(holds, lessons))
+    def is_stale(self, lesson: Lesson) -> bool:
+        """It was read with a lesson that no longer holds."""
+        used = [self.by_number[number] for number in lesson.uses if number in self.by_number]
+        return len(self.holding(used)) < len(lesson.uses)
 
 
 def precedence(lesson: Lesson) -> tuple[int, int]:

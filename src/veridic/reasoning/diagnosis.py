@@ -3,11 +3,15 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, groupby
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
+from veridic.facts.lessons import Lesson
+from veridic.language import sentences
 from veridic.language.marks import Question
 from veridic.language.names import near_names
+from veridic.language.table_marks import spans_up_to
 from veridic.reasoning.checks.cases import Objection
 from veridic.reasoning.compiling.answers import compile_reading
 from veridic.reasoning.effort import SUGGESTING, Effort
@@ -16,6 +20,9 @@ from veridic.reasoning.readings import Reading
 from veridic.reasoning.replies import Guess
 from veridic.reasoning.suggesting import Suggester
 from veridic.vm.refusals import Reason, Refused
+
+if TYPE_CHECKING:
+    from veridic.reasoning.pipeline import Pipeline
 
 Span = tuple[int, int]
 OPENINGS = ("wh", "which", "whose", "how", "how_many", "how_much", "opener", "be", "do", "have")
@@ -47,8 +54,10 @@ def diagnose(question: Question, verdicts: list[Verdict], suggester: Suggester) 
             Reason.NOT_A_QUESTION, "That is not a question. Veridic only answers questions, and changes nothing."
         )
     unknown, absent = unknown_spans(question), absent_wordings(question)
-    troubled = unknown + [span for span in apart(absent) if not any(a < span[1] and span[0] < b for a, b in unknown)]
+    troubled = troubled_spans(question)
     guesses = chain(suggester.as_wordings(troubled), suggester.with_less(troubled))
+    if cause := withheld_meaning(question, troubled, reader):
+        return Diagnosis(Reason.UNEXPLAINED_WORDS, cause, guesses)
     if names := [span for span in unknown if is_name(question, span)]:
         return unknown_name(question, suggester, widened(question, names[0]), guesses)
     if unknown:
@@ -77,6 +86,41 @@ def diagnose(question: Question, verdicts: list[Verdict], suggester: Suggester) 
     return Diagnosis(
         Reason.UNEXPLAINED_WORDS, "I know those words, but not what they ask together. Try a plainer wording.", guesses
     )
+
+
+def troubled_spans(question: Question) -> list[Span]:
+    """The words that mean nothing here."""
+    unknown, absent = unknown_spans(question), apart(absent_wordings(question))
+    return unknown + [span for span in absent if not any(a < span[1] and span[0] < b for a, b in unknown)]
+
+
+def withheld_meaning(question: Question, troubled: list[Span], reader: Reader) -> str | None:
+    """Where it is down to a denial or a stale definition that some words mean nothing."""
+    taught, words = reader.lexicon.taught, tuple(token.word for token in question.tokens)
+    for start, end in spans_up_to(len(words), taught.longest):
+        for lesson in taught.called_up(words[start:end]):
+            entry = f"Entry {lesson.number}"
+            if lesson.kind == "denial" and any(a < end and start < b for a, b in troubled):
+                return f"{entry} says that '{lesson.wording}' does not mean {lesson.meaning}. It has no other meaning."
+            if taught.is_stale(lesson) and not taught.overruling(lesson):
+                return f"{entry} defined '{lesson.wording}' with a meaning that has since changed. Teach it again."
+    return None
+
+
+def guessed_at(question: Question) -> tuple[str, ...]:
+    """What a guess that was made without the words that mean nothing must own up to."""
+    pattern = sentences.patterns(question.language)["suggestions"]["guessing"]
+    return tuple(pattern.format(question.words(*span)) for span in troubled_spans(question))
+
+
+def lessons_behind(guess: Guess, question: Question, pipeline: "Pipeline") -> tuple[Lesson, ...]:
+    """Its own; or else the meaning of the one unknown wording by which the question comes to the same program."""
+    spans, suggester = troubled_spans(question), Suggester(question, pipeline.reader, lambda: pipeline.likeness)
+    if guess.lessons or len(spans) != 1:
+        return guess.lessons
+    relations = dict.fromkeys(node.word for node in guess.program.walk() if node.op in ("hop", "back"))
+    others = (each for relation in relations for each in suggester.as_relation(spans[0], relation))
+    return next((each.lessons for each in others if each.program == guess.program), ())
 
 
 def asks(question: Question) -> bool:

@@ -6,7 +6,7 @@ The first check that objects gives the refusal its reason.
 from veridic.language.marks import Question
 from veridic.reasoning import describing
 from veridic.reasoning.bridges import Bridges
-from veridic.reasoning.checks import counts, filters, licences, rows, sense, shapes
+from veridic.reasoning.checks import being, counts, filters, licences, rows, sense, shapes
 from veridic.reasoning.checks.cases import Case, Objection
 from veridic.reasoning.compiling.answers import Compiled, compile_reading
 from veridic.reasoning.readings import Reading
@@ -18,6 +18,8 @@ CHECKS = (
     licences.a_place_is_only_in_itself,
     licences.columns_are_named,
     licences.nesting_fits,
+    being.a_question_word_names_nothing,
+    being.to_be_is_not_to_have,
     sense.types_agree,
     sense.answer_type_fits,
     sense.descriptions_only_describe,

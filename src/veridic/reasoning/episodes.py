@@ -62,6 +62,11 @@ def code_of(question: Question, view: View) -> str:
     return shape_code(list(shape(question, view))).hex()
 
 
+def is_superseded(episode: Lesson, question: Question) -> bool:
+    """Something has since been taught of the question's words."""
+    return any(lesson.number > episode.number for _, lesson in question.lessons)
+
+
 class Memory:
     def __init__(self, view: View, episodes: list[Lesson]) -> None:
         self.view, self.lessons = view, {lesson.number: lesson for lesson in reversed(episodes)}
@@ -89,8 +94,9 @@ class Memory:
         return None, verdicts
 
     def confirmed(self, question: Question) -> Lesson | None:
+        """The episode of these very words."""
         words = [token.word for token in question.tokens]
-        near = (episode.lesson for episode in self.recall(question))
+        near = (episode.lesson for episode in self.recall(question) if not is_superseded(episode.lesson, question))
         return next(
             (
                 each

@@ -118,10 +118,16 @@ class Hearing:
         programs = [parse(each.program) for each in reply.suggestions]
         names = self.retelling.namesakes(programs) if reply.reason is Reason.AMBIGUOUS_ENTITY else {}
         offered = [
-            replace(each, reading=self.retelling.reading(program, names))
+            replace(each, reading=self.retelling.supposing(self.retelling.reading(program, names), self.supposed(each)))
             for each, program in zip(reply.suggestions, programs, strict=True)
         ]
         return replace(reply, text=text, suggestions=offered)
+
+    def supposed(self, suggestion: Suggestion) -> list[str]:
+        """The typed words that the English suggestion passes over, or takes for something else."""
+        note = suggestion.reading.removeprefix(self.pipeline.phrasing.words(parse(suggestion.program)))
+        typed = (" ".join(self.glossed.sources(words)) or words for words in BLAMED.findall(note))
+        return [self.retelling.say("supposed", self.retelling.say("quoted", words)) for words in typed]
 
     def suggestion(self, program: str) -> Suggestion:
         return Suggestion(self.retelling.reading(parse(program)), program)

@@ -53,7 +53,9 @@ class Pipeline:
 
     @cached_property
     def memory(self) -> "Memory | None":
-        if episodes := [lesson for lesson in self.lessons if lesson.kind == "episode"]:
+        if episodes := [
+            each for each in self.lessons if each.kind == "episode" and not self.lexicon.taught.is_stale(each)
+        ]:
             from veridic.reasoning.episodes import Memory
 
             return Memory(self.view, episodes)
@@ -101,7 +103,10 @@ class Pipeline:
         try:
             Request(self, Manifest(), text, explain=False).read()
         except Declined as declined:
-            return next((guess.lessons for guess in declined.guesses if show(guess.program) == program), ())
+            from veridic.reasoning.diagnosis import lessons_behind
+
+            guess = next((guess for guess in declined.guesses if show(guess.program) == program), None)
+            return lessons_behind(guess, self.reader.marker.mark(text), self) if guess else ()
         except Refused:
             pass
         return ()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from veridic.facts.view import View
 from veridic.language import sentences
 from veridic.language.marks import Question
 from veridic.language.sorts import Sorts
@@ -20,19 +21,20 @@ def profiles(question: Question, mark: Callable[[str], Question], sorts: Sorts) 
 
 
 def named(phrase: Question, sorts: Sorts) -> list[int]:
-    """By the whole of a phrase. A cell's text is no thing with facts of its own, nor is a mere word."""
+    """By the whole of a phrase, unless that is a mere word."""
     view, start = sorts.view, next((mark.end for mark in phrase.marks[0].get("the", ())), 0)
     for mark in (
         mark for at in {0, start} for mark in phrase.marks[at].get("name", ()) if mark.end == len(phrase.tokens)
     ):
         closest = [term for term, close in mark.value.things.items() if close == min(mark.value.things.values())]
         if not mark.value.plain or phrase.tokens[mark.start].text[0].isupper():
-            return [
-                term
-                for term in closest
-                if view.table_of(term) or any(not view.relations[name].owner for name, _ in view.roles(term))
-            ]
+            return [term for term in closest if has_facts(term, view)]
     return []
+
+
+def has_facts(term: int, view: View) -> bool:
+    """A row or a thing of triples, and not the text of a cell."""
+    return bool(view.table_of(term)) or any(not view.relations[name].owner for name, _ in view.roles(term))
 
 
 def places(term: int, sorts: Sorts) -> Node | None:

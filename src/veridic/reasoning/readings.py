@@ -44,7 +44,7 @@ class Use(Struct, frozen=True):
 
     @property
     def describes(self) -> bool:
-        return not (self.class_ or self.role)
+        return not (self.class_ or self.role or self.noun.value.defined)
 
 
 class Branch(Struct, frozen=True, eq=False):

@@ -18,6 +18,8 @@ class Guess(Struct, frozen=True):
     program: Node
     lessons: tuple[Lesson, ...] = ()
     """What would make the question read so from now on."""
+    supposed: tuple[str, ...] = ()
+    """What it makes of words that its program does not show."""
 
 
 class Suggestion(Struct, frozen=True):

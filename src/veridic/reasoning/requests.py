@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from veridic.facts.values import Kind
 from veridic.language.marks import Question
 from veridic.reasoning.compiling.answers import Compiled
+from veridic.reasoning.compounds import answering_all, compounds
 from veridic.reasoning.conflicts import rival_sources
 from veridic.reasoning.effort import Effort
 from veridic.reasoning.outcomes import Namesakes, Outcome, Trial
@@ -118,10 +119,12 @@ class Request:
         if any("?" in token.gap for token in question.tokens) and (both := self.compound(question)):
             return both
         try:
-            outcome = self.understand(question)
+            outcome = answering_all(question, self.understand(question))
         except Refused as refused:
-            if found := self.confirmed(question) or (
-                isinstance(refused, Unread) and (self.profile(question) or self.compound(question))
+            if found := (
+                self.confirmed(question)
+                or (isinstance(refused, Unread) and self.profile(question))
+                or self.compound(question)
             ):
                 return found
             raise self.explained(question, refused) from None
@@ -163,11 +166,10 @@ class Request:
         if len(programs) > 1:
             raise self.tell_apart(Namesakes(name, programs))
         outcome = next(map(self.given, programs.values()), None)
-        return outcome if outcome and outcome.result.answers else None
+        aliases = [lesson for _, lesson in question.lessons if lesson.kind == "name"]
+        return replace(outcome, lessons=aliases) if outcome and outcome.result.answers else None
 
     def compound(self, question: Question) -> Outcome | None:
-        from veridic.reasoning.compounds import compounds
-
         found = dict(compounds(question, self.pipeline.reader.marker.mark, self.understand, self.pipeline.sorts))
         if not found:
             return None
@@ -254,12 +256,14 @@ class Request:
 
     def chains(self, question: Question) -> Iterator[Guess]:
         if self.view.holders:
+            from veridic.reasoning.diagnosis import guessed_at
             from veridic.reasoning.walking import chains
 
-            yield from map(Guess, chains(question, self.pipeline.sorts, self.pipeline.likeness))
+            found = chains(question, self.pipeline.sorts, self.pipeline.likeness)
+            yield from (Guess(program, supposed=guessed_at(question)) for program in found)
 
-    def suggestion(self, program: Node) -> Suggestion:
-        return Suggestion(self.phrasing.words(program), show(program))
+    def suggestion(self, program: Node, supposed: Sequence[str] = ()) -> Suggestion:
+        return Suggestion(self.phrasing.supposing(self.phrasing.words(program), supposed), show(program))
 
     def offering(self, reason: Reason, text: str, guesses: Iterable[Guess]) -> Declined:
         """The first few that run and give something, but not the same from the same relations twice."""
@@ -273,7 +277,10 @@ class Request:
             if len(offered) == MOST_SUGGESTIONS:
                 break
         return Declined(
-            reason, text, [self.suggestion(each.program) for each in offered.values()], list(offered.values())
+            reason,
+            text,
+            [self.suggestion(each.program, each.supposed) for each in offered.values()],
+            list(offered.values()),
         )
 
     def nothing_found(self, outcome: Outcome, others: Iterable[Guess] = ()) -> Declined:

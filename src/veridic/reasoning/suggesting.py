@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from veridic.facts.lessons import Lesson, Target, Trust
+from veridic.language import sentences
 from veridic.language.marks import Mark, Name, Question, Sense
 from veridic.language.names import Closeness
 from veridic.language.sorts import Fit
@@ -78,10 +79,20 @@ class Suggester:
 
         return [(at, at + 1) for at in sorted(set(range(len(question.tokens))) - fixed, key=weight)]
 
-    def suppositions(self, span: Span) -> list[Supposition]:
+    def as_relation(self, span: Span, relation: str) -> Iterator[Guess]:
+        return self.reread([Supposition(list(self.borrowed(span, relation, self.form(span))), 0)])
+
+    def form(self, span: Span) -> str:
         word, bases = self.question.tokens[span[1] - 1].word, self.lexicon.language.bases
-        form = next((form for form in ("past", "ing", "plural", "superlative", "comparative") if bases(word, form)), "")
-        near = self.likeness().of(self.question.words(*span))
+        return next((form for form in ("past", "ing", "plural", "superlative", "comparative") if bases(word, form)), "")
+
+    def may_select(self, span: Span) -> bool:
+        """A word before a noun, or after "are", may pick some things out. To pass over it once is no rule."""
+        before_noun = any(not noun.value.unknown for noun in self.question.marks[span[1]].get("noun", ()))
+        return before_noun or any(mark.tag in ("be", "not") for mark in self.question.ending(span[0]))
+
+    def suppositions(self, span: Span) -> list[Supposition]:
+        form, near = self.form(span), self.likeness().of(self.question.words(*span))
         own = {
             name
             for mark in self.question.all("name")
@@ -99,14 +110,17 @@ class Suggester:
             mark.tag in ("the", "a", "how_many", "which", "most", "name", "prep")
             for mark in self.question.ending(span[0])
         )
+        selects = self.may_select(span)
         tables = sorted((each for each in self.view.tables.values() if not each.implied), key=lambda each: -each.size)
         rows = (
             Supposition(
-                [Mark("noun", *span, Sense(form="plural" * (form == "plural"), classes=(table.name,)))], CLOSE + at / 10
+                [Mark("noun", *span, Sense(form="plural" * (form == "plural"), classes=(table.name,)))],
+                CLOSE + at / 10,
+                lasting=not selects,
             )
             for at, table in enumerate(tables[:MOST_RELATIONS] if form in ("", "plural") else ())
         )
-        return [*relations, *rows, Supposition([Mark("filler", *span)], CLOSE + nominal / 4 - 0.1)]
+        return [*relations, *rows, Supposition([Mark("filler", *span)], CLOSE + nominal / 4 - 0.1, lasting=not selects)]
 
     def borrowed(self, span: Span, relation: str, form: str) -> Iterator[Mark]:
         """The senses that the relation's own wordings have."""
@@ -136,8 +150,15 @@ class Suggester:
             return
         for verdict in verdicts:
             if isinstance(verdict.judged, Compiled):
-                lessons = (self.lesson(each.marks, verdict.reading) for each in supposed if each.lasting)
-                yield Guess(verdict.judged.program, tuple(filter(None, lessons)))
+                made = [(each, self.lesson(each.marks, verdict.reading)) for each in supposed]
+                lessons = tuple(lesson for each, lesson in made if lesson and each.lasting)
+                yield Guess(verdict.judged.program, lessons, tuple(self.told(*each) for each in made))
+
+    def told(self, supposition: Supposition, lesson: Lesson | None) -> str:
+        """In words, for whoever is to choose."""
+        first, patterns = supposition.marks[0], sentences.patterns(self.question.language)["suggestions"]
+        key = "guessing" if not lesson else "ignoring" if lesson.kind == "filler" else "taking"
+        return str(patterns[key].format(self.question.words(first.start, first.end), lesson and lesson.meaning))
 
     def lesson(self, marks: list[Mark], reading: Reading) -> Lesson | None:
         """What the reading made of the words."""

@@ -8,6 +8,7 @@ from itertools import groupby
 from msgspec import Struct
 from msgspec.structs import replace
 
+from veridic.facts.lessons import Lesson
 from veridic.facts.spelling import folded
 from veridic.language.glossing.glossary import CONTENT, Glossary, Sense
 from veridic.language.glossing.items import Item, inflected
@@ -22,6 +23,7 @@ IDLE = 2
 """What it costs to take a sense that means nothing in the store, where another does."""
 STEM = 4
 OPERATORS = ("aggregate", "superlative", "in_time", "distinct", "difference", "proportion")
+NOMINAL = ("noun", "class", "kind")
 ASKS = Piece(0, 0, [plain("", "asks")])
 TAKEN_AS_IS = (NAME, UNKNOWN, "sign", "comma")
 
@@ -65,6 +67,11 @@ def is_whole(name: Mark) -> bool:
     return bool(min(name.value.things.values()) < Closeness.PART)
 
 
+def is_phrase(span: range, lesson: Lesson) -> bool:
+    """A taught noun of several words."""
+    return len(span) > 1 and lesson.kind != "denial" and any(each.frame in NOMINAL for each in lesson.targets)
+
+
 class Glosser:
     def __init__(self, glossary: Glossary, marker: Marker) -> None:
         self.glossary, self.marker, self.lexicon = glossary, marker, marker.lexicon
@@ -80,11 +87,14 @@ class Glosser:
         return Glossed(self.glossary, text, [self.weighed(each, text, stressed) for each in pieces], foreign)
 
     def names(self, question: Question) -> list[Span]:
-        """What is quoted, and then the longest stored names that are not just words of the language."""
+        """What is quoted, and then the longest taught nouns, and stored names that are not just words of the language."""
         spans = [match.span() for match in QUOTED.finditer(question.text)]
-        for mark in sorted(question.all("name"), key=lambda mark: mark.start - mark.end):
+        taught = [Mark("taught", span.start, span.stop) for span, each in question.lessons if is_phrase(span, each)]
+        for mark in sorted([*taught, *question.all("name")], key=lambda mark: mark.start - mark.end):
             start, end = question.tokens[mark.start].start, question.tokens[mark.end - 1].end
-            if self.is_name(question, mark) and not any(start < last and first < end for first, last in spans):
+            if (mark in taught or self.is_name(question, mark)) and not any(
+                start < last and first < end for first, last in spans
+            ):
                 inside = question.text[start:end]
                 spans.append((start, end + (inside.count("(") > inside.count(")") and question.text[end:][:1] == ")")))
         return spans
@@ -143,6 +153,8 @@ class Glosser:
         typed, capital = text[piece.start : piece.end], piece.start in stressed
         if piece.is_only(UNKNOWN):
             return replace(piece, senses=self.passed_through(typed, capital) or piece.senses)
+        if piece.is_only(NAME) and self.is_taught(typed):
+            return replace(piece, senses=[plain(typed, "noun", "taught")])
         if piece.is_only(*TAKEN_AS_IS):
             return piece
         content = any(sense.word_class in CONTENT for sense in piece.senses)
@@ -161,6 +173,11 @@ class Glosser:
         idle = (each for each in piece.senses if each.item not in {sense.item for sense in senses})
         found += [replace(self.tagged(each, False), rank=each.rank + IDLE * bool(senses or stored)) for each in idle]
         return replace(piece, senses=found + self.as_stored(typed, piece) * bool(stored))
+
+    def is_taught(self, typed: str) -> bool:
+        taught = self.lexicon.taught
+        words = taught.words(typed) if taught.lessons else ()
+        return any(is_phrase(range(len(words)), each) for each in taught.holding(taught.called_up(words)))
 
     def as_taught(self, typed: str, piece: Piece) -> list[Sense]:
         """The store may have a meaning of its own for the word, as long as it is not that of an English one."""

@@ -94,12 +94,15 @@ class Retelling(Phrasing):
         noun = self.relation_noun((relation, False), False)
         return noun or self.say("field", self.view.relations[relation].name)
 
+    def things_in(self, hop: Role) -> str:
+        end = end_of((hop,))
+        table = self.lexicon.classes.table_of(end)
+        return self.table_noun(table) if table else self.english_noun(self.sort_noun(end), True) or self.say("things")
+
     def find_hop_pattern(self, hop: Role, of_it: bool, several: bool) -> str:
         relation, inverse = hop
         several = several or (self.sorts.fan_out(hop) > 1.5 and not of_it)
-        end = end_of((hop,))
-        table = self.lexicon.classes.table_of(end)
-        sort = self.table_noun(table) if table else self.english_noun(self.sort_noun(end), True) or self.say("things")
+        sort = self.things_in(hop)
         linked = self.view.relations[relation].target and inverse and self.lexicon.is_named_for_target(relation)
         noun = sort if self.view.relations[relation].joins or linked else self.relation_noun(hop, several)
         if noun or not inverse:

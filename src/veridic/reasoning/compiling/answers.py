@@ -7,6 +7,7 @@ from veridic.facts.values import Kind
 from veridic.language.marks import Mark, Question
 from veridic.language.sorts import Sorts
 from veridic.reasoning.compiling import amounts, conditions, finishing, sets, shares, totals
+from veridic.reasoning.compiling.definitions import with_tests
 from veridic.reasoning.compiling.groups import Groups, holder_of_groups, most_common
 from veridic.reasoning.compiling.state import Compilation, chain, unfit
 from veridic.reasoning.phrases import CELL
@@ -30,7 +31,7 @@ def compile_reading(
     c = Compilation(question, sorts, chosen or {})
     program = truth(c, reading.root) if reading.whether else answer(c, reading.root)
     check_definitions(c, program)
-    return Compiled(program, c.spent, c.sets, c.presumed, c.unchecked)
+    return Compiled(with_tests(program, c), c.spent, c.sets, c.presumed, c.unchecked)
 
 
 def check_definitions(c: Compilation, program: Node) -> None:

@@ -7,6 +7,7 @@ from veridic.facts.view import Role
 from veridic.language.entries import end_of, reverse
 from veridic.language.sorts import Fit
 from veridic.reasoning.compiling import amounts, conditions, ordering, rankings, totals
+from veridic.reasoning.compiling.definitions import candidates
 from veridic.reasoning.compiling.state import Compilation, chain, everything_in, unfit
 from veridic.reasoning.phrases import CELL, GROUP, HEAD, NOTHING, SAME, Link
 from veridic.reasoning.readings import Branch, Part, Step, Use
@@ -204,6 +205,9 @@ def domain(c: Compilation, part: Part) -> Node:
             return c.along(everything_in(use.role.path[0]), (as_step(use),))
         if use.role:
             return everything_in(end_of(use.role.path))
+    said_to_be = (each for b in narrowing(part) if not b.steps for each in definitions(b.part))
+    if whole := next(filter(None, map(candidates, said_to_be)), None):
+        return whole
     starts = {
         denied: [b.steps[0].start for b in narrowing(part) if b.steps and b.link.negated == denied]
         for denied in (False, True)

@@ -1,6 +1,6 @@
 """What part of some things a claim holds of."""
 
-from veridic.reasoning.compiling import conditions
+from veridic.reasoning.compiling import conditions, sets
 from veridic.reasoning.compiling.state import Compilation, chain, unfit
 from veridic.reasoning.readings import Part
 from veridic.vm.refusals import Reason, Refused
@@ -8,7 +8,7 @@ from veridic.vm.syntax import IT, Node
 
 
 def those_claimed(c: Compilation, things: Part, whole: Node) -> Node:
-    claims = [branch for branch in things.branches if branch.link.claimed and branch.steps]
+    claims = [b for b in things.branches if b.link.claimed and (b.steps or sets.definitions(b.part))]
     if not claims or len(claims) < sum(branch.link.claimed for branch in things.branches):
         raise unfit("The question does not say which part of them is meant.")
     return whole.then("where", chain("and", (conditions.condition(c, IT, claim) for claim in claims)))
