@@ -34,7 +34,7 @@ class Term(Struct, frozen=True):
     trust: int
     source: str
     status: str = "holds"
-    """Or `overruled`, `dormant` (what it means is not in the facts), `stale` (built on what has changed), `shelved` or `retired`."""
+    """Or `overruled`, `dormant` (its meaning is gone), `stale` (built on what has changed), `shelved` or `retired`."""
     clashes: list[str] = []
     """The other meanings that the wording has been given."""
     program: str = ""

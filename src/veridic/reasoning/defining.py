@@ -57,7 +57,7 @@ def listed_things(phrase: Question, pipeline: Pipeline) -> list[int]:
 
 def names_listed(phrase: Question) -> list[Mark]:
     """None, unless it is all names and the words that join them."""
-    at, names = 0, []
+    at, names = 0, list[Mark]()
     while at < len(phrase.tokens):
         here = (mark for tag in ("and", "or", "name") for mark in phrase.marks[at].get(tag, ()))
         mark = max(here, key=lambda mark: mark.end, default=None)

@@ -116,7 +116,7 @@ def guessed_at(question: Question) -> tuple[str, ...]:
 def lessons_behind(guess: Guess, question: Question, pipeline: "Pipeline") -> tuple[Lesson, ...]:
     """Its own; or else the meaning of the one unknown wording by which the question comes to the same program."""
     spans, suggester = troubled_spans(question), Suggester(question, pipeline.reader, lambda: pipeline.likeness)
-    if guess.lessons or len(spans) != 1:
+    if guess.lessons or len(spans) != 1 or guess.supposed != guessed_at(question):
         return guess.lessons
     relations = dict.fromkeys(node.word for node in guess.program.walk() if node.op in ("hop", "back"))
     others = (each for relation in relations for each in suggester.as_relation(spans[0], relation))

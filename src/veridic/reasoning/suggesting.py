@@ -88,7 +88,8 @@ class Suggester:
 
     def may_select(self, span: Span) -> bool:
         """A word before a noun, or after "are", may pick some things out. To pass over it once is no rule."""
-        before_noun = any(not noun.value.unknown for noun in self.question.marks[span[1]].get("noun", ()))
+        nouns = [noun.value for noun in self.question.marks[span[1]].get("noun", ()) if not noun.value.unknown]
+        before_noun = bool(nouns) and self.form(span) != "plural"
         return before_noun or any(mark.tag in ("be", "not") for mark in self.question.ending(span[0]))
 
     def suppositions(self, span: Span) -> list[Supposition]:

@@ -87,7 +87,7 @@ class Glosser:
         return Glossed(self.glossary, text, [self.weighed(each, text, stressed) for each in pieces], foreign)
 
     def names(self, question: Question) -> list[Span]:
-        """What is quoted, and then the longest taught nouns, and stored names that are not just words of the language."""
+        """What is quoted, then the longest taught nouns and stored names that are not just words of the language."""
         spans = [match.span() for match in QUOTED.finditer(question.text)]
         taught = [Mark("taught", span.start, span.stop) for span, each in question.lessons if is_phrase(span, each)]
         for mark in sorted([*taught, *question.all("name")], key=lambda mark: mark.start - mark.end):

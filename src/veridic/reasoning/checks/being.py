@@ -19,7 +19,7 @@ def a_question_word_names_nothing(case: Case) -> Objection | None:
 
 def to_be_is_not_to_have(case: Case) -> Objection | None:
     """The doctors who are patients are not the doctors who have patients."""
-    for part, noun in ((part, use.noun) for part in case.parts for use in part.uses if use.class_):
+    for part, noun in ((each, use.noun) for each in case.parts for use in each.uses if use.class_):
         for subject, mark in subjects_of(noun, case):
             if is_of_another_table(subject, noun, case) or crosses_tables(case, subject, part):
                 text = f"The facts do not say whether '{case.words(mark)}' can be '{case.words(noun)}'"
