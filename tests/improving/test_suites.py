@@ -27,7 +27,8 @@ READ = [Example("Who is paid, and what?", ("Zoë", "1.50")), Example("Who else?"
         ),
         (
             "a.csv",
-            'Our suite\n\nanswers,note,question\nZoë,,"Who is paid, and what?"\n1.50,,"Who is paid, and what?"\n,x,Who else?',
+            'Our suite\n\nanswers,note,question\nZoë,,"Who is paid, and what?"\n'
+            '1.50,,"Who is paid, and what?"\n,x,Who else?',
             "utf-8",
         ),
         ("a.csv", "sep=;\nWho is paid, and what?;Zoë;\nWho is paid, and what?;1.50;\nWho else?;;", "cp1252"),

@@ -34,6 +34,8 @@ class Erased(Struct, frozen=True):
     """Those that name it, and are withdrawn."""
     done: bool = False
     receipt: int | None = None
+    wordings: list[str] = []
+    """Those of the `lessons`."""
 
 
 Confirm = Callable[[Erased], bool]
@@ -60,6 +62,7 @@ def carry_out(store: Store, erasure: erasing.Erasure, kind: str, what: str, conf
     plan = Erased(what, dict(erasure.facts), sorted(replies), lessons, erasure.renamed, erasure.remaining()[:LISTED])
     forgetting = Forgetting(store, outcome, erasure.mentions) if ledger else None
     plan = replace(plan, feedback=forgetting.feedback(), brains=forgetting.brains()) if forgetting else plan
+    plan = replace(plan, wordings=[each.wording for each in erasure.lessons])
     if not confirm(plan):
         return plan
     if not (ledger and forgetting):

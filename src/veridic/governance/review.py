@@ -12,7 +12,7 @@ from veridic.certificates.receipts import KIND, Receipt
 from veridic.errors import BadInput
 from veridic.learning.examples import Example, key_of
 from veridic.ledger.log import Ledger
-from veridic.reasoning.diagnosis import absent_wordings, troubled_spans, unknown_spans
+from veridic.reasoning.diagnosis import troubled_spans
 from veridic.reasoning.interpreting import Interpreter
 from veridic.vm.manifest import Manifest
 from veridic.vm.refusals import Reason
@@ -83,7 +83,7 @@ def refusals(ledger: Ledger, interpreter: Interpreter) -> list[Refusals]:
     for question, times in Counter(refused_questions(ledger)).most_common(MOST_ASKED_AGAIN):
         if reason := interpreter.ask(question, Manifest(), suggesting=False).reason:
             marked = interpreter.pipeline.reader.marker.mark(question)
-            spans = troubled_spans(unknown_spans(marked), absent_wordings(marked))
+            spans = troubled_spans(marked)
             for wording in {marked.words(*span).casefold() for span in spans} or {""}:
                 groups.setdefault((reason.value, wording), Counter())[question] = times
     found = (Refusals(*key, own.total(), list(own)[:SHOWN_QUESTIONS]) for key, own in groups.items())

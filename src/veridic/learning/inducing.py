@@ -13,7 +13,7 @@ from veridic.language.taught import meanings
 from veridic.learning.attempts import LEAST_SUPPORT, Attempt, support, yields
 from veridic.learning.examples import Example
 from veridic.learning.searching import Found, relations_in, worded_relations
-from veridic.reasoning.diagnosis import absent_wordings, troubled_spans, unknown_spans
+from veridic.reasoning.diagnosis import troubled_spans
 from veridic.reasoning.pipeline import Pipeline
 from veridic.reasoning.suggesting import Span, Suggester, Supposition
 
@@ -28,7 +28,7 @@ def open_spans(question: Question) -> list[Span]:
         words = tuple(token.word for token in question.tokens[span[0] : span[1]])
         return question.stressed.isdisjoint(range(*span)) and not is_fragment(words, question.language)
 
-    return list(filter(is_open, troubled_spans(unknown_spans(question), absent_wordings(question))))
+    return list(filter(is_open, troubled_spans(question)))
 
 
 def wordings(missed: Sequence[Attempt], found: Callable[[Attempt], list[Found]], pipeline: Pipeline) -> list[Lesson]:

@@ -21,7 +21,8 @@ def a_verb_says_which_date(case: Case) -> Objection | None:
         unsaid = not any(noun.end for noun in rows.phrase.nouns)
         named = (term for each in rows.inner for part in each.walk() for term in part.things)
         elsewhere = len(cell.steps) > 1 or (unsaid and any(map(case.sorts.view.table_of, named)))
-        for verb in (word for part in case.parts for word in part.phrase.words if word.tag == "neutral"):
+        passed = (word for part in case.parts for word in part.phrase.words if word.tag == "neutral")
+        for verb in (*passed, *(noun for part in case.parts if part.things for noun in part.phrase.nouns[1:])):
             marks = case.question.marks[verb.start]
             if loose and elsewhere and "neutral" in marks and marks.keys().isdisjoint(("deed", "have")):
                 return Objection(Reason.UNKNOWN_RELATION, f"The facts give no date for '{case.words(verb)}'.")
