@@ -47,10 +47,27 @@ def test_the_spec_has_every_operation():
 
 
 @pytest.mark.parametrize(
-    "page", ["programs.md", "store.md", "certificates.md", "tables.md", "questions.md", "teaching.md", "../README.md"]
+    "page",
+    [
+        "programs.md",
+        "store.md",
+        "certificates.md",
+        "tables.md",
+        "questions.md",
+        "teaching.md",
+        "improving.md",
+        "../README.md",
+    ],
 )
 def test_the_commands_print_what_the_page_shows(cli, examples, page):
-    cli("add", *(["data"] if page in ("questions.md", "teaching.md") else ["data/firms.csv", "data/people.tsv"]))
+    cli(
+        "add",
+        *(
+            ["data"]
+            if page in ("questions.md", "teaching.md", "improving.md")
+            else ["data/firms.csv", "data/people.tsv"]
+        ),
+    )
     for example in re.split(r"^\$ veridic ", blocks(page, "console"), flags=re.MULTILINE)[1:]:
         line, _, shown = example.partition("\n")
         line, _, file = line.partition(" > ")

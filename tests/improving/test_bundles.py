@@ -2,6 +2,7 @@ import json
 import pickle
 import random
 import shutil
+from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
@@ -151,3 +152,12 @@ def test_a_restore_overwrites_nothing_and_takes_nothing_changed(improved, other,
     with pytest.raises(Damaged, match=r"store\.sqlite was changed"):
         restore(repacked(backup, {"store.sqlite": b"rot"}), tmp_path / "new")
     assert not (tmp_path / "new").exists()
+
+
+@pytest.mark.parametrize("kept", sorted((Path(__file__).parent / "formats").glob("*")), ids=lambda path: path.name)
+def test_a_bundle_of_every_format_still_serves(kept, empty, checkout):
+    """Each was exported after `improve` on the examples of its day."""
+    empty.add(checkout / "examples" / "data")
+    listed = empty.brains.import_(kept / "brain.zip", (kept / "key.pub").read_text("utf-8"))
+    assert empty.brains.gate(listed.id).decision == "promote"
+    assert empty.ask("What is Bob Hale's packet?").answers == ["67000"]

@@ -120,6 +120,29 @@ def test_records_carry_the_program_that_explains_them(planned):
     )
 
 
+def test_a_tie_is_settled_only_as_every_example_settled_it(write):
+    names = ["Arn", "Bex", "Cor", "Dun"]
+    write(
+        "places/counties.csv",
+        "county_name,population",
+        *(f"{name},{at + 1}000" for at, name in enumerate(names)),
+        "Ely,7",
+    )
+    towns = write(
+        "places/towns.csv", "town_name,population", *(f"{name},{at + 1}0" for at, name in enumerate(names)), "Fen,8"
+    )
+
+    def reply(*answers):
+        examples = [
+            {"question": f"What is the population of {name}?", "answers": each}
+            for name, each in zip(names, answers, strict=False)
+        ]
+        return Pupil(towns.parent, examples).ask("How many people live in Dun?")
+
+    assert (reply(1000, 2000).answers, reply(1000, 2000).basis, reply(10, 20).answers) == (["4000"], "ranked", ["40"])
+    assert reply(1000).status == reply(1000, 2000, 30).status == "refused"
+
+
 def kin(write, chains):
     """One family for each chain of relations, and the question from its one end to its other."""
     facts = [

@@ -13,7 +13,7 @@ from veridic.facts.shelves import BUILT_IN
 FORMAT = 1
 
 
-class Rule(Struct, frozen=True):
+class Rule(Struct, frozen=True, omit_defaults=True):
     """One hop and then another give a relation."""
 
     first: str
@@ -22,7 +22,7 @@ class Rule(Struct, frozen=True):
     supports: int
 
 
-class Plan(Struct, frozen=True):
+class Plan(Struct, frozen=True, omit_defaults=True):
     """A program with a slot for the question's one name, and what its examples allow."""
 
     program: str
@@ -39,18 +39,30 @@ class Plan(Struct, frozen=True):
     """What the reader alone made of its examples."""
 
 
-class Ranker(Struct, frozen=True):
+class Preference(Struct, frozen=True, omit_defaults=True):
+    """Of two readings that tie, the one with these traits was always right, and the one with those was not."""
+
+    better: tuple[str, ...]
+    worse: tuple[str, ...]
+    supports: int
+
+
+class Ranker(Struct, frozen=True, omit_defaults=True):
     weights: dict[str, dict[str, int]] = {}
     """In hundredths, for each feature of a question and each part of a plan."""
     margin: float = 1.0
     """How likely a plan must be to be run."""
 
 
-class Brain(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
-    format: int = FORMAT
+class Brain(
+    Struct, frozen=True, dict=True, omit_defaults=True, forbid_unknown_fields=True, tag_field="format", tag=FORMAT
+):
+    """Defaults are not written, so that a new field leaves the ids of earlier brains as they were."""
+
     lessons: tuple[Lesson, ...] = ()
     """Wordings, definitions and episodes. Their numbers are below zero, apart from those that users taught."""
     rules: tuple[Rule, ...] = ()
+    preferences: tuple[Preference, ...] = ()
     plans: tuple[Plan, ...] = ()
     ranker: Ranker = Ranker()
 

@@ -38,6 +38,7 @@ def card(brain: Brain, lineage: Sequence[str], training: Sequence[Example], deci
 def learnt(brain: Brain) -> Iterator[str]:
     items = [f"'{each.wording}' means {each.said}" for each in brain.lessons]
     items += [f"{written((each.first, each.second), each.gives)} ({each.supports} examples)" for each in brain.rules]
+    items += [f"in a tie, ({', '.join(each.better)}) before ({', '.join(each.worse)})" for each in brain.preferences]
     yield from map(plain, items[:MOST_LISTED])
     if len(items) > MOST_LISTED:
         yield f"and {len(items) - MOST_LISTED:,} more, in brain.json"

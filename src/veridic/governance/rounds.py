@@ -23,6 +23,8 @@ from veridic.learning.training import Trainer
 from veridic.reasoning.pipeline import Pipeline
 
 MOST_ROUNDS = 100
+TELLING = 100
+"""With so many held out, the paired test can tell a gain of five points."""
 
 
 class Governor:
@@ -68,7 +70,7 @@ class Governor:
         held = {
             each.key for each in free if each.key in standing or int(each.key[:8], 16) < self.policy.held_out * 16**8
         }
-        wanted = min(self.policy.least_questions, len(records) // 2) - len(held)
+        wanted = max(min(self.policy.least_questions, len(records) // 2), min(TELLING, len(records) // 4)) - len(held)
         held.update([each.key for each in free if each.key not in held and each.key not in seen][: max(0, wanted)])
         return [each for each in records if each.key not in held], [each for each in records if each.key in held]
 

@@ -8,6 +8,7 @@ from veridic.language.lexicon import Lexicon
 from veridic.language.marks import Mark, Question, Sense
 from veridic.language.names import Closeness
 from veridic.language.quantities import Quantity
+from veridic.language.scopes import widen
 from veridic.language.vocabulary import Rank
 
 PASSED_OVER = ("filler", "single", "the_whole")
@@ -17,6 +18,7 @@ def unmark(question: Question, lexicon: Lexicon) -> None:
     for rule in RULES:
         rule(question)
     give_way(question, lexicon)
+    widen(question, lexicon.view)
     ages_from_birth(question, lexicon)
     spelt = [mark for mark in question.all("spelling") if not mark.value.column or mark.value.column[0].end]
     for name in question.all("name"):

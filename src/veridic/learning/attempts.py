@@ -24,6 +24,8 @@ class Attempt(Struct, frozen=True, eq=False):
     program: str
     """Empty where it was refused."""
     standing: str
+    rivals: list[tuple[Node, bool]]
+    """Programs that tied and differed, each with whether it is right."""
 
     @property
     def missed(self) -> bool:
@@ -37,8 +39,9 @@ class Attempt(Struct, frozen=True, eq=False):
 def attempt(example: Example, pipeline: Pipeline) -> Attempt:
     request = Request(pipeline, Manifest(), example.question, explain=False, suggesting=False)
     reply = pipeline.read(request)
+    rivals = [(each.program, is_right(each.result.answers, example)) for own in request.rivals for each in own]
     return Attempt(
-        example, request.marked, is_right(reply.answers, example), reply.program or "", request.standing(reply)
+        example, request.marked, is_right(reply.answers, example), reply.program or "", request.standing(reply), rivals
     )
 
 

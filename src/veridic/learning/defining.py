@@ -23,6 +23,7 @@ from veridic.vm.printer import show
 from veridic.vm.syntax import IT, Node, thing
 
 MOST_TABLES, MOST_MEMBERS, SAMPLE = 6, 100_000, 16
+NO_LUCK = 10_000
 Bounds = tuple[Fraction | None, Fraction | None]
 """A threshold lies at or above the first, and below the second."""
 
@@ -39,6 +40,14 @@ class Sample(Struct, frozen=True):
     kept: int
     which: frozenset[int] | None = None
     """Their places among the members, where the example lists them."""
+
+    @property
+    def evidence(self) -> int:
+        """A list counts twice where there are very many others that it could have been."""
+        return 1 + (
+            self.which is not None
+            and math.comb(len(self.members), min(self.kept, len(self.members) - self.kept, 9)) >= NO_LUCK
+        )
 
     def is_kept(self, places: Collection[int]) -> bool:
         return len(places) == self.kept and self.which in (None, frozenset(places))
@@ -103,7 +112,7 @@ def best_test(samples: list[Sample], view: View) -> Node | None:
     roles = {role for each in telling for _, role in view.roles_of(each.members.data[:SAMPLE]) if not role[1]}
     tests = [test for name, _ in sorted(roles) for test in tests_on(name, samples, view)]
     best, *rivals = sorted(tests, key=lambda test: -test[0]) or [(0, IT)]
-    sure = len(telling) >= LEAST_SUPPORT and best[0] >= max(LEAST_SUPPORT, len(samples) / 2)
+    sure = sum(each.evidence for each in telling) >= LEAST_SUPPORT and best[0] >= max(LEAST_SUPPORT, len(samples) / 2)
     return best[1] if sure and not any(fit == best[0] for fit, _ in rivals) else None
 
 

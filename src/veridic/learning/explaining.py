@@ -10,7 +10,7 @@ from veridic.learning.searching import Found, worded_relations
 from veridic.reasoning.topics import as_plan, topics
 from veridic.vm.syntax import Node
 
-WORDED, STEP = 0.5, 0.3
+WORDED, STEP = 0.5, 0.6
 """What a hop gains that the lexicon has a word of the question for, and what each step costs."""
 
 

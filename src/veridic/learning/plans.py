@@ -18,23 +18,25 @@ from veridic.reasoning.topics import GAP, SMALL, topics
 from veridic.vm.printer import show
 
 FOLDS = 4
-MARGINS = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
+MARGINS = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 COMMON = 4
 """A word that was seen with so many plans says nothing of which is meant."""
 Explained = Mapping[Attempt, Found]
 
 
 def learnt(attempts: Sequence[Attempt], explained: Explained, pipeline: Pipeline, seed: int) -> Brain:
-    """With no plans where, on examples that they were not fitted to, they gain nothing at any margin."""
+    """The margin is the highest of those that score best on examples that the plans were not fitted to."""
+    if not any(each.missed for each in explained):
+        return Brain()
     real = [each for each in attempts if each.example.source != "synthetic"]
     scores = Counter[float]()
-    for fold in range(FOLDS) if any(each.missed for each in explained) else ():
+    for fold in range(FOLDS):
         held = dict.fromkeys(real[fold::FOLDS])
         brain = fitted([each for each in attempts if each not in held], explained, pipeline, seed)
         for margin, gain in gains(list(held), brain, pipeline):
             scores[margin] += gain
     margin = max(reversed(MARGINS), key=scores.__getitem__)
-    if scores[margin] <= 0:
+    if scores[margin] < 0:
         return Brain()
     brain = fitted(attempts, explained, pipeline, seed)
     return replace(brain, ranker=replace(brain.ranker, margin=margin))
@@ -101,7 +103,8 @@ def selecting_words(attempt: Attempt) -> set[str]:
     question = attempt.question
     small = {at for mark in question.all(*SMALL) for at in range(mark.start, mark.end)}
     operators = (question.tokens[at].word for at in question.operator_words - question.function_words - small)
-    return {*operators, *(question.language.sets["selecting"] & {token.word for token in question.tokens})}
+    degrees = (question.tokens[mark.start].word for mark in question.all("adjective") if mark.value.form)
+    return {*operators, *degrees, *(question.language.sets["selecting"] & {token.word for token in question.tokens})}
 
 
 def with_common_words(plans: list[Plan], attempts: Sequence[Attempt]) -> list[Plan]:

@@ -53,9 +53,9 @@ class Search:
         self.numeric, self.dated = isinstance(row(first)[0], float), dates.parse(first) is not None
 
     def found(self) -> list[Found]:
-        """The shortest from each start."""
-        every = []
-        for topic in topics(self.question, self.view):
+        """The shortest from each start. A whole table is one only where no name leads to the answers."""
+        every: list[Found] = []
+        for topic in (each for each in topics(self.question, self.view) if not (every and None in each.things)):
             for sort, things in topic.things.items():
                 starts = [thing(self.view.key(term)) for term in things] or self.named_tables()
                 every += [

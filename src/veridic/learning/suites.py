@@ -58,7 +58,9 @@ def table_rows(text: str, path: Path) -> Iterator[tuple[int, object]]:
         if any(cells[len(header) :]) or not row.keys() >= {"question", "answer"}:
             cause = f"this row has {len(cells)} cells, and needs a question and an answer"
             raise BadInput(f"{path.name}:{line}: {cause}. A comma within a cell needs quotes.")
-        fields = {name: row[name] for name in ("question", "kind", "id") if row.get(name)} | {"answers": []}
+        fields: dict[str, Any] = {name: row[name] for name in ("question", "kind", "id") if row.get(name)} | {
+            "answers": []
+        }
         found.setdefault(row["question"], (line, fields))[1]["answers"] += filter(None, [row["answer"]])
     return iter(found.values())
 

@@ -10,11 +10,12 @@ from veridic.brains.brain import Brain
 from veridic.facts.lessons import Lesson
 from veridic.facts.view import View
 from veridic.learning import composing, plans
-from veridic.learning.attempts import LEAST_SUPPORT, WRONG_COST, Attempt, attempt, support
+from veridic.learning.attempts import LEAST_SUPPORT, WRONG_COST, Attempt, attempt
 from veridic.learning.defining import definitions
 from veridic.learning.examples import Example, merged
 from veridic.learning.explaining import explanations, given
 from veridic.learning.inducing import wordings
+from veridic.learning.preferences import preferences
 from veridic.learning.progress import Progress, unwatched, watched
 from veridic.learning.recalling import episodes
 from veridic.learning.searching import Found, Search
@@ -69,6 +70,7 @@ class Trainer:
         brain = replace(
             plans.learnt(attempts, explained, self.pipeline, self.seed),
             lessons=self.pipeline.brain.lessons,
+            preferences=preferences(attempts),
             rules=composing.rules([case for each, pair in kin.items() for case in self.cases(each, pair)]),
         )
         return Trained(brain, merged([*kin, *(record(each, explained.get(each)) for each in attempts)]))
@@ -120,7 +122,7 @@ def bearing_on(each: Attempt, lessons: list[Lesson], pipeline: Pipeline) -> set[
 
 
 def is_gain(changes: list[tuple[Attempt, Attempt]]) -> bool:
-    won = support(after.example for before, after in changes if after.right and not before.right)
+    won = sum(after.example.weight for before, after in changes if after.right and not before.right)
     lost = sum(
         after.example.weight * (WRONG_COST if after.wrong and not before.wrong else before.right and not after.right)
         for before, after in changes

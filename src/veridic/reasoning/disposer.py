@@ -93,6 +93,7 @@ PROGRAM_CHECKS = (
     shapes.both_is_not_either,
     shapes.a_band_is_no_exact_number,
     shapes.no_cell_leads_back_to_itself,
+    shapes.an_extreme_keeps_to_its_column,
 )
 
 

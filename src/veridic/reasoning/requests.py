@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from veridic.brains.preferring import preferred
 from veridic.facts.values import Kind
 from veridic.language.marks import Question
 from veridic.reasoning.compiling.answers import Compiled
@@ -79,6 +80,8 @@ class Request:
         self.trace = Trace(question or "a program", self.phrasing) if explain else None
         self.programs: list[Node] = []
         """Those of the readings that came first."""
+        self.rivals: list[list[Outcome]] = []
+        """What those came to, by their answers, where they differed."""
 
     @cached_property
     def marked(self) -> Question:
@@ -242,7 +245,21 @@ class Request:
         if grave or (refusals and not spoken):
             first = (grave or refusals)[0]
             raise Doubted(first.reason, first.text, list(tied)) if first.reason is not Reason.OVER_BUDGET else first
-        return self.agreed(spoken or outcomes[:1])
+        return self.settled(spoken) or self.agreed(spoken or outcomes[:1])
+
+    def settled(self, spoken: list[Outcome]) -> Outcome | None:
+        """By the brain's preferences, where readings that tie give different answers."""
+        rivals: dict[frozenset[str], list[Outcome]] = {}
+        for outcome in spoken:
+            rivals.setdefault(frozenset(outcome.result.answers), []).append(outcome)
+        self.rivals = list(rivals.values()) if len(rivals) > 1 else []
+        found = preferred([[each.program for each in own] for own in self.rivals], self.pipeline.brain.preferences)
+        if not found:
+            return None
+        induced = [f"this reading before the others that tie, from {found[1]:,} examples"]
+        return replace(
+            self.rivals[found[0]][0], basis="ranked", induced=induced, confidence=(found[1] + 1) / (found[1] + 2)
+        )
 
     def agreed(self, spoken: list[Outcome]) -> Outcome:
         if len({frozenset(outcome.result.answers) for outcome in spoken}) == 1:

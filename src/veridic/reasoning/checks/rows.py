@@ -1,12 +1,13 @@
 """Readings that the links between tables allow, and that no one means."""
 
 from veridic.facts.values import Kind, terms
-from veridic.language.entries import reverse
+from veridic.language.entries import end_of, reverse
 from veridic.language.marks import Mark
 from veridic.language.names import compare
 from veridic.language.vocabulary import Rank
 from veridic.reasoning.checks.cases import Case, Objection
 from veridic.reasoning.phrases import CELL
+from veridic.reasoning.readings import Branch
 from veridic.vm.refusals import Reason
 
 
@@ -176,12 +177,18 @@ def rows_are_not_joined_by_a_text(case: Case) -> Objection | None:
 def a_place_has_not_its_rows_amounts(case: Case) -> Objection | None:
     """A capital does not have the population of its country."""
     for part, branch in case.branches():
-        role = branch.path[0] if len(branch.steps) > 1 and not branch.steps[0].cites else None
+        role = (
+            branch.path[0] if len(branch.steps) > 1 and (not branch.steps[0].cites or is_amount(branch, case)) else None
+        )
         if role and not part.things and case.sorts.is_text_column(role) and case.sorts.usually(role, "place"):
             field = next(field for field, (each, _) in case.sorts.view.cells.items() if each.name == role[0])
             if field.heading.unique:
                 return Objection(Reason.UNKNOWN_RELATION, "The facts give that for the rows, and not for those places.")
     return None
+
+
+def is_amount(branch: Branch, case: Case) -> bool:
+    return case.sorts.value_kind(end_of(branch.path)) is Kind.NUMBER
 
 
 def a_group_is_not_its_best_row(case: Case) -> Objection | None:

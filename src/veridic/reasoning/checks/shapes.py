@@ -166,3 +166,16 @@ def worth_is_money(case: Case, program: Node) -> Objection | None:
             if counted and any("money" in concept.flags for concept in lexicon.vocabulary.evoked.get(form, ())):
                 return Objection(Reason.UNKNOWN_RELATION, f"No column is called '{' '.join(form.wording)}'.")
     return None
+
+
+def an_extreme_keeps_to_its_column(case: Case, program: Node) -> Objection | None:
+    """Beside a `highest_tide`, "the highest tide" is not the highest of the `lowest_tide`."""
+    question, columns, relations = case.question, case.sorts.lexicon.columns, case.sorts.view.relations
+    said = {question.tokens[mark.start].word for mark in question.all("superlative")}
+    typed = {token.word for token in question.tokens}
+    for used in (relations[node.word] for node in program.walk() if said and node.op == "hop"):
+        front, *rest = (used.owner and columns.header(used.name)) or [""]
+        siblings = (list(columns.header(name)) for name, each in relations.items() if each.owner == used.owner)
+        if rest and front not in typed and any(words[1:] == rest and words[0] in said for words in siblings):
+            return Objection(Reason.UNKNOWN_RELATION, f"The question does not say '{front}'.")
+    return None
