@@ -76,3 +76,12 @@ def test_two_links_to_one_table_stay_apart(load):
 
 def test_a_bare_id_that_repeats_is_another_tables(load):
     assert load(patients="id,age\n1,50\n2,61\n3,44", visits="id,day\n1,0\n1,90\n3,0").links == {"visits.id": "patients"}
+
+
+def test_names_of_two_kinds_are_no_link(load):
+    names = ["Arn", "Bex", "Cor", "Dun"]
+    loaded = load(
+        towns="town_name,population\n" + "".join(f"{name},10\n" for name in [*names, "Fen"]),
+        counties="county_name,population\n" + "".join(f"{name},900\n" for name in [*names, "Ely"]),
+    )
+    assert (loaded.links, loaded.ask("What is the total population of the counties?")) == ({}, ["4500"])

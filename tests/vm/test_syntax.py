@@ -57,7 +57,7 @@ def test_any_program_that_the_verifier_passes_runs_and_cites(run):
     random, pieces, ran = Random(3), [parse(leaf) for leaf in LEAVES], 0
     for _ in range(30_000):
         op = random.choice([*METHODS, *PRECEDENCE, "hop", "hop", "back", "back"])
-        count = 1 + (op != "not") if op in PRECEDENCE else 1 + (METHODS.get(op, 0) if op != "rows" else 2)
+        count = 1 + (op != "not") if op in PRECEDENCE else 1 + (2 if METHODS.get(op, 0) is None else METHODS.get(op, 0))
         word = random.choice(["boss", "salary", "employer", "born", "score"]) if op in ("hop", "back") else ""
         node = Node(op, tuple(random.choices(pieces, k=count)), "hour" if op == "to" else word)
         source = random.choice(['all("Person")', 'all("Person").by(it.employer)', 'thing("Cy").boss'])
@@ -74,4 +74,4 @@ def test_any_program_that_the_verifier_passes_runs_and_cites(run):
 @pytest.mark.parametrize("op", sorted({*METHODS, *PRECEDENCE} - {"to"}))
 def test_every_operation_has_a_type_and_a_meaning(op):
     assert op in SIGNATURES
-    assert op in EVALUATORS or op in ("row", "facts", "contains", "starts_with", "ends_with")
+    assert op in EVALUATORS or op in ("row", "facts", "related_to", "contains", "starts_with", "ends_with")

@@ -13,6 +13,7 @@ from veridic.language.labels import LabelReader
 
 SAMPLE = 192
 MOST = 0.5
+PLAIN_SIGNS = 3
 
 
 class Classes:
@@ -76,7 +77,7 @@ class Classes:
         return others + self.nouns_for(people) + things * (not self.view.tables[table].implied)
 
     def find_likely_kinds(self, table: str) -> tuple[str, ...]:
-        """Those that its columns show count only where its name gives no kind, or a wider one."""
+        """Those that its columns show count where its name gives no kind or a wider one, or where they are plain."""
         vocabulary, named = self.vocabulary, self.table_kinds(table)
         words = (noun.wording for word in self.telling_words(table) for noun in self.labels.nouns((word,)))
         said = [kind for word in words for kind, some in vocabulary.kind_nouns.get(word, {}).items() if not some]
@@ -85,8 +86,10 @@ class Classes:
         held = {
             c.name for label in forms for form in label.forms + label.heads for c in vocabulary.evoked.get(form, ())
         }
-        shown = [kind for kind, signs in vocabulary.kind_signs.items() if signs & held]
-        shown = [kind for kind in shown if all(vocabulary.is_a(kind, each) for each in named)]
+        alone = sum(not each.implied for each in self.view.tables.values()) == 1
+        signs = {kind: len(own & held) for kind, own in vocabulary.kind_signs.items() if own & held}
+        plain = {kind for kind, count in signs.items() if count >= PLAIN_SIGNS and alone}
+        shown = [kind for kind in signs if kind in plain or all(vocabulary.is_a(kind, each) for each in named)]
         return tuple(kind for kind in (*said, *shown) if not vocabulary.is_a(kind, "value"))
 
     def is_of_kind(self, table: str, wider: str) -> bool:

@@ -67,6 +67,15 @@ def headers_before_general_nouns(question: Question) -> None:
         nouns[:] = [each for each in nouns if each not in general or each.value.classes or each.value.entries]
 
 
+def capitals_before_fillers(question: Question) -> None:
+    """Beside a column `US Sales`, "the US" is not "us"."""
+    for column in (mark for mark in question.all("column") if mark.start in question.stressed):
+        fillers = [each for each in question.all("filler") if each.end == column.end and each.start <= column.start]
+        for filler in fillers:
+            question.marks[filler.start]["filler"].remove(filler)
+        question.function_words.difference_update([column.start] * bool(fillers))
+
+
 def open_ranges(question: Question) -> None:
     """From 2010 on."""
     for last in (mark for mark in question.ending(len(question.tokens)) if mark.tag == "prep"):
@@ -134,6 +143,7 @@ RULES = (
     limits_before_superlatives,
     headers_before_numbers,
     headers_before_general_nouns,
+    capitals_before_fillers,
     open_ranges,
     days_of_the_week,
 )

@@ -58,8 +58,15 @@ def within_one_source(facts: list[Fact]) -> bool:
 
 
 def rival_sources(results: list[Result], lexicon: Lexicon) -> Refused | None:
-    """Two tied readings that differ only in which source they take one thing's value from."""
+    """Two tied readings that differ only in which source they take one thing's value from. A town is no county."""
     facts = [fact for result in results for fact in result.facts(2)[-1:] if result.fact_count == 1]
     words = {lexicon.meanings[fact.relation].label.words for fact in facts if fact.relation in lexicon.meanings}
     alike = len(facts) == len(results) and len(words) == 1 and len({fact.subject for fact in facts}) == 1
-    return conflict(facts) if alike and not within_one_source(facts) else None
+    owners = {lexicon.view.relations[fact.relation].owner for fact in facts if fact.relation in lexicon.meanings} - {""}
+    kinds = [set(own) for table in owners if (own := lexicon.classes.table_kinds(table))]
+    namesakes = (
+        len(kinds) > 1
+        and not set.intersection(*kinds)
+        and not all(lexicon.classes.is_of_kind(each, "person") for each in owners)
+    )
+    return conflict(facts) if alike and not (namesakes or within_one_source(facts)) else None

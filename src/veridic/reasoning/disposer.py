@@ -82,6 +82,7 @@ PROGRAM_CHECKS = (
     shapes.a_percentage_is_a_number,
     shapes.by_a_column_groups_or_ranks,
     shapes.which_ones_is_no_figure,
+    shapes.which_thing_is_no_date,
     shapes.yes_or_no_is_answered_so,
     shapes.by_a_period_groups,
     shapes.and_joins_something,

@@ -181,7 +181,17 @@ class Links:
         found = (
             self.targets.get(other) for other, count in holders.items() if count >= max(2, VALUES_SHARE * len(sample))
         )
-        return [each for each in found if each and (each.identifies or self.is_code(each))]
+        return [
+            each
+            for each in found
+            if each and (each.identifies or self.is_code(each)) and not self.are_namesakes(field, each)
+        ]
+
+    def are_namesakes(self, field: Field, target: Target) -> bool:
+        """A `town_name` among towns is no `county_name` among counties, however many are spelt alike."""
+        nouns = [self.known.words(name_of(each.sheet)) for each in (field, target.field)]
+        stems = [self.known.stem(header_of(each)) for each in (field, target.field)]
+        return all(map(is_for, stems, nouns)) and all(stems) and not is_for(*nouns)
 
     def is_code(self, target: Target, longest: int = LONGEST_CODE) -> bool:
         """Unique and short, under a header that means nothing else."""

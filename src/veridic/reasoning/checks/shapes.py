@@ -3,7 +3,7 @@
 from veridic.facts.values import Kind
 from veridic.language.marks import Mark
 from veridic.language.meanings import largest, some_values
-from veridic.language.vocabulary import Form
+from veridic.language.vocabulary import Form, Rank
 from veridic.reasoning.checks.cases import Case, Objection
 from veridic.vm.refusals import Reason
 from veridic.vm.syntax import Node
@@ -178,4 +178,18 @@ def an_extreme_keeps_to_its_column(case: Case, program: Node) -> Objection | Non
         siblings = (list(columns.header(name)) for name, each in relations.items() if each.owner == used.owner)
         if rest and front not in typed and any(words[1:] == rest and words[0] in said for words in siblings):
             return Objection(Reason.UNKNOWN_RELATION, f"The question does not say '{front}'.")
+    return None
+
+
+def which_thing_is_no_date(case: Case, program: Node) -> Objection | None:
+    """ "Which release" does not ask for the release date."""
+    root, question = case.reading.root, case.question
+    dated = program.op == "hop" and case.sorts.view.relations[program.word].kind is Kind.DATE
+    timely = any(mark.value.setting for mark in question.all("noun")) or any(
+        mark.value == "time" for mark in question.all("wh")
+    )
+    loose = all(entry.rank is Rank.LOOSE for each in root.branches for step in each.steps for _, entry in step.cites)
+    which = root.phrase.word("which")
+    if dated and which and loose and not timely:
+        return Objection(Reason.TYPE_MISMATCH, f"A date does not answer '{case.words(which)}'.")
     return None

@@ -125,11 +125,18 @@ def is_value_wanted(stage: Stage, measure: Piece, focus: Piece | None) -> bool:
         return True
     if not m.is_ordered(measure) or not (measure.word(*AMOUNTS) or m.is_noun(measure)) or m.names_doers(measure):
         return False
+    adjectives = {mark.end for mark in m.question.all("adjective") if mark.end - mark.start > 1}
+    if any(
+        noun.value.classes and measure.start <= noun.start < measure.end and noun.start in adjectives
+        for noun in m.question.all("noun")
+    ):
+        return False  # "the best selling book worldwide"
     if focus is None or m.is_verb(focus):
         verb = measure.word("have", "neutral") and measure.word("which", "wh")  # "what has the highest price"
         return not (verb or stage.found("name_word", "name_of"))
     run = [piece for piece in stage.pieces if measure.start <= piece.start <= focus.start]
     modifies = all(starmap(Piece.touches, pairwise(run))) and not measure.word("how")
+    modifies = modifies and not any(piece.word("prep") for piece in run[1:])
     modifies = modifies or any(mark.tag == "adjective" and mark.end == focus.start for mark in measure.phrase.nouns)
     return measure.start < focus.start and not focus.word("which", "wh", *AMOUNTS) and not modifies
 
