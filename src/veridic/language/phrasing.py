@@ -1,5 +1,6 @@
 """A program in words, so that every answer can state its reading."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
 
@@ -148,6 +149,16 @@ class Phrasing:
             own = [text for role, text in facts.items() if any(other.get(role) != text for other in known.values())]
             named[thing(key)] = f"{name} ({self.say('list').join(own[:2]) or key})"
         return named
+
+    def by_table(self, programs: list[Node]) -> Names:
+        """Rows of different tables that have one name, each with its table."""
+        rows = {node: self.view.thing(node.word)[0] for each in programs for node in each.walk() if node.op == "thing"}
+        uses = Counter(map(self.view.name, rows.values()))
+        return {
+            node: f"{self.view.name(term)} ({self.view.table_of(term)})"
+            for node, term in rows.items()
+            if uses[self.view.name(term)] > 1 and self.view.table_of(term)
+        }
 
     def profile(self, term: int) -> Iterator[tuple[Role, str]]:
         """One fact for each role, those that name a thing first."""

@@ -56,6 +56,7 @@ class Trainer:
         attempts = self.try_out(
             wordings([each for each in attempts if each.missed], self.searched, self.pipeline), attempts
         )
+        preferred = preferences(attempts)
         attempts = self.try_out(list(episodes(attempts, self.pipeline)), attempts)
         self.progress("Wording chains of facts", 0.6)
         made = merged([*(each for each in synthetic(self.pipeline, self.seed) if each.key not in held_out), *examples])
@@ -70,7 +71,7 @@ class Trainer:
         brain = replace(
             plans.learnt(attempts, explained, self.pipeline, self.seed),
             lessons=self.pipeline.brain.lessons,
-            preferences=preferences(attempts),
+            preferences=preferred,
             rules=composing.rules([case for each, pair in kin.items() for case in self.cases(each, pair)]),
         )
         return Trained(brain, merged([*kin, *(record(each, explained.get(each)) for each in attempts)]))

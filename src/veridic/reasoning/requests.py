@@ -267,7 +267,9 @@ class Request:
         if clash := rival_sources([outcome.result for outcome in spoken], self.pipeline.lexicon):
             raise clash
         differing = {frozenset(outcome.result.answers): outcome for outcome in reversed(spoken)}
-        offered = [self.suggestion(each.program) for each in spoken if each in differing.values()][:MOST_SUGGESTIONS]
+        programs = [each.program for each in spoken if each in differing.values()][:MOST_SUGGESTIONS]
+        names = self.phrasing.by_table(programs)
+        offered = [Suggestion(self.phrasing.words(each, names), show(each)) for each in programs]
         if len({frozenset(node for node in each.program.walk() if node.op == "thing") for each in spoken}) > 1:
             raise Declined(Reason.AMBIGUOUS_ENTITY, "A name in that fits several things. Say which you mean.", offered)
         raise Declined(
