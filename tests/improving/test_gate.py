@@ -130,3 +130,10 @@ def test_crashes_and_time_outs_reject(ring):
 
 def test_some_kinds_can_never_be_promoted(ring):
     assert ring.decide(ring.able(promotable=False)) == ("reject", "promotable")
+
+
+def test_the_incumbents_mistakes_excuse_no_new_ones(ring):
+    ring.suite = [
+        replace(each, answers=("Nobody",)) if at in (*range(20), 40, 41) else each for at, each in enumerate(ring.suite)
+    ]
+    assert ring.decide(ring.able()) == ("reject", "few_new_wrong")

@@ -155,3 +155,18 @@ def test_a_brain_that_names_the_erased_is_withdrawn(improved, first, write):
     improved.add(write("words.tsv", "subject\trelation\tobject", "Zorbed\tcity\tOslo"))
     assert improved.erase("Zorbed", confirm=True).brains == [first.brain]
     assert ([each.id for each in improved.brains.list()], improved.check().ok) == (["built-in"], True)
+
+
+def test_a_few_new_wordings_among_many_old_ones_can_still_be_shown_to_gain(harbour, fleet):
+    old = [
+        each
+        for wording in ("Who built {}?", "Who is the builder of {}?")
+        for each in fleet.examples(wording, 1, ships=slice(80))
+    ]
+    assert harbour.improve(old + fleet.zorbed[:10]).decision == "promote"
+
+
+def test_a_round_says_what_stayed_unknown(harbour, fleet):
+    decision = harbour.improve(shuffled(fleet.zorbed))
+    assert "'zorbed' (20)" in decision.advice[0]
+    assert harbour.brains.show(decision.brain).decision.advice == []

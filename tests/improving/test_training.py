@@ -71,7 +71,7 @@ def test_a_definition_may_test_a_text(fleet):
 @pytest.fixture(scope="module")
 def planned(fleet):
     """The reader can make nothing of these, whatever their words mean."""
-    first, second = "so {} , whose hand on the wheel then", "so {} , whose hammer on the keel then"
+    first, second = "wheel for {} , hand on it , whose then", "keel for {} , hammer on it , whose then"
     return Pupil(
         fleet.file, fleet.examples(first, 0, ships=slice(0, 20)) + fleet.examples(second, 1, ships=slice(20, 40))
     )
@@ -79,20 +79,20 @@ def planned(fleet):
 
 def test_a_plan_is_rebound_to_a_new_name(planned, fleet):
     ship, row = list(fleet.ships.items())[-1]
-    reply = planned.ask(f"So {ship}, whose hand on the wheel then?")
+    reply = planned.ask(f"Wheel for {ship}, hand on it: whose then?")
     assert (reply.answers, reply.basis, reply.confidence > 0.8) == ([row[0]], "ranked", True)
-    assert planned.ask(f"{ship}: so whose hammer then, on the keel").answers == [row[1]]
+    assert planned.ask(f"Please, keel for {ship}, hammer on it, then whose").answers == [row[1]]
 
 
 @pytest.mark.parametrize(
     "wording",
     [
-        "so {}, whose hand not on the wheel then",
-        "so {}, whose former hand on the wheel then",
-        "so {}, whose hand on the wheel in 1990",
-        "so {}, whose hand then",
-        "so {}, whose hand on the wheel and whose hammer on the keel",
-        "so Nowhere {} Two, whose hand on the wheel then",
+        "wheel for {}, hand not on it, whose then",
+        "wheel for {}, former hand on it, whose then",
+        "wheel for {}, hand on it in 1990, whose then",
+        "for {}, hand on it, whose then",
+        "wheel and keel for {}, hand and hammer on it, whose then",
+        "wheel for Nowhere {} Two, hand on it, whose then",
     ],
 )
 def test_a_plan_needs_every_word_licensed(planned, fleet, wording):
@@ -103,7 +103,7 @@ def test_a_missing_fact_does_not_fall_through_to_another_plan(planned, fleet):
     ship = list(fleet.ships)[-2]
     planned.store.retire(ship, "captain")
     reply = Pipeline(planned.store._store.view(), planned.brain).ask(
-        f"so {ship}, whose hand on the wheel then", Manifest()
+        f"wheel for {ship}, hand on it, whose then", Manifest()
     )
     assert reply.status == "refused"
 
@@ -193,3 +193,69 @@ def test_paths_and_bracketings_must_agree(write, empty):
     assert related("D", "r + r = x", "x + r = y", "r + x = y") == ["y"]
     assert related("D", "r + r = x", "x + r = y", "r + x = z") == "ambiguous_reading"
     assert related("D", "r and r") == "type_mismatch"
+
+
+def marked(fleet, test):
+    return [ship for ship, row in fleet.ships.items() if test(*row)]
+
+
+def test_an_answer_that_depends_on_what_the_examples_leave_open_is_refused(fleet):
+    clear = marked(fleet, lambda *row: not 80 < row[3] < 130)[:30]
+    pupil = Pupil(
+        fleet.file, [{"question": f"Is {ship} mighty?", "answers": fleet.ships[ship][3] > 100} for ship in clear]
+    )
+    assert pupil.ask(f"Is {marked(fleet, lambda *row: row[3] > 150)[-1]} mighty?").answers == ["yes"]
+    for question in (
+        f"Is {marked(fleet, lambda *row: 95 < row[3] < 115)[0]} mighty?",
+        "How many mighty ships are there?",
+    ):
+        assert "do not say where between" in pupil.ask(question).text
+    assert pupil.ask(f"Is {clear[0]} more mighty than {clear[1]}?").status == "refused"
+
+
+def test_a_definition_may_have_two_tests(fleet):
+    def handy(port):
+        return marked(fleet, lambda *row: row[2] == port and 60 <= row[3] < 140)
+
+    pupil = Pupil(
+        fleet.file, [{"question": f"Which ships in {port} are zippy?", "answers": handy(port)} for port in fleet.ports]
+    )
+    assert pupil.ask("How many zippy ships are there?").answers == [str(sum(len(handy(port)) for port in fleet.ports))]
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(
+    ("wording", "count"), [("How many haunted ships are in {}?", 3), ("So {}, how many ghosts", 8)]
+)
+def test_small_counts_are_not_explained_by_luck(fleet, seed, wording, count):
+    chance = random.Random(seed)
+    pupil = Pupil(
+        fleet.file,
+        [{"question": wording.format(port), "answers": chance.randint(5, 10)} for port in fleet.ports[:count]],
+    )
+    assert (pupil.brain.lessons, [each for each in pupil.brain.plans if each.words]) == ((), [])
+
+
+def test_the_words_of_an_idiom_mean_nothing_apart(fleet):
+    pupil, (ship, row) = (
+        Pupil(fleet.file, fleet.examples("Where does {} hang her hat?", 2, ships=slice(0, 9))),
+        list(fleet.ships.items())[-1],
+    )
+    assert pupil.ask(f"Where does {ship} hang her hat, please?").answers == [row[2]]
+    assert (
+        pupil.ask("How many ships have a hat?").status == pupil.ask(f"What is the hat of {ship}?").status == "refused"
+    )
+
+
+def test_a_known_word_takes_the_meaning_that_the_examples_give_it(write):
+    rows = [
+        (f"Ann {name}", f"Bo {name}", f"Cy {name}" * (name != "Eng")) for name in ("Ash", "Birk", "Cole", "Dahl", "Eng")
+    ]
+    file = write("staff.csv", "name,manager,mentor", *map(",".join, rows))
+    pupil = Pupil(
+        file, [{"question": f"Who is the boss of {name}?", "answers": mentor} for name, _, mentor in rows[:3]]
+    )
+    assert (pupil.ask("Is Cy Dahl Ann Dahl's boss?").answers, pupil.ask("Who is Ann Eng's boss?").answers) == (
+        ["yes"],
+        [],
+    )

@@ -36,7 +36,7 @@ class Plan(Struct, frozen=True, omit_defaults=True):
     longest: int = 0
     """How many it may have, small words aside."""
     follows: frozenset[str] = frozenset()
-    """What the reader alone made of its examples."""
+    """Why the reader refused its examples."""
 
 
 class Preference(Struct, frozen=True, omit_defaults=True):

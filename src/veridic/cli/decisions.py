@@ -40,6 +40,7 @@ def decision_lines(decision: "Decision") -> Iterator[str]:
         yield ""
     heading, colour = HEADINGS[decision.decision]
     yield click.style(f"{heading} ({decision.rule}). ", fg=colour, bold=True) + inert(" ".join(decision.reasons))
+    yield from (f"  {inert(each)}" for each in decision.advice)
     if decision.repeats is not None:
         played = ", ".join(f"seed {each.seed} {each.decision}" for each in decision.rounds)
         yield f"The decision {'repeats' if decision.repeats else 'does not repeat'}: {played}."

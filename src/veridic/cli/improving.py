@@ -41,9 +41,11 @@ def improve(examples: Path | None, seed: int, rounds: int, policy: Path | None, 
 @store_option
 def harvest(examples: Path | None, seed: int, store: Path) -> None:
     """Print the records that a round would train on, as JSON Lines."""
+    from msgspec import to_builtins
+
     with opened(store, read_only=True) as veridic:
         for record in veridic.harvest(examples, seed=seed):
-            print_json(record)
+            print_json(to_builtins(record) | {"source": record.source, "weight": record.weight})
 
 
 @click.command("eval")

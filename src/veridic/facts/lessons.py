@@ -31,6 +31,14 @@ class Target(Struct, frozen=True, omit_defaults=True):
     """That of the wording as it was given."""
 
 
+class Gap(Struct, frozen=True):
+    """Examples put the cut of a test anywhere between two values. Each is a piece of a program."""
+
+    test: str
+    low: str
+    high: str
+
+
 class Lesson(Struct, frozen=True, omit_defaults=True):
     kind: Literal["wording", "name", "definition", "denial", "filler", "episode"]
     wording: str
@@ -49,6 +57,7 @@ class Lesson(Struct, frozen=True, omit_defaults=True):
     turn: int | None = None
     """The receipt of the reply that it came of."""
     number: int = 0
+    gaps: tuple[Gap, ...] = ()
 
     @property
     def said(self) -> str:

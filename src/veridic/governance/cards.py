@@ -39,11 +39,12 @@ def learnt(brain: Brain) -> Iterator[str]:
     items = [f"'{each.wording}' means {each.said}" for each in brain.lessons]
     items += [f"{written((each.first, each.second), each.gives)} ({each.supports} examples)" for each in brain.rules]
     items += [f"in a tie, ({', '.join(each.better)}) before ({', '.join(each.worse)})" for each in brain.preferences]
+    items += [f"the plan {each.program} ({each.supports} examples)" for each in brain.plans if each.words]
     yield from map(plain, items[:MOST_LISTED])
     if len(items) > MOST_LISTED:
         yield f"and {len(items) - MOST_LISTED:,} more, in brain.json"
-    if plans := sum(bool(each.words) for each in brain.plans):
-        yield f"a ranker over {plans:,} plans, each of which runs at a likelihood of {brain.ranker.margin:g} or more"
+    if brain.plans:
+        yield f"a ranker, by which a plan runs at a likelihood of {brain.ranker.margin:g} or more"
 
 
 def plain(text: str) -> str:

@@ -52,6 +52,8 @@ class Decision(Struct, frozen=True, kw_only=True):
     repeats: bool | None = None
     """Whether every round came to the same decision. None where there was only one."""
     receipt: int | None = None
+    advice: list[str] = []
+    """What stood in the way. It quotes examples, so it is no part of the receipt."""
 
 
 class Trial(Struct, frozen=True):
@@ -127,6 +129,16 @@ def few_wrong(trial: Trial) -> Iterator[str]:
         yield f"{new:.1%} of its answers are wrong: over the cap of {cap:.1%}, and the incumbent's {old:.1%}."
 
 
+def few_new_wrong(trial: Trial) -> Iterator[str]:
+    """The incumbent's mistakes are no excuse for others. One alone may be a mistake in the gold."""
+    changed = [
+        each for each in trial.pairs if each.candidate.answers and each.incumbent.verdict != each.candidate.verdict
+    ]
+    wrong = sum(each.candidate.verdict == "wrong" for each in changed)
+    if wrong > max(1, trial.policy.most_wrong * len(changed)):
+        yield f"{wrong:,} of the {len(changed):,} answers that it adds are wrong."
+
+
 def above_floor(trial: Trial) -> Iterator[str]:
     for row in trial.losing:
         if row.candidate.rate < (floor := trial.policy.floor * trial.best_rates.get(row.kind, 0)):
@@ -142,7 +154,8 @@ def within_ceiling(trial: Trial) -> Iterator[str]:
 def better_score(trial: Trial) -> Iterator[str]:
     old, new = trial.scores
     if new <= old or paired(trial)[2] > trial.policy.significance:
-        yield f"The candidate is not shown to be better. {comparison(trial)}"
+        needed = next((wins for wins in range(1, 64) if 0.5**wins <= trial.policy.significance), 64)
+        yield f"The candidate is not shown to be better. {comparison(trial)} It takes {needed} wins with no loss."
 
 
 def paired(trial: Trial) -> tuple[int, int, float]:
@@ -168,6 +181,7 @@ RULES: tuple[tuple[Outcome, Callable[[Trial], Iterator[str]]], ...] = (
     ("reject", enough_questions),
     ("reject", few_failures),
     ("reject", few_wrong),
+    ("reject", few_new_wrong),
     ("reject", above_floor),
     ("archive_only", within_ceiling),
     ("archive_only", better_score),

@@ -10,11 +10,14 @@ from veridic.errors import BadInput
 from veridic.facts.shelves import BUILT_IN
 from veridic.facts.store import Store
 from veridic.governance import review
+from veridic.governance.advice import advice
 from veridic.governance.bundles import Bundle, Judged
 from veridic.governance.contest import contest, contestant
 from veridic.governance.gate import Decision, Round, Trial, decide
+from veridic.governance.holding_out import held_out
 from veridic.governance.policy import Policy
 from veridic.governance.registry import Registry
+from veridic.governance.scoring import tried
 from veridic.governance.withholding import WITHHELD
 from veridic.learning.examples import Example, merged
 from veridic.learning.harvest import as_they_stand, confirmed, with_answers
@@ -23,8 +26,6 @@ from veridic.learning.training import Trainer
 from veridic.reasoning.pipeline import Pipeline
 
 MOST_ROUNDS = 100
-TELLING = 100
-"""With so many held out, the paired test can tell a gain of five points."""
 
 
 class Governor:
@@ -61,17 +62,12 @@ class Governor:
         )
 
     def split(self, records: list[Example]) -> tuple[list[Example], list[Example]]:
-        """To train on, and held out. Where the hash holds out too few, the next ones make up the number."""
+        """To train on, and held out."""
         standing, seen = (
-            {each.key for each in self.standing},
-            {each.key for each in (self.live.training if self.live else ())},
+            {each.key for each in some} for some in (self.standing, self.live.training if self.live else ())
         )
-        free = [each for each in records if each.source != "correction"]
-        held = {
-            each.key for each in free if each.key in standing or int(each.key[:8], 16) < self.policy.held_out * 16**8
-        }
-        wanted = max(min(self.policy.least_questions, len(records) // 2), min(TELLING, len(records) // 4)) - len(held)
-        held.update([each.key for each in free if each.key not in held and each.key not in seen][: max(0, wanted)])
+        ask = contestant(self.incumbent, records).serve(self.view)
+        held = held_out(records, standing, seen, self.policy, lambda each: tried(each, ask).verdict != "right")
         return [each for each in records if each.key not in held], [each for each in records if each.key in held]
 
     def records(self, examples: Sequence[Example], seed: int) -> list[Example]:
@@ -133,4 +129,5 @@ class Governor:
                 raise BadInput(
                     "Something was erased during this round, which may have learnt it. Nothing was kept: run it again."
                 )
-            return self.registry.decided(bundle, self.policy)
+            decision = self.registry.decided(bundle, self.policy)
+        return replace(decision, advice=list(advice(bundle, self.view)))

@@ -118,10 +118,20 @@ def mark_modifiers(question: Question, words: Wording, names: NameMarker) -> Non
         for start in (at for at in range(len(words)) if words[at : at + len(modifier)] == modifier):
             end = start + len(modifier)
             heads = [noun.value for noun in question.marks[end].get("noun", ()) if not noun.value.unknown]
-            taken = any(start in span for span, _ in question.lessons)
+            taken = any(start in span for span, _ in question.lessons) or is_compared(question, start, end)
             if not taken and (not heads or any(tables.intersection(head.classes) for head in heads)):
                 form = "plural" * (not heads and any(noun.value.form == "plural" for noun in question.all("noun")))
                 sense = Sense(form=form, classes=tuple(tables), defined=parse(lesson.program))
                 rewrite(question, start, end, lambda mark: mark if mark.tag == "name" else None)
                 question.add_known(Mark("noun", start, end, sense))
                 question.lessons.append((range(start, end), lesson))
+
+
+def is_compared(question: Question, start: int, end: int) -> bool:
+    """To be senior to someone, or the most senior, is not to be senior."""
+    graded = any(
+        mark.tag in ("most", "comparative", "compare") and mark.end - mark.start == 1 for mark in question.ending(start)
+    )
+    following = question.marks[end]
+    against = "than" in following or any(mark.value in ("to", "as") for mark in following.get("prep", ()))
+    return against or (graded and "noun" not in following)

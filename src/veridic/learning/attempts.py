@@ -15,6 +15,8 @@ from veridic.vm.syntax import Node
 
 LEAST_SUPPORT = 2
 WRONG_COST = 10
+EASY_TO_HIT = rows(["yes", "no", *map(str, range(20))])
+"""An example with such an answer counts for a third."""
 
 
 class Attempt(Struct, frozen=True, eq=False):
@@ -58,5 +60,6 @@ def support(examples: Iterable[Example]) -> float:
     """Examples with the same answers may all be explained by one piece of luck, so further ones count for half."""
     alike: dict[object, list[float]] = {}
     for each in examples:
-        alike.setdefault(frozenset(rows(each.answers or ())), []).append(each.weight)
+        gold = frozenset(rows(each.answers or ()))
+        alike.setdefault(gold, []).append(each.weight / (3 if gold <= EASY_TO_HIT and not each.program else 1))
     return sum((max(weights) + sum(weights)) / 2 for weights in alike.values())

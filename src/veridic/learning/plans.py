@@ -26,7 +26,7 @@ Explained = Mapping[Attempt, Found]
 
 def learnt(attempts: Sequence[Attempt], explained: Explained, pipeline: Pipeline, seed: int) -> Brain:
     """The margin is the highest of those that score best on examples that the plans were not fitted to."""
-    if not any(each.missed for each in explained):
+    if not any(each.missed and not each.program for each in explained):
         return Brain()
     real = [each for each in attempts if each.example.source != "synthetic"]
     scores = Counter[float]()
@@ -45,8 +45,8 @@ def learnt(attempts: Sequence[Attempt], explained: Explained, pipeline: Pipeline
 def gains(attempts: Sequence[Attempt], brain: Brain, pipeline: Pipeline) -> Iterator[tuple[float, int]]:
     """What the plans add to each attempt's score, at each margin."""
     planner = Planner(brain, pipeline.view)
-    for each in attempts:
-        proposals, before = planner.proposals(each.question), each.right - WRONG_COST * each.wrong
+    for each in (each for each in attempts if not each.program):
+        proposals, before = planner.proposals(each.question), int(each.right)
         for margin in MARGINS:
             sure = [proposal for proposal in proposals if proposal.likelihood >= margin]
             if outcome := planner.outcome(sure, each.standing, lambda program: result_of(program, pipeline)):
@@ -68,7 +68,19 @@ def fitted(attempts: Sequence[Attempt], explained: Explained, pipeline: Pipeline
         )
         for each in attempts
     ]
-    return Brain(plans=tuple(plans), ranker=Ranker(weights(labelled, plans, seed), MARGINS[0]))
+    brain = Brain(plans=tuple(plans), ranker=Ranker(weights(labelled, plans, seed), MARGINS[0]))
+    astray = misleading(attempts, brain, pipeline)
+    return replace(brain, plans=tuple(Plan(each.program, each.sort) if each in astray else each for each in plans))
+
+
+def misleading(attempts: Sequence[Attempt], brain: Brain, pipeline: Pipeline) -> set[Plan]:
+    """Those that, over all the examples that they would speak on, lose more than they gain: they fit some by luck."""
+    planner, scores = Planner(brain, pipeline.view), Counter[Plan]()
+    for each in (each for each in attempts if not each.program):
+        for proposal in planner.proposals(each.question):
+            if outcome := planner.outcome([proposal], each.standing, lambda program: result_of(program, pipeline)):
+                scores[proposal.plan] += 1 if is_right(outcome.result.answers, each.example) else -WRONG_COST
+    return {plan for plan, score in scores.items() if score < 0}
 
 
 def plan(program: str, sort: str | None, attempts: list[Attempt], explained: Explained) -> Plan:
@@ -86,7 +98,9 @@ def plan(program: str, sort: str | None, attempts: list[Attempt], explained: Exp
         words=frozenset(plain | repeated((each, explained[each].topic.words) for each in real)),
         core=frozenset.intersection(*(frozenset(explained[each].topic.content.values()) for each in real)),
         longest=max(len(explained[each].topic.content) for each in real),
-        follows=frozenset({UNREAD} | repeated((each, [each.standing]) for each in real if each.missed)),
+        follows=frozenset(
+            {UNREAD} | repeated((each, [each.standing]) for each in real if each.missed and not each.program)
+        ),
     )
 
 

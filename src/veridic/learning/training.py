@@ -1,5 +1,6 @@
 """From examples to a brain. The same examples, facts and seed give the same brain."""
 
+from collections import Counter
 from collections.abc import Container, Sequence
 from functools import cache
 
@@ -22,9 +23,12 @@ from veridic.learning.searching import Found, Search
 from veridic.learning.synthesis import synthetic
 from veridic.reasoning.kinship import pair_in
 from veridic.reasoning.pipeline import Pipeline
+from veridic.reasoning.topics import topics
 from veridic.vm.parser import parse
 from veridic.vm.printer import show
 from veridic.vm.refusals import Refused
+
+PATIENCE = 6
 
 
 class Trained(Struct, frozen=True):
@@ -40,7 +44,7 @@ class Trainer:
         self.view, self.seed, self.progress = view, seed, progress
         self.taught = [each for each in view.lessons if each.kind != "episode"]
         self.pipeline = Pipeline(view, taught=self.taught)
-        self.searched = cache(lambda each: Search(each, self.pipeline).found())
+        self.searched, self.failures = cache(self.search), Counter[frozenset[str]]()
 
     def train(self, examples: Sequence[Example], held_out: Container[str] = ()) -> Trained:
         """No synthetic record has one of the keys that are held out."""
@@ -75,6 +79,13 @@ class Trainer:
             rules=composing.rules([case for each, pair in kin.items() for case in self.cases(each, pair)]),
         )
         return Trained(brain, merged([*kin, *(record(each, explained.get(each)) for each in attempts)]))
+
+    def search(self, each: Attempt) -> list[Found]:
+        """It gives up on a wording for which it keeps finding nothing."""
+        wording = topics(each.question, self.view)[0].words
+        found = Search(each, self.pipeline).found() if self.failures[wording] < PATIENCE else []
+        self.failures[wording] += -1 if found else 1
+        return found
 
     def pair(self, example: Example) -> tuple[int, int] | None:
         try:

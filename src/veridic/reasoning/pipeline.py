@@ -94,18 +94,17 @@ class Pipeline:
             return self.refused(request, refused)
 
     def planned(self, asked: Request) -> Reply | None:
-        """The reader goes first. A plan takes its place only after such an outcome as the plan's examples had."""
+        """The reader goes first. A plan speaks only after such a refusal as the plan's examples had."""
         if not self.planner or len(asked.question or "") > LONGEST_QUESTION:
             return None
         if not (proposals := self.planner.proposals(asked.marked)):
             return None
-        request = asked.without_suggestions()
-        reply = self.read(request)
-        outcome = self.planner.outcome(proposals, request.standing(reply), request.yielded)
-        if outcome and reply.basis != "chosen" and sorted(outcome.result.answers) != sorted(reply.answers):
-            with suppress(Refused):
+        if (reply := self.read(request := asked.without_suggestions())).answers:
+            return reply
+        with suppress(Refused):
+            if outcome := self.planner.outcome(proposals, request.standing(reply), request.yielded):
                 return self.answered(request, request.traced(outcome))
-        return reply if reply.answers else None
+        return None
 
     def run(
         self,

@@ -93,12 +93,11 @@ class Request:
         return other
 
     def standing(self, reply: Reply) -> str:
-        """What the reader alone made of it. An answer, or a reading that found nothing, goes by its plan."""
+        """Why the reader refused: the plan of its reading where that found nothing, and else that it had none."""
         from veridic.reasoning.episodes import plan_of
 
-        if reply.reason not in (None, Reason.NO_SUCH_FACT):
-            return UNREAD
-        return f"{reply.reason or 'answered'} {min((show(plan_of(each)) for each in self.programs), default='')}"
+        empty = self.programs if reply.reason is Reason.NO_SUCH_FACT else ()
+        return min((show(plan_of(each)) for each in empty), default=UNREAD)
 
     def execute(self, program: Node) -> Result:
         result = machine.run(program, self.view, self.manifest)
@@ -182,6 +181,10 @@ class Request:
         if not any(isinstance(verdict.judged, Compiled) for verdict in verdicts):
             raise Unread(verdicts)
         outcome = self.decide(question, verdicts)
+        if any(each.gaps for each in outcome.lessons):
+            from veridic.reasoning.gaps import check_decided
+
+            check_decided(outcome, self.execute)
         basis = "chosen" if lesson and lesson.number > 0 else "ranked"
         return replace(outcome, lessons=[*outcome.lessons, lesson], basis=basis) if lesson else outcome
 

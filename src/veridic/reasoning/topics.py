@@ -21,7 +21,7 @@ class Topic(Struct, frozen=True):
     """What the name could mean, by table. With no name there is only the key None."""
     features: list[str]
     words: frozenset[str]
-    """All that need a licence: each word, with its side of the name if it is a verb, and a name's several sorts."""
+    """All that need a licence: each word, with its side of the name if that matters, and a name's several sorts."""
     content: dict[int, str]
     """Those that are no small words, by their positions."""
 
@@ -41,7 +41,11 @@ def topic(question: Question, name: Mark | None, view: View) -> Topic:
     said = {at: word for at in outside if not question.language.is_article(word := question.tokens[at].word)}
     run = [word for _, word in sorted((said | {start: GAP} if name else said).items())]
     features = ["", sorts, *run, *map(" ".join, pairwise(["<", *run, ">"]))]
-    sided = {at: sided_word(question, at, at < start) for at in said if "be" not in question.marks[at]}
+    polite = (
+        mark for mark in question.all("filler", "opener") if not mark.value and (mark.tag == "filler" or not mark.start)
+    )
+    idle = {at for mark in (*polite, *question.all("be")) for at in range(mark.start, mark.end)}
+    sided = {at: sided_word(question, at, at < start) for at in said if at not in idle}
     small = question.function_words.union(*(range(mark.start, mark.end) for mark in question.all(*SMALL)))
     content = {at: word for at, word in sided.items() if at not in small}
     words = frozenset([*sided.values(), *[sorts] * (len(things) > 1)])
@@ -50,8 +54,8 @@ def topic(question: Question, name: Mark | None, view: View) -> Topic:
 
 def sided_word(question: Question, at: int, before: bool) -> str:
     word, marks = question.tokens[at].word, question.marks[at]
-    transitive = "verb" in marks and "noun" not in marks
-    return (f"{word} {GAP}" if before else f"{GAP} {word}") if transitive else word
+    directed = "wh" in marks or at not in question.known or ("verb" in marks and "noun" not in marks)
+    return (f"{word} {GAP}" if before else f"{GAP} {word}") if directed else word
 
 
 def closest(name: Mark) -> list[int]:

@@ -30,6 +30,9 @@ def to_be_is_not_to_have(case: Case) -> Objection | None:
 def subjects_of(noun: Mark, case: Case) -> Iterator[tuple[Part, Mark]]:
     """What a noun is said of: the subject of its "is", or the noun that a defined one stands before."""
     ends = subject_ends(noun, case.question) if is_predicate(noun, case.question) else set()
+    earlier = (each for each in case.question.all("noun") if each.end < noun.start and each.value.form == "plural")
+    if noun.value.defined and any(set(each.value.classes) & set(noun.value.classes) for each in earlier):
+        return  # in "which orders of Acme are overdue", it is the orders
     for part in case.parts:
         for mark in (each for each in (part.phrase.name, *part.phrase.nouns) if each and each.end):
             if mark.end in ends or (noun.value.defined and mark.start == noun.end and names_rows(mark, case.question)):

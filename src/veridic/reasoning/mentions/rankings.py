@@ -136,7 +136,6 @@ def is_value_wanted(stage: Stage, measure: Piece, focus: Piece | None) -> bool:
         return not (verb or stage.found("name_word", "name_of"))
     run = [piece for piece in stage.pieces if measure.start <= piece.start <= focus.start]
     modifies = all(starmap(Piece.touches, pairwise(run))) and not measure.word("how")
-    modifies = modifies and "prep" not in m.question.marks[measure.end]
     modifies = modifies or any(mark.tag == "adjective" and mark.end == focus.start for mark in measure.phrase.nouns)
     return measure.start < focus.start and not focus.word("which", "wh", *AMOUNTS) and not modifies
 

@@ -104,12 +104,20 @@ def may_be_passed_over(mark: Mark, question: Question) -> bool:
         counted = counted or (language.bases(word, "plural") and {"do", "be"} & question.marks[mark.end].keys())
         aside = language.bases(word, "ing") and "," in question.tokens[mark.start].gap  # ", including 2020"
         nominal = governed or before & {"a", "the", "most_common", "superlative", "per", "each"}
-        return not (aside or counted) and (not nominal or "verb" in before)
+        attributive = before & {"how_many", "which", "all"} and is_bare_before_rows(mark, question)
+        return not (aside or counted or attributive) and (not nominal or "verb" in before)
     if any(each.value != "rate" and each.end > mark.end for each in here.get("proportion", ())) and question.all("per"):
         return False  # the percentage of sales by region
     after = [question.marks[prep.end] for prep in question.marks[mark.end].get("prep", ()) if prep.value == "of"]
     of_column = any(not noun.value.classes for marks in after for noun in marks.get("column", ()))
     return of_column or bool(before & {"column", "noun", "name", "spelling"})
+
+
+def is_bare_before_rows(verb: Mark, question: Question) -> bool:
+    """The "live" of "how many live orders are there" picks some out."""
+    bare = any(not each.value.form for each in over(question.marks[verb.start], verb, "verb"))
+    rows = [noun for noun in question.marks[verb.end].get("noun", ()) if noun.value.classes]
+    return bare and "have" not in question.marks[verb.start] and any(noun.end < len(question.tokens) for noun in rows)
 
 
 def is_in_header(mark: Mark, question: Question) -> bool:
