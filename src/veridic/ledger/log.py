@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing
 from datetime import UTC, datetime
 from functools import cached_property, partial
+from io import BytesIO
 from itertools import islice
 from pathlib import Path
 
@@ -35,6 +36,9 @@ class _Tip(Struct, frozen=True):
     note: str
     size: int
     peaks: tuple[bytes, ...]
+    time: str = ""
+    last: tuple[object, ...] = ()
+    """The last row, as this process wrote it."""
 
 
 class Ledger:
@@ -96,9 +100,9 @@ class Ledger:
         if not kind or "\n" in kind:
             raise BadInput(f"The kind of an entry is one line of text, not {kind!r}.")
         with self.database.transaction():
-            tip, last_time = self._checked_end()
+            tip = self._checked_end()
             if payloads:
-                self._tip = _extend(self.database, self._signer, tip, kind, max(_now(), last_time), payloads)
+                self._tip = _extend(self.database, self._signer, tip, kind, max(_now(), tip.time), payloads)
         return range(tip.size + 1, tip.size + 1 + len(payloads))
 
     def erase(self, numbers: Collection[int], summary: str) -> int:
@@ -168,22 +172,21 @@ class Ledger:
             opened = self._opened = note, Checkpoint.open(note, self.public_key)
         return opened
 
-    def _checked_end(self) -> tuple[_Tip, str]:
-        """The tip and its time. Signing on from an end that was tampered with would make the tampering valid."""
-        last, tip = tables.read_last_row(self.database), self._tip
-        if last is None:
+    def _checked_end(self) -> _Tip:
+        """Signing on from an end that was tampered with would make the tampering valid."""
+        if self._tip and self._tip.last and tables.ends_with(self.database, self._tip.last, self._tip.note):
+            return self._tip
+        if (last := tables.read_last_row(self.database)) is None:
             raise _damaged("The log was emptied.")
-        if tip is None or tip.size != last.number or tip.note != tables.read_note(self.database):
-            note, signed = self._signed()
-            if fault := tables.length_fault(last.number, signed.size):
-                raise _damaged(fault)
-            peaks = merkle.peaks_of(self._lookup, 0, signed.size)
-            if merkle.root_of(peaks) != signed.root:
-                raise _damaged(f"The log up to entry {signed.size} does not match its signed checkpoint.")
-            if not self._ends_in(last, peaks[-1]):
-                raise _damaged(f"Entry {last.number} does not match the signed checkpoint.")
-            tip = self._tip = _Tip(note, signed.size, tuple(peaks))
-        return tip, self._entry(last).time
+        note, signed = self._signed()
+        if fault := tables.length_fault(last.number, signed.size):
+            raise _damaged(fault)
+        peaks = merkle.peaks_of(self._lookup, 0, signed.size)
+        if merkle.root_of(peaks) != signed.root:
+            raise _damaged(f"The log up to entry {signed.size} does not match its signed checkpoint.")
+        if not self._ends_in(last, peaks[-1]):
+            raise _damaged(f"Entry {last.number} does not match the signed checkpoint.")
+        return _Tip(note, signed.size, tuple(peaks), self._entry(last).time)
 
     def _ends_in(self, last: tables.Row, peak: bytes) -> bool:
         """Whether the last leaf leads up to the last peak."""
@@ -205,19 +208,18 @@ def _fill(schema: Sequence[str], path: Path, signer: Signer) -> None:
 
 def _extend(database: Database, signer: Signer, tip: _Tip, kind: str, time: str, payloads: Sequence[bytes]) -> _Tip:
     peaks, rows = list(tip.peaks), []
-    salts = os.urandom(SALT_SIZE * len(payloads))
+    salts = BytesIO(os.urandom(SALT_SIZE * len(payloads)))
     raw_kind, raw_time = kind.encode(), time.encode()
-    for offset, payload in enumerate(payloads):
-        number = tip.size + offset + 1
-        salt = salts[offset * SALT_SIZE : (offset + 1) * SALT_SIZE]
+    for number, payload in enumerate(payloads, tip.size + 1):
+        salt = salts.read(SALT_SIZE)
         digest = salted_digest(salt, payload)
         nodes = merkle.grow(peaks, number - 1, entry_hash(number, raw_kind, raw_time, digest))
-        rows.append((number, kind, time, digest, b"".join(nodes), salt, payload))
+        rows.append((number, kind, time, *map(bytearray, (digest, b"".join(nodes), salt, payload))))  # bound fastest
     size = tip.size + len(payloads)
     note = Checkpoint(signer.public.name, size, merkle.root_of(peaks)).sign(signer)
     database.executemany("INSERT INTO ledger_entries VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
     database.execute("UPDATE ledger_checkpoint SET note = ?", (note,))
-    return _Tip(note, size, tuple(peaks))
+    return _Tip(note, size, tuple(peaks), time, rows[-1])
 
 
 def _now() -> str:

@@ -101,6 +101,12 @@ def read_last_row(database: Database) -> Row | None:
     return Row(*found[0]) if found else None
 
 
+def ends_with(database: Database, row: tuple[object, ...], note: str) -> bool:
+    sql = """SELECT (number, kind, time, digest, nodes, salt, payload, note) = (?, ?, ?, ?, ?, ?, ?, ?)
+        FROM ledger_entries, ledger_checkpoint WHERE number = (SELECT max(number) FROM ledger_entries)"""
+    return database.execute(sql, (*row, note)) == [(1,)]
+
+
 def read_node(database: Database, level: int, end: int) -> bytes:
     return read_row(database, end).node(level)
 
