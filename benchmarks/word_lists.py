@@ -10,7 +10,7 @@ from pathlib import Path
 
 from veridic.language.concepts import sections
 from veridic.language.grammar_words import language, listed
-from veridic.learning.teacher import Teacher
+from veridic.learning.words.teacher import Teacher
 from veridic.vectors.spelling import words_of
 
 ENGLISH = language().folder

@@ -8,7 +8,7 @@ import numpy as np
 
 from figures import best_of, timed
 from relations import Question, read_suite
-from veridic.learning.teacher import Teacher
+from veridic.learning.words.teacher import Teacher
 from veridic.vectors.ranking import best, unit
 from veridic.vectors.words import SHIPPED, word_table
 

@@ -29,7 +29,7 @@ from veridic.certificates.envelopes import signed_bytes
 from veridic.governance.archives import write_archive
 from veridic.ledger import passphrases
 from veridic.reasoning.requests import LONGEST_QUESTION
-from veridic.reasoning.teaching import LONGEST_SENTENCE
+from veridic.reasoning.teaching.teacher import LONGEST_SENTENCE
 
 TESTS = Path(__file__).resolve().parent.parent
 MEMORY, SECONDS = 2 << 30, float(os.environ.get("VERIDIC_FUZZ_SECONDS", 10))

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from veridic.learning.attract_repel import attract_repel
-from veridic.learning.word_lists import is_held_out, kept
+from veridic.learning.words.attract_repel import attract_repel
+from veridic.learning.words.word_lists import is_held_out, kept
 from veridic.vectors.ranking import unit
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from veridic.learning.teacher import FILES, Teacher, TeacherUnavailable, hf_hub_download
+from veridic.learning.words.teacher import FILES, Teacher, TeacherUnavailable, hf_hub_download
 from veridic.vectors.words import word_table
 
 TEACHER = "Xenova/all-MiniLM-L6-v2"

@@ -14,7 +14,7 @@ from veridic.facts.history import TEACHING, Change
 from veridic.facts.lessons import Lesson, Trust
 from veridic.facts.store import Store
 from veridic.language.taught import runs
-from veridic.reasoning.episodes import code_of, plan_of
+from veridic.reasoning.learnt.episodes import code_of, plan_of
 from veridic.reasoning.pipeline import Pipeline
 from veridic.reasoning.replies import Reply
 from veridic.vm.manifest import Manifest

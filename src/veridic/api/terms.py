@@ -10,7 +10,7 @@ from veridic.facts.lessons import Lesson, Trust
 from veridic.language.entries import Path
 from veridic.language.forms import Rank
 from veridic.language.marks import WORDINGS
-from veridic.reasoning.episodes import is_superseded
+from veridic.reasoning.learnt.episodes import is_superseded
 from veridic.reasoning.pipeline import Pipeline
 from veridic.vm.manifest import Manifest
 from veridic.vm.parser import parse

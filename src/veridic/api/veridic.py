@@ -218,7 +218,7 @@ class Veridic:
 
     def teach(self, sentence: str, *, manifest: Manifest = EVERYTHING) -> "Learnt":
         """Give a wording, a name or a definition in a sentence. It holds at once: for the manifest's user, or all."""
-        from veridic.reasoning.teaching import Teacher
+        from veridic.reasoning.teaching.teacher import Teacher
 
         if not isinstance(sentence, str):
             raise BadInput(f"A sentence is a text, and this is {type(sentence).__name__}. Nothing was stored.")
@@ -260,8 +260,8 @@ class Veridic:
 
     def import_terms(self, source: str, *paths: str | PathLike[str]) -> "Learnt":
         """Take wordings for the store's relations from your own copy of `wordnet`, `wolf` or `wikidata`."""
-        from veridic.learning.importing import imported
-        from veridic.learning.thesauri import thesaurus
+        from veridic.learning.words.importing import imported
+        from veridic.learning.words.thesauri import thesaurus
 
         words = thesaurus(source, list(map(Path, paths)))
         with self._school() as school:

@@ -45,15 +45,15 @@ def distil(
     WORDS has a word a line, with its count in some corpus if you have one. A file of pairs has two words a line.
     This needs the extra `distil`, and fetches a teacher that is not on this machine.
     """
-    from veridic.learning.word_lists import parse_counts, parse_pairs
+    from veridic.learning.words.word_lists import parse_counts, parse_pairs
 
     counts = parse_counts(read_text(words), str(words))
     near, far = (parse_pairs(read_text(path), str(path)) if path else set() for path in (attract, repel))
     if not out.parent.is_dir():
         raise BadInput(f"{out.parent} is not a folder. Make it, or give another --out.")
 
-    from veridic.learning import distilling
-    from veridic.learning.teacher import Teacher
+    from veridic.learning.words import distilling
+    from veridic.learning.words.teacher import Teacher
 
     model = Teacher(teacher)
     with progress_bar() as progress:

@@ -10,8 +10,8 @@ from veridic.conversation.referents import Referent
 from veridic.conversation.words import patterns
 from veridic.facts.values import Kind
 from veridic.language.marks import Mark, Question
-from veridic.reasoning.episodes import plan_of
-from veridic.reasoning.topics import closest
+from veridic.reasoning.learnt.episodes import plan_of
+from veridic.reasoning.learnt.topics import closest
 from veridic.vm.syntax import Node
 
 MOST_WORDS, MOST_SWAPS = 12, 8

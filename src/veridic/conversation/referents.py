@@ -8,7 +8,7 @@ from veridic.conversation.context import Context, has, names_in
 from veridic.conversation.turns import Focus
 from veridic.conversation.words import joined, patterns, place_of, words
 from veridic.language.sorts import Fit
-from veridic.reasoning.topics import closest
+from veridic.reasoning.learnt.topics import closest
 from veridic.vm.parser import parse
 from veridic.vm.results import Result
 from veridic.vm.syntax import Node, thing

@@ -11,8 +11,8 @@ from veridic.conversation.statements import Statement
 from veridic.conversation.turns import Handler
 from veridic.conversation.words import matching, patterns
 from veridic.language import sentences
-from veridic.reasoning.diagnosis import OPENINGS
 from veridic.reasoning.pipeline import Pipeline
+from veridic.reasoning.refusing.diagnosis import OPENINGS
 
 HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(("greeting", "wellbeing", "thanks", "farewell", "identity", "chatter"), "small_talk"),

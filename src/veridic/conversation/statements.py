@@ -16,8 +16,8 @@ from veridic.language.entries import Entry
 from veridic.language.forms import AGENT, PATIENT, SUBJECT, Rank
 from veridic.language.marks import Mark, Question
 from veridic.language.sorts import Fit
+from veridic.reasoning.learnt.topics import closest
 from veridic.reasoning.pipeline import Pipeline
-from veridic.reasoning.topics import closest
 
 LONGEST_VALUE, LONGEST_NOUN = 12, 3
 """In words."""

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from veridic.facts.view import View
 from veridic.governance.bundles import Bundle
-from veridic.reasoning.diagnosis import troubled_spans
 from veridic.reasoning.pipeline import Pipeline
+from veridic.reasoning.refusing.diagnosis import troubled_spans
 from veridic.vm.manifest import Manifest
 
 SHOWN = 5

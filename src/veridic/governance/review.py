@@ -13,8 +13,8 @@ from veridic.errors import BadInput
 from veridic.facts.lessons import Lesson
 from veridic.learning.examples import Example, key_of
 from veridic.ledger.log import Ledger
-from veridic.reasoning.diagnosis import troubled_spans
 from veridic.reasoning.interpreting import Interpreter
+from veridic.reasoning.refusing.diagnosis import troubled_spans
 from veridic.vm.manifest import Manifest
 from veridic.vm.refusals import Reason
 

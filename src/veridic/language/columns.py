@@ -17,8 +17,8 @@ from veridic.language.entries import Entry
 from veridic.language.forms import Form, Rank
 from veridic.language.grammar_words import Wording
 from veridic.language.header_words import HeaderWords
+from veridic.language.marking.quantities import YEAR
 from veridic.language.meanings import Meaning, holds_years, largest, some_values
-from veridic.language.quantities import YEAR
 from veridic.language.texts import are_amounts, are_lists
 
 

@@ -1,7 +1,7 @@
 """The filter that keeps scraps of sentences out of the lexicon."""
 
 from veridic.language.grammar_words import Language, Wording
-from veridic.language.marker import SELDOM
+from veridic.language.marking.marker import SELDOM
 
 LONGEST_WORDING = 6
 OPEN_TO_MEANING = {*SELDOM, "vague", "sole"}

@@ -18,9 +18,9 @@ from veridic.language.forms import Form, Rank
 from veridic.language.glossing.labels import labels_in
 from veridic.language.grammar_words import Language, Wording
 from veridic.language.labels import Label, LabelReader
+from veridic.language.marking.quantities import YEAR
+from veridic.language.marking.short_names import ShortNames
 from veridic.language.meanings import Evoked, Meaning, holds_years, meaning_of
-from veridic.language.quantities import YEAR
-from veridic.language.short_names import ShortNames
 from veridic.language.taught import TaughtWords
 from veridic.language.vocabulary import vocabulary
 

@@ -16,10 +16,10 @@ from veridic.learning.attempts import LEAST_SUPPORT, Attempt, result_of
 from veridic.learning.gold import row, rows
 from veridic.learning.inducing import SOURCE, open_spans
 from veridic.learning.sifting import Sample, Sieve, Test
-from veridic.reasoning import targets
+from veridic.reasoning.learnt.topics import closest
 from veridic.reasoning.pipeline import Pipeline
-from veridic.reasoning.suggesting import Span, Suggester, Supposition
-from veridic.reasoning.topics import closest
+from veridic.reasoning.refusing.suggesting import Span, Suggester, Supposition
+from veridic.reasoning.teaching import targets
 from veridic.vm.printer import show
 from veridic.vm.syntax import Node
 

@@ -7,7 +7,7 @@ from veridic.facts.view import View
 from veridic.learning.attempts import LEAST_SUPPORT, Attempt, support
 from veridic.learning.examples import Example
 from veridic.learning.searching import Found, worded_relations
-from veridic.reasoning.topics import as_plan, topics
+from veridic.reasoning.learnt.topics import as_plan, topics
 from veridic.vm.syntax import Node
 
 WORDED, STEP = 0.5, 0.6

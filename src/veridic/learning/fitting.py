@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from veridic.brains.brain import Plan
 from veridic.brains.ranking import SCALE, parts_of
-from veridic.reasoning.topics import Topic
+from veridic.reasoning.learnt.topics import Topic
 from veridic.vm.parser import parse
 
 EPOCHS, RATE, DAMPING = 6, 0.4, 0.1

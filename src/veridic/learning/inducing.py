@@ -14,9 +14,9 @@ from veridic.language.taught import meanings
 from veridic.learning.attempts import LEAST_SUPPORT, Attempt, support, yields
 from veridic.learning.examples import Example
 from veridic.learning.searching import Found, relations_in
-from veridic.reasoning.diagnosis import troubled_spans
 from veridic.reasoning.pipeline import Pipeline
-from veridic.reasoning.suggesting import Span, Suggester, Supposition
+from veridic.reasoning.refusing.diagnosis import troubled_spans
+from veridic.reasoning.refusing.suggesting import Span, Suggester, Supposition
 from veridic.vm.parser import parse
 
 MOST_SPANS, MOST_RELATIONS, MOST_TRIED = 2, 4, 40

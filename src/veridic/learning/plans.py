@@ -11,10 +11,10 @@ from veridic.learning.attempts import LEAST_SUPPORT, WRONG_COST, Attempt, result
 from veridic.learning.fitting import Labelled, weights
 from veridic.learning.gold import is_right
 from veridic.learning.searching import Found
+from veridic.reasoning.learnt.planning import Planner
+from veridic.reasoning.learnt.topics import GAP, SMALL, topics
 from veridic.reasoning.pipeline import Pipeline
-from veridic.reasoning.planning import Planner
 from veridic.reasoning.requests import UNREAD
-from veridic.reasoning.topics import GAP, SMALL, topics
 from veridic.vm.printer import show
 
 FOLDS = 4

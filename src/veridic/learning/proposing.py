@@ -13,8 +13,8 @@ from veridic.facts.relations import Relation
 from veridic.facts.spelling import label_words
 from veridic.language.fragments import is_fragment
 from veridic.language.lexicon import Lexicon
-from veridic.learning.importing import aliases, observed
 from veridic.learning.progress import Progress, watched
+from veridic.learning.words.importing import aliases, observed
 from veridic.models.adapter import Prompt, json_object, unfenced
 from veridic.models.guarding import Guarded
 

@@ -10,7 +10,7 @@ from veridic.facts.lessons import Lesson, Trust
 from veridic.learning.attempts import LEAST_SUPPORT, Attempt, support, yields
 from veridic.learning.inducing import SOURCE
 from veridic.reasoning.compiling.answers import Compiled
-from veridic.reasoning.episodes import code_of, plan_of, shape
+from veridic.reasoning.learnt.episodes import code_of, plan_of, shape
 from veridic.reasoning.pipeline import Pipeline
 from veridic.vm.printer import show
 from veridic.vm.refusals import Refused

@@ -13,8 +13,8 @@ from veridic.language.marks import WORDINGS, Question
 from veridic.language.names import things_called
 from veridic.learning.attempts import Attempt, result_of
 from veridic.learning.gold import is_right, row
+from veridic.reasoning.learnt.topics import Topic, topics
 from veridic.reasoning.pipeline import Pipeline
-from veridic.reasoning.topics import Topic, topics
 from veridic.vm.results import Result
 from veridic.vm.syntax import IT, Node, thing
 

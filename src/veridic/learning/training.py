@@ -21,9 +21,9 @@ from veridic.learning.progress import Progress, unwatched, watched
 from veridic.learning.recalling import episodes
 from veridic.learning.searching import Found, Search
 from veridic.learning.synthesis import synthetic
-from veridic.reasoning.kinship import pair_in
+from veridic.reasoning.learnt.kinship import pair_in
+from veridic.reasoning.learnt.topics import topics
 from veridic.reasoning.pipeline import Pipeline
-from veridic.reasoning.topics import topics
 from veridic.vm.parser import parse
 from veridic.vm.printer import show
 from veridic.vm.refusals import Refused

@@ -4,11 +4,11 @@ The first check that objects gives the refusal its reason.
 """
 
 from veridic.language.marks import Question
-from veridic.reasoning import describing
-from veridic.reasoning.bridges import Bridges
 from veridic.reasoning.checks import being, counts, filters, licences, links, roles, rows, sense, shapes, times
 from veridic.reasoning.checks.cases import Case, Objection
 from veridic.reasoning.compiling.answers import Compiled, compile_reading
+from veridic.reasoning.grounding import describing
+from veridic.reasoning.grounding.bridges import Bridges
 from veridic.reasoning.readings import Reading
 from veridic.vm.refusals import Reason, Refused
 

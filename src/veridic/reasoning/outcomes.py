@@ -11,8 +11,8 @@ from veridic.language.classes import SAMPLE
 from veridic.language.marks import Question
 from veridic.language.names import Closeness
 from veridic.language.sorts import Fit, Sorts
-from veridic.reasoning import describing, fitting
 from veridic.reasoning.compiling.answers import Compiled, compile_reading
+from veridic.reasoning.grounding import describing, fitting
 from veridic.reasoning.readings import Part, Reading, Use
 from veridic.vm.refusals import Reason, Refused
 from veridic.vm.results import Result

@@ -29,9 +29,9 @@ from veridic.vm.refusals import Reason, Refused
 from veridic.vm.relating import Rules
 
 if TYPE_CHECKING:
-    from veridic.reasoning.episodes import Memory
-    from veridic.reasoning.likeness import Likeness
-    from veridic.reasoning.planning import Planner
+    from veridic.reasoning.learnt.episodes import Memory
+    from veridic.reasoning.learnt.planning import Planner
+    from veridic.reasoning.refusing.likeness import Likeness
 
 
 class Pipeline:
@@ -63,7 +63,7 @@ class Pipeline:
 
     @cached_property
     def likeness(self) -> "Likeness":
-        from veridic.reasoning.likeness import Likeness
+        from veridic.reasoning.refusing.likeness import Likeness
 
         return Likeness(self.lexicon)
 
@@ -71,14 +71,14 @@ class Pipeline:
     def memory(self) -> "Memory | None":
         episodes = (each for each in self.lessons if each.kind == "episode" and not self.lexicon.taught.is_stale(each))
         if shown := [each for each in episodes if self.is_whole or self.may_quote(each)]:
-            from veridic.reasoning.episodes import Memory
+            from veridic.reasoning.learnt.episodes import Memory
 
             return Memory(self.view, shown)
         return None
 
     def may_quote(self, episode: Lesson) -> bool:
         """Not where the view hides what it was about, or a name in the question that someone confirmed."""
-        from veridic.reasoning.episodes import code_of
+        from veridic.reasoning.learnt.episodes import code_of
 
         if not runs(episode.program, self.view):
             return False
@@ -89,7 +89,7 @@ class Pipeline:
     def planner(self) -> "Planner | None":
         if not self.brain.plans:
             return None
-        from veridic.reasoning.planning import Planner
+        from veridic.reasoning.learnt.planning import Planner
 
         return Planner(self.brain, self.view)
 
@@ -157,7 +157,7 @@ class Pipeline:
 
     def lessons_for(self, text: str, program: str) -> tuple[Lesson, ...]:
         """What would make a refused question read as this one of its suggestions, or as a model's."""
-        from veridic.reasoning.diagnosis import guessed_at, lessons_behind
+        from veridic.reasoning.refusing.diagnosis import guessed_at, lessons_behind
 
         request = Request(self, Manifest(), text, explain=False)
         with suppress(Refused):

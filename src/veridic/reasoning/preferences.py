@@ -9,10 +9,10 @@ from veridic.language.forms import Rank
 from veridic.language.marks import Mark, Question
 from veridic.language.names import Closeness
 from veridic.language.sorts import Fit, Sorts
-from veridic.reasoning import cells
-from veridic.reasoning.fitting import asked_kinds, thing_fit
+from veridic.reasoning.grounding import cells
+from veridic.reasoning.grounding.fitting import asked_kinds, thing_fit
+from veridic.reasoning.grounding.places import to_wider_place
 from veridic.reasoning.phrases import IS
-from veridic.reasoning.places import to_wider_place
 from veridic.reasoning.readings import Branch, Part, Reading, Step
 
 NAMES, STRUCTURE = 10**8, 10**4

@@ -5,20 +5,20 @@ from itertools import islice
 
 from msgspec import Struct
 
-from veridic.language.marker import Marker
+from veridic.language.marking.marker import Marker
 from veridic.language.marks import Question
 from veridic.language.sorts import Sorts
-from veridic.reasoning.bridges import Bridges
 from veridic.reasoning.checks.cases import Objection
 from veridic.reasoning.compiling.answers import Compiled
 from veridic.reasoning.disposer import dispose
 from veridic.reasoning.effort import Effort
 from veridic.reasoning.grammar.questions import sketches
-from veridic.reasoning.grounding import Grounder
+from veridic.reasoning.grounding.bridges import Bridges
+from veridic.reasoning.grounding.grounder import Grounder
+from veridic.reasoning.grounding.ways import Ways
 from veridic.reasoning.mentions import proposer
 from veridic.reasoning.preferences import NAMES, STRUCTURE, cost, structure
 from veridic.reasoning.readings import Reading
-from veridic.reasoning.ways import Ways
 
 MOST_JUDGED = 200
 LEEWAYS = (0, 1, 5)

@@ -14,7 +14,7 @@ from veridic.reasoning.compiling.answers import Compiled
 from veridic.reasoning.compounds import answering_all, compounds
 from veridic.reasoning.conflicts import rival_sources
 from veridic.reasoning.effort import CHARACTER, Effort
-from veridic.reasoning.kinship import pair_in, relating
+from veridic.reasoning.learnt.kinship import pair_in, relating
 from veridic.reasoning.outcomes import MOST_CANDIDATES, Namesakes, Outcome, Trial
 from veridic.reasoning.reader import Verdict
 from veridic.reasoning.replies import Guess, Reply, Suggestion
@@ -101,7 +101,7 @@ class Request:
 
     def standing(self, reply: Reply) -> str:
         """Why the reader refused: the plan of its reading where that found nothing, and else that it had none."""
-        from veridic.reasoning.episodes import plan_of
+        from veridic.reasoning.learnt.episodes import plan_of
 
         empty = self.programs if reply.reason is Reason.NO_SUCH_FACT else ()
         return min((show(plan_of(each)) for each in empty), default=UNREAD)
@@ -255,7 +255,7 @@ class Request:
             raise Doubted(first.reason, first.text, list(tied)) if first.reason is not Reason.OVER_BUDGET else first
         outcome = self.settled(spoken) or self.agreed(spoken or outcomes[:1])
         if any(each.gaps for each in outcome.lessons):
-            from veridic.reasoning.gaps import check_decided
+            from veridic.reasoning.learnt.gaps import check_decided
 
             check_decided(outcome, self.execute)
         return outcome
@@ -298,8 +298,8 @@ class Request:
 
     def explained(self, question: Question, refused: Refused) -> Refused:
         """With its true cause, and the way forward."""
-        from veridic.reasoning.diagnosis import diagnose
-        from veridic.reasoning.suggesting import Suggester
+        from veridic.reasoning.refusing.diagnosis import diagnose
+        from veridic.reasoning.refusing.suggesting import Suggester
 
         if isinstance(refused, Doubted):
             return self.offering(
@@ -327,8 +327,8 @@ class Request:
 
     def chains(self, question: Question) -> Iterator[Guess]:
         if self.view.holders:
-            from veridic.reasoning.diagnosis import guessed_at
-            from veridic.reasoning.walking import chains
+            from veridic.reasoning.refusing.diagnosis import guessed_at
+            from veridic.reasoning.refusing.walking import chains
 
             found = chains(question, self.pipeline.sorts, self.pipeline.likeness)
             yield from (Guess(program, supposed=guessed_at(question)) for program in found)
@@ -349,7 +349,7 @@ class Request:
 
     def nothing_found(self, outcome: Outcome, others: Iterable[Guess] = ()) -> Declined:
         """Name the first hop that found nothing, and offer the relations beside it."""
-        from veridic.reasoning.suggesting import neighbours
+        from veridic.reasoning.refusing.suggesting import neighbours
 
         gap = next((hop for hop in outcome.result.hops if hop.shared and hop.sources and not hop.facts), None)
         text = f"The facts do not record {self.phrasing.words(gap.node if gap else outcome.program)}."

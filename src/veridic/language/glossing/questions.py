@@ -14,7 +14,7 @@ from veridic.language.glossing.glossary import CONTENT, Glossary, Sense
 from veridic.language.glossing.items import Item, inflected
 from veridic.language.glossing.pieces import NAME, UNKNOWN, Piece, Span, pieces_of, plain, rows_of
 from veridic.language.glossing.rules import rewritten
-from veridic.language.marker import Marker
+from veridic.language.marking.marker import Marker
 from veridic.language.marks import WORDINGS, Mark, Question
 from veridic.language.names import Closeness
 from veridic.language.tokens import QUOTED, normal

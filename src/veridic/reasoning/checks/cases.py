@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from veridic.language.marks import Mark, Question
 from veridic.language.sorts import Sorts
-from veridic.reasoning.bridges import Bridges
+from veridic.reasoning.grounding.bridges import Bridges
 from veridic.reasoning.readings import Branch, Part, Reading
 from veridic.vm.refusals import Reason
 

@@ -4,7 +4,7 @@ from itertools import combinations
 
 from veridic.facts.values import Kind
 from veridic.language.entries import end_of
-from veridic.language.name_marks import holds_few_letters
+from veridic.language.marking.name_marks import holds_few_letters
 from veridic.language.names import Closeness
 from veridic.reasoning.checks.cases import Case, Objection
 from veridic.reasoning.phrases import GROUP, MODIFIER

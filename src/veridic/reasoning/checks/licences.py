@@ -3,10 +3,10 @@
 from veridic.language.entries import Entry, end_of, reverse
 from veridic.language.forms import AGENT, PATIENT
 from veridic.language.marks import Mark
-from veridic.reasoning import cells, describing, fitting, frames
 from veridic.reasoning.checks.cases import Case, Objection
+from veridic.reasoning.grounding import cells, describing, fitting, frames
+from veridic.reasoning.grounding.places import to_wider_place
 from veridic.reasoning.phrases import CELL, GROUP, HEAD, MEASURE, OWNER, SAME, Link
-from veridic.reasoning.places import to_wider_place
 from veridic.reasoning.readings import Branch, Part, Step
 from veridic.vm.refusals import Reason
 

@@ -5,9 +5,9 @@ from itertools import pairwise
 
 from veridic.facts.values import Kind
 from veridic.language.entries import Path, end_of
-from veridic.reasoning import fitting
 from veridic.reasoning.checks.cases import Case, Objection
 from veridic.reasoning.compiling.amounts import quantity
+from veridic.reasoning.grounding import fitting
 from veridic.reasoning.phrases import CELL, GROUP, HEAD, OWNER
 from veridic.reasoning.readings import Branch
 from veridic.vm.refusals import Reason

@@ -1,9 +1,9 @@
 """Whether a reading makes sense of the things that it is about."""
 
-from veridic.reasoning import describing, fitting, frames
 from veridic.reasoning.checks.cases import Case, Objection
+from veridic.reasoning.grounding import describing, fitting, frames
+from veridic.reasoning.grounding.places import INSIDE
 from veridic.reasoning.phrases import GROUP, IS, KIND_OF, MODIFIER
-from veridic.reasoning.places import INSIDE
 from veridic.reasoning.readings import Part
 from veridic.vm.refusals import Reason
 

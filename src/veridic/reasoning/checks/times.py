@@ -3,7 +3,7 @@
 from veridic.facts.values import Kind
 from veridic.language.entries import end_of
 from veridic.language.forms import Rank
-from veridic.language.giving_way import state_named
+from veridic.language.marking.giving_way import state_named
 from veridic.reasoning.checks.cases import Case, Objection
 from veridic.reasoning.compiling.amounts import quantity
 from veridic.reasoning.phrases import GROUP

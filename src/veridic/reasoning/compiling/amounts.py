@@ -5,9 +5,9 @@ from decimal import Decimal
 from fractions import Fraction
 
 from veridic.facts.values import Kind
+from veridic.language.marking.quantities import Quantity
 from veridic.language.marks import Mark
 from veridic.language.meanings import holds_days, largest
-from veridic.language.quantities import Quantity
 from veridic.reasoning.compiling.state import Compilation, chain, everything_in, unfit
 from veridic.reasoning.readings import Branch, Part
 from veridic.vm.refusals import Reason

@@ -8,7 +8,7 @@ from veridic.facts.view import Role
 from veridic.language.entries import Path, reverse
 from veridic.language.marks import Mark, Question
 from veridic.language.sorts import Sorts
-from veridic.reasoning import fitting, frames
+from veridic.reasoning.grounding import fitting, frames
 from veridic.reasoning.readings import Branch, Part, Step
 from veridic.vm.refusals import Reason, Refused
 from veridic.vm.syntax import IT, Node, thing

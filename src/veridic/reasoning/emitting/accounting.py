@@ -2,8 +2,8 @@
 
 from veridic.facts.view import View
 from veridic.language.marks import WORDINGS, Question
-from veridic.reasoning.diagnosis import troubled_spans
 from veridic.reasoning.emitting.slots import Slots
+from veridic.reasoning.refusing.diagnosis import troubled_spans
 from veridic.vm.syntax import Node
 
 

@@ -15,9 +15,9 @@ from veridic.reasoning.compiling.answers import Compiled
 from veridic.reasoning.disposer import dispose
 from veridic.reasoning.effort import PART, Effort
 from veridic.reasoning.emitting.ordering import ASKING
-from veridic.reasoning.grounding import Grounder
+from veridic.reasoning.grounding.grounder import Grounder
+from veridic.reasoning.grounding.places import to_wider_place
 from veridic.reasoning.phrases import HEAD, Link, Phrase
-from veridic.reasoning.places import to_wider_place
 from veridic.reasoning.preferences import cost
 from veridic.reasoning.reader import Reader, Verdict
 from veridic.reasoning.readings import Part, Reading

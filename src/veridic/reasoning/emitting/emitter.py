@@ -17,7 +17,6 @@ from veridic.models.adapter import Prompt, unfenced, without_secrets
 from veridic.models.guarding import Guarded
 from veridic.reasoning.checks.cases import Objection
 from veridic.reasoning.compounds import answering_all
-from veridic.reasoning.diagnosis import guessed_at, programs, troubled_spans
 from veridic.reasoning.emitting.accounting import mismatch, relations_of, unworded
 from veridic.reasoning.emitting.arranging import accepted, arranged
 from veridic.reasoning.emitting.briefing import Briefing
@@ -26,9 +25,10 @@ from veridic.reasoning.emitting.slots import Slots
 from veridic.reasoning.outcomes import Outcome
 from veridic.reasoning.pipeline import Pipeline
 from veridic.reasoning.reader import Verdict
+from veridic.reasoning.refusing.diagnosis import guessed_at, programs, troubled_spans
+from veridic.reasoning.refusing.suggesting import Suggester
 from veridic.reasoning.replies import Guess, Reply, Suggestion
 from veridic.reasoning.requests import MOST_SUGGESTIONS, Request
-from veridic.reasoning.suggesting import Suggester
 from veridic.vm.manifest import Manifest
 from veridic.vm.printer import show
 from veridic.vm.refusals import Refused

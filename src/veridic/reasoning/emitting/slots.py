@@ -7,7 +7,7 @@ from itertools import islice, product
 
 from veridic.facts.view import View
 from veridic.language.marks import WORDINGS, Mark, Question
-from veridic.reasoning.topics import closest
+from veridic.reasoning.learnt.topics import closest
 from veridic.vm.manifest import Manifest
 from veridic.vm.parser import parse
 from veridic.vm.printer import NAME, show

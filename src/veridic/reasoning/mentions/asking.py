@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from veridic.facts.values import Kind
 from veridic.language.forms import Rank
-from veridic.language.giving_way import state_named
+from veridic.language.marking.giving_way import state_named
 from veridic.language.marks import Mark, Sense
 from veridic.language.meanings import some_values
 from veridic.language.texts import are_full_names

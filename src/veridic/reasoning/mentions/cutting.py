@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from veridic.language.forms import SUBJECT
+from veridic.language.marking.quantities import Quantity
 from veridic.language.marks import Mark, Question
-from veridic.language.quantities import Quantity
 from veridic.reasoning.effort import COPIED, CUTTING, Effort
 from veridic.reasoning.grammar.chart import Chart
 from veridic.reasoning.grammar.nominals import limits, quantity

@@ -5,13 +5,13 @@ from itertools import product
 
 from veridic.facts.values import Kind
 from veridic.language.forms import Rank
+from veridic.language.marking.quantities import Quantity
 from veridic.language.marks import Mark, Question, Sense
 from veridic.language.meanings import some_values
 from veridic.language.names import Closeness
-from veridic.language.quantities import Quantity
-from veridic.reasoning import cells
-from veridic.reasoning.bridges import Bridges, is_spelt
 from veridic.reasoning.grammar.chart import PAUSES
+from veridic.reasoning.grounding import cells
+from veridic.reasoning.grounding.bridges import Bridges, is_spelt
 from veridic.reasoning.mentions.pieces import CLASS, COLUMN, DESCRIBING, GROUPING, LIMIT, VALUE, Piece
 
 

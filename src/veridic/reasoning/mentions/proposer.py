@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from veridic.language.marks import Question
-from veridic.reasoning.bridges import Bridges
 from veridic.reasoning.effort import Effort
 from veridic.reasoning.grammar.questions import Sketch
+from veridic.reasoning.grounding.bridges import Bridges
 from veridic.reasoning.mentions import checking, figures, rankings
 from veridic.reasoning.mentions.asking import (
     restated,

@@ -8,8 +8,8 @@ from veridic.facts.lessons import Lesson, Target, Trust
 from veridic.facts.values import Kind
 from veridic.language import sentences
 from veridic.language.fragments import is_fragment
-from veridic.reasoning import defining, phrasal, targets
 from veridic.reasoning.pipeline import Pipeline
+from veridic.reasoning.teaching import defining, phrasal, targets
 from veridic.vm.manifest import Manifest
 from veridic.vm.printer import show
 from veridic.vm.refusals import Refused

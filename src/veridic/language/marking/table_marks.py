@@ -9,9 +9,9 @@ from veridic.language.entries import Entry
 from veridic.language.forms import Rank
 from veridic.language.grammar_words import Wording
 from veridic.language.lexicon import Lexicon
+from veridic.language.marking.short_names import words_of
 from veridic.language.marks import WORDINGS, Mark, Question, Sense, Spelling
 from veridic.language.names import Closeness, Found
-from veridic.language.short_names import words_of
 
 Tagged = tuple[str, Any]
 LONGEST = 4

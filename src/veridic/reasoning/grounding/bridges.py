@@ -11,11 +11,11 @@ from veridic.facts.values import Kind
 from veridic.facts.view import Role
 from veridic.language.entries import Path, end_of, reverse
 from veridic.language.forms import AGENT, PATIENT, SUBJECT, Rank
-from veridic.language.quantities import Quantity
+from veridic.language.marking.quantities import Quantity
 from veridic.language.sorts import Fit, Sorts
-from veridic.reasoning import fitting
+from veridic.reasoning.grounding import fitting
+from veridic.reasoning.grounding.places import Places
 from veridic.reasoning.phrases import CELL, GROUP, HEAD, IS, MODIFIER, OWNER, Link, Phrase
-from veridic.reasoning.places import Places
 from veridic.reasoning.readings import Branch, Part, Step
 from veridic.vm.syntax import TEXT_TESTS
 from veridic.vm.units import conversion

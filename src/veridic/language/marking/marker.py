@@ -8,15 +8,15 @@ from veridic.facts.values import Kind
 from veridic.language.entries import end_of
 from veridic.language.forms import Rank
 from veridic.language.grammar_words import Wording
-from veridic.language.lesson_marks import mark_lessons
+from veridic.language.marking.lesson_marks import mark_lessons
+from veridic.language.marking.name_marks import NameMarker
+from veridic.language.marking.quantities import quantities
+from veridic.language.marking.table_marks import TableMarker, Tagged
+from veridic.language.marking.today import mark_times
+from veridic.language.marking.unmarking import unmark
 from veridic.language.marks import Mark, Question, Sense
-from veridic.language.name_marks import NameMarker
-from veridic.language.quantities import quantities
 from veridic.language.sorts import Sorts
-from veridic.language.table_marks import TableMarker, Tagged
-from veridic.language.today import mark_times
 from veridic.language.tokens import normal
-from veridic.language.unmarking import unmark
 from veridic.language.vocabulary import Vocabulary
 
 

@@ -10,9 +10,9 @@ from veridic.facts.view import Role
 from veridic.language.classes import SAMPLE
 from veridic.language.grammar_words import Wording
 from veridic.language.lexicon import Lexicon
+from veridic.language.marking.table_marks import TableMarker, spans_up_to
 from veridic.language.marks import Mark, Name, Question, Sense
 from veridic.language.names import Closeness, Found, name_spans, things_called
-from veridic.language.table_marks import TableMarker, spans_up_to
 
 FEW_LETTERS = 4
 LONG_KEY = 5

@@ -11,7 +11,7 @@ from veridic.language.entries import end_of
 from veridic.language.forms import Rank
 from veridic.language.marks import Mark, Question, Sense
 from veridic.language.sorts import Fit, Sorts
-from veridic.reasoning import fitting
+from veridic.reasoning.grounding import fitting
 from veridic.reasoning.phrases import HEAD, MODIFIER, Link, Phrase
 from veridic.reasoning.readings import Part, Step, Use
 

@@ -8,8 +8,8 @@ from veridic.language.entries import end_of
 from veridic.language.marks import Mark
 from veridic.language.names import Closeness
 from veridic.language.sorts import Fit, Sorts
+from veridic.reasoning.grounding.places import DEEPEST
 from veridic.reasoning.phrases import Phrase
-from veridic.reasoning.places import DEEPEST
 from veridic.reasoning.readings import Part, Use
 
 

@@ -13,7 +13,7 @@ from veridic.language.entries import Path, end_of
 from veridic.language.forms import Rank
 from veridic.language.marks import WORDINGS, Mark, Question
 from veridic.language.sorts import Sorts
-from veridic.reasoning.likeness import Likeness
+from veridic.reasoning.refusing.likeness import Likeness
 from veridic.vm.syntax import Node, thing
 
 LONGEST, BEAM, WIDEST, STARTS = 4, 10, 16, 3

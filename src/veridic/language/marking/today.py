@@ -2,8 +2,8 @@
 
 from datetime import date, timedelta
 
+from veridic.language.marking.quantities import Quantity
 from veridic.language.marks import Mark, Question
-from veridic.language.quantities import Quantity
 
 DAYS = {"day": 1, "week": 7}
 MONTHS = {"month": 1, "year": 12}

@@ -9,12 +9,12 @@ from veridic.facts.view import Role
 from veridic.language.forms import Rank
 from veridic.language.marks import Mark, Question, Sense
 from veridic.language.sorts import Fit
-from veridic.reasoning import describing, fitting
 from veridic.reasoning.effort import PAIRS, PART, Effort
+from veridic.reasoning.grounding import describing, fitting
+from veridic.reasoning.grounding.ways import Way, Ways
 from veridic.reasoning.phrases import SAME, Link, Phrase, Test
 from veridic.reasoning.preferences import part_cost, structure
 from veridic.reasoning.readings import Bound, Branch, Part, Use
-from veridic.reasoning.ways import Way, Ways
 from veridic.vm.syntax import TEXT_TESTS
 
 KEPT = 24

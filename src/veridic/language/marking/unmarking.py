@@ -4,12 +4,12 @@ from msgspec.structs import replace
 
 from veridic.facts.values import Kind
 from veridic.language.forms import Rank
-from veridic.language.giving_way import give_way
 from veridic.language.lexicon import Lexicon
+from veridic.language.marking.giving_way import give_way
+from veridic.language.marking.quantities import Quantity
+from veridic.language.marking.scopes import widen
 from veridic.language.marks import Mark, Question, Sense
 from veridic.language.names import Closeness
-from veridic.language.quantities import Quantity
-from veridic.language.scopes import widen
 
 PASSED_OVER = ("filler", "single", "the_whole")
 

@@ -9,8 +9,8 @@ from veridic.language.entries import Entry, Path, end_of, reverse
 from veridic.language.forms import Rank
 from veridic.language.marks import Mark
 from veridic.language.sorts import Fit, Sorts
-from veridic.reasoning import cells, frames
-from veridic.reasoning.bridges import Bridges, is_spelt
+from veridic.reasoning.grounding import cells, frames
+from veridic.reasoning.grounding.bridges import Bridges, is_spelt
 from veridic.reasoning.phrases import CELL, GROUP, MEASURE, SAME, Link, Phrase
 from veridic.reasoning.readings import Step
 

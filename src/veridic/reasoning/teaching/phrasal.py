@@ -9,7 +9,7 @@ from veridic.language.forms import AGENT, PATIENT, SUBJECT
 from veridic.language.grammar_words import Language, Wording
 from veridic.language.lexicon import Lexicon
 from veridic.language.marks import Question
-from veridic.reasoning import targets
+from veridic.reasoning.teaching import targets
 
 TENSES = ("past", "ing", "plural")
 

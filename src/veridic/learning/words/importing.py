@@ -7,7 +7,7 @@ from veridic.facts.relations import Relation
 from veridic.language.forms import Form
 from veridic.language.fragments import is_fragment
 from veridic.language.lexicon import Lexicon
-from veridic.learning.thesauri import Thesaurus
+from veridic.learning.words.thesauri import Thesaurus
 
 
 def imported(lexicon: Lexicon, thesaurus: Thesaurus, source: str) -> list[Lesson]:

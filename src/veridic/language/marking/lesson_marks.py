@@ -7,10 +7,10 @@ from msgspec.structs import replace
 from veridic.facts.lessons import Lesson, Trust
 from veridic.language.entries import Entry
 from veridic.language.grammar_words import Wording
+from veridic.language.marking.name_marks import NameMarker
+from veridic.language.marking.table_marks import spans_up_to
 from veridic.language.marks import WORDINGS, Mark, Question, Sense
-from veridic.language.name_marks import NameMarker
 from veridic.language.names import Closeness
-from veridic.language.table_marks import spans_up_to
 from veridic.language.taught import meanings
 from veridic.vm.parser import parse
 

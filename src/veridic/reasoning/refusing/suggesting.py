@@ -11,13 +11,13 @@ from veridic.language import sentences
 from veridic.language.marks import Mark, Name, Question, Sense
 from veridic.language.names import Closeness
 from veridic.language.sorts import Fit
-from veridic.reasoning import targets
 from veridic.reasoning.compiling.answers import Compiled
 from veridic.reasoning.effort import CUTTING, SUGGESTING, WORD, Effort
-from veridic.reasoning.likeness import Likeness
 from veridic.reasoning.reader import Reader
 from veridic.reasoning.readings import Reading
+from veridic.reasoning.refusing.likeness import Likeness
 from veridic.reasoning.replies import Guess
+from veridic.reasoning.teaching import targets
 from veridic.vm.refusals import Refused
 from veridic.vm.syntax import Node
 

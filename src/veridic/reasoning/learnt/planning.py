@@ -8,8 +8,8 @@ from veridic.brains.brain import Brain, Plan
 from veridic.brains.ranking import SLOT, likelihoods, parts_of
 from veridic.facts.view import View
 from veridic.language.marks import WORDINGS, Question
+from veridic.reasoning.learnt.topics import Topic, topics
 from veridic.reasoning.outcomes import Outcome
-from veridic.reasoning.topics import Topic, topics
 from veridic.vm.parser import parse
 from veridic.vm.results import Result
 from veridic.vm.syntax import Node, thing

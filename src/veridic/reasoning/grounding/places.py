@@ -9,7 +9,7 @@ from veridic.facts.values import terms
 from veridic.facts.view import Role
 from veridic.language.entries import Path, end_of, reverse
 from veridic.language.sorts import Fit, Sorts
-from veridic.reasoning import frames
+from veridic.reasoning.grounding import frames
 from veridic.reasoning.phrases import HEAD, Link, Phrase
 from veridic.reasoning.readings import Branch
 

@@ -7,9 +7,9 @@ from itertools import chain
 import numpy as np
 from msgspec import Struct
 
-from veridic.learning.attract_repel import attract_repel
-from veridic.learning.teacher import Teacher
-from veridic.learning.word_lists import Pair, kept
+from veridic.learning.words.attract_repel import attract_repel
+from veridic.learning.words.teacher import Teacher
+from veridic.learning.words.word_lists import Pair, kept
 from veridic.vectors.ranking import Floats, unit
 from veridic.vectors.spelling import INSIDE, words_of
 from veridic.vectors.words import WordTable

@@ -9,16 +9,16 @@ from msgspec import Struct
 
 from veridic.facts.lessons import Lesson
 from veridic.language import sentences
+from veridic.language.marking.table_marks import spans_up_to
 from veridic.language.marks import Question
 from veridic.language.names import near_names
-from veridic.language.table_marks import spans_up_to
 from veridic.reasoning.checks.cases import Objection
 from veridic.reasoning.compiling.answers import compile_reading
 from veridic.reasoning.effort import SUGGESTING, Effort
 from veridic.reasoning.reader import Reader, Verdict
 from veridic.reasoning.readings import Reading
+from veridic.reasoning.refusing.suggesting import Suggester
 from veridic.reasoning.replies import Guess
-from veridic.reasoning.suggesting import Suggester
 from veridic.vm.refusals import Reason, Refused
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from msgspec import Struct
 from veridic.brains.ranking import SLOT
 from veridic.facts.view import View
 from veridic.language.marks import Mark, Question
-from veridic.reasoning.walking import starts
+from veridic.reasoning.refusing.walking import starts
 from veridic.vm.syntax import Node
 
 GAP = "<name>"

@@ -1,0 +1,1 @@
+"""Finding what each stretch of a question could be."""

@@ -1,0 +1,1 @@
+"""Distilling the word table, and reading the thesauri that users bring."""

@@ -1,0 +1,1 @@
+"""The proposers and checks that rest on what was confirmed or trained."""

@@ -1,0 +1,1 @@
+"""Why a question is refused, and what to offer in its place."""

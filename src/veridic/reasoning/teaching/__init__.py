@@ -1,0 +1,1 @@
+"""From a sentence that a user teaches to its lessons."""
