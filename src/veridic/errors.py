@@ -27,3 +27,7 @@ class Forbidden(VeridicError):
 
 class NotFound(BadInput):
     """There is no such thing, or none that this user may see."""
+
+
+class SourceUnavailable(VeridicError):
+    """A source is slow, down or rate-limited, or what it gave makes no sense."""

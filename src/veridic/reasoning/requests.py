@@ -351,7 +351,7 @@ class Request:
         """Name the first hop that found nothing, and offer the relations beside it."""
         from veridic.reasoning.refusing.suggesting import neighbours
 
-        gap = next((hop for hop in outcome.result.hops if hop.shared and hop.sources and not hop.facts), None)
+        gap = next((hop for hop in outcome.result.hops if hop.shared and hop.starts and not hop.facts), None)
         text = f"The facts do not record {self.phrasing.words(gap.node if gap else outcome.program)}."
         if outcome.result.type.kind is Kind.BOOLEAN and not gap:
             text = f"The facts do not settle whether {self.phrasing.words(outcome.program)}."

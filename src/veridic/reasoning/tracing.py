@@ -62,7 +62,7 @@ class Trace:
         support = dict(result.first_facts(FACTS_A_HOP, each=True))
         for hop in result.hops:
             step = show(hop.node).removeprefix(show(hop.node.args[0]))
-            event = self.add(self.verdicts[reading], "hop", f"{step} from {hop.sources:,}: {hop.facts:,} found")
+            event = self.add(self.verdicts[reading], "hop", f"{step} from {len(hop.starts):,}: {hop.facts:,} found")
             relation = result.view.relation(hop.node.word)
             for fact in result.view.cite(relation, support.pop(relation)) if relation in support else ():
                 self.add(event, "fact", f"{fact.subject} | {fact.relation} | {fact.object}  ({fact.source})")

@@ -166,7 +166,7 @@ class Machine:
     def hop(self, node: Node, source: Bag) -> Bag:
         source = distinct(source)
         reached = self.follow(source, self.relation(node), node.op == "back")
-        self.hops.append(Hop(node, len(source), len(reached), source.owners is None))
+        self.hops.append(Hop(node, source.values, len(reached), source.owners is None))
         return reached
 
     def degrees(self, hop: Node, frame: Frame) -> Bag | None:
@@ -178,7 +178,7 @@ class Machine:
             return None
         total = int(counts.sum())
         self.charge(2 * total)
-        self.hops.append(Hop(hop, len(members), total, False))
+        self.hops.append(Hop(hop, members, total, False))
 
         def why(chosen: Index) -> Iterator[Support]:
             some = members.take(chosen if isinstance(chosen, slice) else marked(chosen, len(members)).nonzero()[0])

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from veridic.facts.indexing import FEW, Charge, factorized, marked, positions
 from veridic.facts.relations import Relation
-from veridic.facts.values import ALL, Array, Index
+from veridic.facts.values import ALL, Array, Index, Values
 from veridic.facts.view import Fact, View
 from veridic.vm.bags import HANDFUL, Bag, in_first_order
 from veridic.vm.signatures import Type
@@ -18,7 +18,7 @@ from veridic.vm.syntax import Node
 
 class Hop(Struct, frozen=True):
     node: Node
-    sources: int
+    starts: Values
     facts: int
     shared: bool
     """Made once, rather than for each member of a set."""
