@@ -34,7 +34,7 @@ class Claim(Struct, frozen=True, omit_defaults=True):
     relation: str
     """A property's label."""
     object: Item | str
-    """An item, or as the property's kind says: a text, a plain decimal, an ISO 8601 date at its precision, yes or no."""
+    """An item, or as the property's kind says: a text, a plain decimal, an ISO date at its precision, yes or no."""
     document: str
     """Within the source: a file, an entry or an item's id."""
     row: int
