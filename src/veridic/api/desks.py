@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import IO, TYPE_CHECKING, Any
 
-import msgspec
 from msgspec.structs import replace
 
 from veridic.api.users import User, ledger_of
+from veridic.brains.payloads import payload_of
 from veridic.certificates.receipts import KIND, Receipt, digest, read_receipt
 from veridic.errors import BadInput, Damaged, Forbidden, NotFound
 from veridic.facts.store import Store
@@ -107,11 +107,10 @@ class Desk:
 
     def feedback(self, given: Mapping[str, object]) -> bool:
         """It waits for an administrator's review. Says whether it was new from this user."""
-        from veridic.learning.examples import key_of
         from veridic.learning.suites import example_of
 
         example = example_of(given, "The feedback")
-        id = f"{self.user.id or self.user.name}:{example.id or key_of(' '.join(example.texts))[:12]}"
+        id = f"{self.user.id or self.user.name}:{example.id or example.fingerprint}"
         return bool(self._veridic.review.add([{**given, "id": id}]).added)
 
     def upload(self, name: str, content: IO[bytes]) -> "Added":
@@ -210,8 +209,4 @@ class Desk:
             ]
 
     def is_own(self, entry: Entry) -> bool:
-        return (
-            entry.kind == KIND
-            and bool(entry.payload)
-            and self.owns(msgspec.json.decode(entry.payload or b"", type=Receipt))
-        )
+        return entry.kind == KIND and bool(entry.payload) and self.owns(payload_of(entry, Receipt))

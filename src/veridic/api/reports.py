@@ -1,9 +1,9 @@
 """What `log` and `check` report."""
 
-import msgspec
 from msgspec import Struct
 
 from veridic.api import users
+from veridic.brains.payloads import payload_of
 from veridic.certificates.receipts import KIND, Receipt
 from veridic.conversation.turns import SERIES, Kept
 from veridic.facts import shelves
@@ -47,24 +47,24 @@ def log_entry(entry: Entry, step: Step | None) -> LogEntry:
     elif entry.payload is None:
         summary, snapshot = (step.summary, step.snapshot) if step else (BLOT, None)
     elif entry.kind in KINDS:
-        record = msgspec.json.decode(entry.payload, type=Record)
+        record = payload_of(entry, Record)
         summary, snapshot = record.summary, record.snapshot
     elif entry.kind in (ERASE, shelves.KIND, shelves.MODELS, users.KIND, vault.KIND):
-        summary = msgspec.json.decode(entry.payload, type=Summed).summary
+        summary = payload_of(entry, Summed).summary
     elif entry.kind == FEEDBACK:
-        example = msgspec.json.decode(entry.payload, type=Example)
+        example = payload_of(entry, Example)
         summary = f"feedback {example.id}: {example.question}"
     elif entry.kind.startswith(SERIES):
-        turn = msgspec.json.decode(entry.payload, type=Kept)
+        turn = payload_of(entry, Kept)
         summary = f"{turn.handler}: {turn.said}"
     elif entry.kind == PROPOSAL:
-        lesson = msgspec.json.decode(entry.payload, type=Lesson)
+        lesson = payload_of(entry, Lesson)
         summary = f"proposed by {lesson.source}: '{lesson.wording}' means {lesson.meaning}"
     elif entry.kind == REVIEW:
-        reviewed = msgspec.json.decode(entry.payload, type=Reviewed)
+        reviewed = payload_of(entry, Reviewed)
         summary = f"{reviewed.status}: what was queued with receipt {', '.join(map(str, reviewed.feedback))}"
     elif entry.kind == KIND:
-        receipt = msgspec.json.decode(entry.payload, type=Receipt)
+        receipt = payload_of(entry, Receipt)
         outcome = ", ".join(receipt.first_answers) or f"refused: {receipt.reason}"
         summary, snapshot = f"{receipt.question or receipt.reading or 'a program'} -> {outcome}", receipt.snapshot
     return LogEntry(entry.number, entry.kind.partition(":")[0], entry.time, summary, snapshot)

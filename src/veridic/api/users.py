@@ -10,10 +10,11 @@ from hashlib import sha256
 import msgspec
 from msgspec import Struct
 
+from veridic.brains.payloads import payload_of
 from veridic.errors import BadInput, StoreUnavailable
 from veridic.facts.spelling import own_name
 from veridic.facts.store import Store
-from veridic.ledger.log import Ledger
+from veridic.ledger.log import Entry, Ledger
 
 KIND = "user"
 NAME = re.compile(r"\w[\w.@+-]{0,63}")
@@ -46,8 +47,8 @@ def hash_of(token: str) -> str:
 
 
 @lru_cache(1)
-def decoded(payload: bytes) -> Register:
-    return msgspec.json.decode(payload, type=Register)
+def register_in(entry: Entry) -> Register:
+    return payload_of(entry, Register)
 
 
 def ledger_of(store: Store) -> Ledger:
@@ -64,7 +65,7 @@ class Users:
         """None where there has never been one. To remove the last user does not open a server to all."""
         with self._turn() as store:
             entries = ledger_of(store).entries([KIND], newest_first=True, limit=1)
-            return next((decoded(each.payload or b"").users for each in entries), None)
+            return next((register_in(each).users for each in entries), None)
 
     def list(self) -> "list[User]":
         return sorted((self.by_hash() or {}).values(), key=lambda each: each.name)

@@ -10,6 +10,7 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
+from veridic.brains.payloads import payload_of
 from veridic.conversation.affect import Affect
 from veridic.facts.mentions import Mentions
 from veridic.ledger.log import Ledger
@@ -91,13 +92,13 @@ def kind_of(user: str | None, conversation: str) -> str:
 def turns_of(ledger: Ledger, kind: str, limit: int) -> list[Kept | None]:
     """The last few, oldest first. None for one that was erased."""
     entries = list(ledger.entries([kind], newest_first=True, limit=limit))[::-1]
-    return [msgspec.json.decode(each.payload, type=Kept) if each.payload else None for each in entries]
+    return [payload_of(each, Kept) if each.payload else None for each in entries]
 
 
 def erased_with(ledger: Ledger, replies: Collection[int], mentions: Mentions | None = None) -> Iterator[int]:
     """The turns that name the erased, or that hold or follow on from one of these replies."""
     for entry in (each for kind in ledger.kinds(SERIES) for each in ledger.entries([kind]) if each.payload):
-        kept = msgspec.json.decode(entry.payload or b"", type=Kept)
+        kept = payload_of(entry, Kept)
         state, pending = kept.state, kept.state.pending or Pending()
         asked = [*filter(None, [state.focus]), *state.lists]
         texts = [kept.said, kept.text, *(pending.fact or ()), *pending.replaces]

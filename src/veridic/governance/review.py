@@ -8,11 +8,12 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from veridic.brains.payloads import payload_of
 from veridic.certificates.receipts import KIND, Receipt
 from veridic.errors import BadInput
 from veridic.facts.lessons import Lesson
-from veridic.learning.examples import Example, key_of
-from veridic.ledger.log import Ledger
+from veridic.learning.examples import Example
+from veridic.ledger.log import Entry, Ledger
 from veridic.reasoning.interpreting import Interpreter
 from veridic.reasoning.refusing.diagnosis import troubled_spans
 from veridic.vm.manifest import Manifest
@@ -57,24 +58,20 @@ class Refusals(Struct, frozen=True):
     questions: list[str]
 
 
-def queued(ledger: Ledger, kind: str) -> Iterator[tuple[bytes, Status, int]]:
-    reviews = (msgspec.json.decode(entry.payload or b"", type=Reviewed) for entry in ledger.entries([REVIEW]))
+def queued(ledger: Ledger, kind: str) -> Iterator[tuple[Entry, Status]]:
+    reviews = (payload_of(entry, Reviewed) for entry in ledger.entries([REVIEW]))
     statuses = {number: each.status for each in reviews for number in each.feedback}
-    entries = ledger.entries([kind])
-    return ((each.payload, statuses.get(each.number, "waiting"), each.number) for each in entries if each.payload)
+    return ((each, statuses.get(each.number, "waiting")) for each in ledger.entries([kind]) if each.payload)
 
 
 def queue(ledger: Ledger) -> list[Feedback]:
-    return [
-        Feedback(msgspec.json.decode(payload, type=Example), status, receipt)
-        for payload, status, receipt in queued(ledger, FEEDBACK)
-    ]
+    return [Feedback(payload_of(entry, Example), status, entry.number) for entry, status in queued(ledger, FEEDBACK)]
 
 
 def proposals(ledger: Ledger) -> list[Proposal]:
     return [
-        Proposal(f"wording-{receipt}", msgspec.json.decode(payload, type=Lesson), status, receipt)
-        for payload, status, receipt in queued(ledger, PROPOSAL)
+        Proposal(f"wording-{entry.number}", payload_of(entry, Lesson), status, entry.number)
+        for entry, status in queued(ledger, PROPOSAL)
     ]
 
 
@@ -90,7 +87,7 @@ def submit(ledger: Ledger, examples: Sequence[Example]) -> Queued:
     """One without an id gets one from what it says."""
     known, fresh = {each.example.id for each in queue(ledger)}, dict[str, Example]()
     for example in examples:
-        own = example.id or key_of(" ".join(example.texts))[:12]
+        own = example.id or example.fingerprint
         if own not in known:
             fresh.setdefault(own, replace(example, id=own, source="feedback", over=""))
     ledger.append(FEEDBACK, list(map(msgspec.json.encode, fresh.values())))
@@ -119,5 +116,5 @@ def refusals(ledger: Ledger, interpreter: Interpreter) -> list[Refusals]:
 
 def refused_questions(ledger: Ledger) -> Iterator[str]:
     entries = ledger.entries([KIND], newest_first=True, limit=RECENT_REPLIES)
-    receipts = (msgspec.json.decode(entry.payload, type=Receipt) for entry in entries if entry.payload)
+    receipts = (payload_of(entry, Receipt) for entry in entries if entry.payload)
     return (each.question for each in receipts if each.reason not in (None, Reason.NOT_A_QUESTION) and each.question)

@@ -37,6 +37,11 @@ class Example(Struct, frozen=True, omit_defaults=True):
         return key_of(self.question)
 
     @property
+    def fingerprint(self) -> str:
+        """An id for one that was given none."""
+        return key_of(" ".join(self.texts))[:12]
+
+    @property
     def weight(self) -> float:
         return WEIGHTS[self.source]
 
