@@ -226,6 +226,18 @@ def test_other_threads_do_not_wait_for_a_model(office, server, sums, work):
         assert waiting.result()
 
 
+def test_an_adapter_of_ones_own_that_hangs_is_cut_off(office, scripted):
+    over = Event()
+    model = scripted(lambda _: over.wait(30) and "name1.born_in")
+    model.timeout = 0.05
+    try:
+        replies = [office.ask(BORN, model=model) for _ in range(4)]
+    finally:
+        over.set()
+    assert not any(each.answers for each in replies)
+    assert "no reply within 0.05 s" in replies[0].text and "timed out 3 times in a row" in replies[3].text
+
+
 def test_a_seated_emitter_is_named_in_a_certificate_that_verifies(cli, office):
     listed = office.models.add("mine", ["echo", "name1.born_in"])
     cli("model", "seat", "emitter", "mine")

@@ -9,6 +9,8 @@ import msgspec
 
 from veridic.errors import ModelFailure
 from veridic.models.adapter import LONGEST_OUTPUT, Adapter, Prompt, TooSlow, as_cause
+from veridic.models.specs import TIMEOUT, Specified
+from veridic.models.timing import in_time
 
 Outcome = TypeVar("Outcome")
 Waiting = Callable[[], AbstractContextManager[object]]
@@ -29,7 +31,8 @@ class Guarded:
         return f"{self.name}@{self.identity[:12]}"
 
     def generate(self, prompt: Prompt) -> str:
-        return self.call(lambda: self.inner.generate(prompt).encode(errors="replace")[:LONGEST_OUTPUT].decode())
+        reply = self.call(lambda: msgspec.convert(self.inner.generate(prompt), str))
+        return reply.encode(errors="replace")[:LONGEST_OUTPUT].decode(errors="ignore")
 
     def score(self, prompt: Prompt, options: Sequence[str]) -> list[float]:
         scores = self.call(lambda: msgspec.convert(self.inner.score(prompt, options), list[float]))
@@ -45,7 +48,7 @@ class Guarded:
             raise self.failure(f"it timed out {PATIENCE} times in a row, and is not asked for {REST // 60} minutes")
         try:
             with self.waiting():
-                outcome = work()
+                outcome = self.timed(work)
         except TooSlow as failure:
             self.time_outs, self.last_time_out = self.time_outs + 1, monotonic()
             raise self.failure(str(failure)) from None
@@ -55,6 +58,12 @@ class Guarded:
             raise self.failure(as_cause(f"{type(error).__name__}: {error}")) from None
         self.time_outs = 0
         return outcome
+
+    def timed(self, work: Callable[[], Outcome]) -> Outcome:
+        """Veridic's own adapters keep the limits in their specs. A user's may say its limit, as `timeout`."""
+        if isinstance(self.inner, Specified):
+            return work()
+        return in_time(work, getattr(self.inner, "timeout", None) or TIMEOUT)
 
     def failure(self, cause: str) -> ModelFailure:
         self.failures, self.last_failure = self.failures + 1, f"The model {self.name} failed: {cause.rstrip('.')}."

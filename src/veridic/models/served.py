@@ -1,13 +1,11 @@
 """A model behind an OpenAI-compatible server. Redirects are not followed, so its key goes nowhere else."""
 
 import os
-from collections.abc import Callable, Sequence
-from concurrent.futures import Future
+from collections.abc import Sequence
 from contextlib import suppress
 from http.client import HTTPException, HTTPResponse
 from math import exp
 from pathlib import Path
-from threading import Thread
 from time import monotonic, sleep
 from typing import Any, TypeVar
 from urllib import request
@@ -23,13 +21,13 @@ from veridic.models.adapter import (
     LONGEST_OUTPUT,
     SHORTEST_SECRET,
     Prompt,
-    TooSlow,
     as_cause,
     letter_in,
     lettered,
     picked,
 )
 from veridic.models.specs import Spec, Specified
+from veridic.models.timing import in_time, too_slow
 
 Shape = TypeVar("Shape")
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
@@ -126,11 +124,11 @@ class Served(Specified):
     def call(self, url: str, shape: type[Shape], body: bytes | None = None) -> Shape:
         headers = {"Content-Type": "application/json"} | ({"Authorization": f"Bearer {self.key}"} if self.key else {})
         asked, deadline = request.Request(url, body, headers), monotonic() + self.spec.timeout
-        try:
+        try:  # a socket's time-out starts afresh with each byte, and does not cover looking up a name
             status, content = in_time(lambda: self.exchange(asked, deadline), self.spec.timeout)
         except (OSError, HTTPException) as error:
             if isinstance(cause := getattr(error, "reason", error), TimeoutError):
-                raise TooSlow(f"it gave no reply within {self.spec.timeout:g} s") from None
+                raise too_slow(self.spec.timeout) from None
             raise ModelFailure(f"{self.spec.url} could not be reached ({as_cause(str(cause), self.key)})") from None
         if status != 200:  # what a server says of a bad key may quote a part of it
             said = "check --key-env" if status in (401, 403) else as_cause(content.decode(errors="replace"), self.key)
@@ -148,20 +146,6 @@ class Served(Specified):
             sleep(float(wait))
             return self.exchange(asked, deadline, tries - 1)
         return response.status, content
-
-
-def in_time(work: Callable[[], Shape], seconds: float) -> Shape:
-    """A socket's time-out starts afresh with each byte, and does not cover looking up a name."""
-    outcome = Future[Shape]()
-
-    def run() -> None:
-        try:
-            outcome.set_result(work())
-        except Exception as error:
-            outcome.set_exception(error)
-
-    Thread(target=run, daemon=True).start()
-    return outcome.result(seconds)
 
 
 def body_of(response: HTTPResponse, deadline: float) -> bytes:
