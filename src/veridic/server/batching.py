@@ -36,12 +36,19 @@ class Batcher:
             batch = self.waiting.pop(alike)
             if batch[GROUP:]:
                 self.waiting[alike] = batch[GROUP:]
-            if self.waits_for_models():
+            if self.is_slow():
                 self.alone |= (alone := {asyncio.create_task(self.answer([each], alike)) for each in batch[:GROUP]})
                 for task in alone:
                     task.add_done_callback(self.alone.discard)
             else:
                 await self.answer(batch[:GROUP], alike)
+
+    def is_slow(self) -> bool:
+        """A store that cannot be read is left for each question to report, or none would ever be answered."""
+        try:
+            return self.waits_for_models()
+        except Exception:
+            return False
 
     async def answer(self, batch: Waiting, alike: Alike) -> None:
         user, as_of, explain = alike
