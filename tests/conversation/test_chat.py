@@ -229,3 +229,8 @@ def test_what_is_no_transcript_is_an_error(store, cli, write, content):
 def test_housekeeping_prompts_are_told_from_questions():
     assert json.loads(housekeeping('### Task:\nGenerate a concise title. Output: {"title": "..."}'))["title"]
     assert housekeeping("Give me the title of each album") is None
+
+
+def test_a_refusal_for_namesakes_asks_only_once(store):
+    turn = store.chat("Who is the captain of Aurora?")
+    assert turn.text.endswith(turn.reply.text) and len(turn.options) == 2

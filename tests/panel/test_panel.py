@@ -171,6 +171,19 @@ def test_questions_of_other_clients_come_live_linked_and_bounded(visit, serve, f
     expect(page.locator(".question")).to_have_count(40)
 
 
+def test_namesakes_are_not_linked(visit, serve, empty, write, tmp_path):
+    empty.add(write("boats.csv", "id,name,port,crew", "1,Aurora,Oslo,4", "2,Aurora,Bergen,9", "3,Petrel,Molde,2"))
+    page = visit(serve(tmp_path / "store")[0])
+    go(page, "Graph")
+    expect(page.locator(".connection")).to_have_text("Live")
+    for question in ("Which boat has port Oslo?", "Which boat has port Bergen?", "Which boat has a crew of 4?"):
+        assert empty.ask(question).answers == ["Aurora"]
+    expect(page.locator(".question")).to_have_text(
+        [re.compile(each) for each in ("4.Aurora$", "n.Aurora$", "Shares Aurora$")]
+    )
+    expect(page.locator(".link")).to_have_count(1)
+
+
 def test_an_empty_store_takes_files_and_their_html_stays_text(visit, serve, tmp_path, teams):
     Veridic.open(tmp_path / "store").close()
     page = visit(serve(tmp_path / "store")[0], expected="status of 400")

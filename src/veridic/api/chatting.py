@@ -11,7 +11,7 @@ from veridic.api.users import ledger_of
 from veridic.conversation.context import Context
 from veridic.conversation.handlers import Handled, Handlers
 from veridic.conversation.routing import Route, route
-from veridic.conversation.turns import Kept, State, Triple, Turn, kind_of, turns_of
+from veridic.conversation.turns import Kept, State, Triple, Turn, kind_of, turn_at, turns_of
 from veridic.conversation.words import line, patterns
 from veridic.errors import BadInput, Forbidden
 from veridic.reasoning.pipeline import Pipeline
@@ -36,29 +36,41 @@ class Chat:
             turns = turns_of(ledger_of(store), kind_of(self.desk.user.id, conversation), limit)
             return [each if each and self.desk.has(each.receipts) else None for each in turns]
 
-    def say(self, text: str, conversation: str, after: str | None = None) -> Turn:
-        """`after` is another conversation to go on from."""
+    def state_of(self, conversation: str) -> State | None:
+        """None where it has had no turn. After one that was erased, or is no longer granted, it starts afresh."""
+        return next((each.state if each else State() for each in self.history(conversation, 1)), None)
+
+    def offer(self, receipt: int, said: str) -> State | None:
+        """The state after the turn with this receipt, if that is the user's own, and offered something for `said`."""
+        with self.desk.turn() as store:
+            ledger = ledger_of(store)
+            kept = turn_at(ledger, receipt)
+            if not (kept and kept.state.pending and kept.said == said and kept.receipts):
+                return None
+            return kept.state if all(self.desk.is_own(ledger.entry(each)) for each in kept.receipts) else None
+
+    def say(self, text: str, conversation: str, state: State | None = None) -> Turn:
+        """It goes on from the conversation's last turn, unless another `state` is given."""
         if not 0 < len(conversation) <= LONGEST_NAME:
             raise BadInput(f"A conversation's name has from 1 to {LONGEST_NAME} characters.")
         text = text.encode(errors="replace").decode().strip()
         with self.desk.turn() as store:
-            state = next((each.state for each in self.history(after or conversation, 1) if each), State())
+            state = state or self.state_of(conversation) or State()
             routed = route(text, Context(state, self.pipeline, self.manifest))
             handled = self.handled(routed, replace(state, pending=None) if self.handlers else state)
             handled = felt(handled, routed, state)
             spoken, receipts = self.spoken(handled, routed)
             kept = Kept(text[:LONGEST_QUESTION], spoken, routed.handler, receipts, handled.state)
             (receipt,) = ledger_of(store).append(kind_of(self.desk.user.id, conversation), [msgspec.json.encode(kept)])
-        options = [each.text for each in handled.state.options]
         return Turn(
-            conversation,
-            routed.handler,
-            spoken,
-            handled.reply,
-            options,
-            bool(handled.state.pending),
-            handled.state.affect.mood,
-            receipt,
+            conversation=conversation,
+            handler=routed.handler,
+            text=spoken,
+            reply=handled.reply,
+            options=[each.text for each in handled.state.options],
+            awaits_yes=bool(handled.state.pending),
+            mood=handled.state.affect.mood,
+            receipt=receipt,
         )
 
     def handled(self, routed: Route, state: State) -> Handled:

@@ -20,9 +20,9 @@ from veridic.vm.manifest import Manifest
 from veridic.vm.refusals import Reason
 
 if TYPE_CHECKING:
+    from veridic.api.details import Details
     from veridic.api.reports import LogEntry
     from veridic.api.schemas import Schema
-    from veridic.api.tables import Table
     from veridic.api.teaching import Learnt
     from veridic.api.veridic import Veridic
     from veridic.certificates.checking import Verification
@@ -75,8 +75,15 @@ class Desk:
         """With the options of `Veridic.run`."""
         return self._veridic.run(program, manifest=self.manifest, **options)
 
-    def table(self, reply: Reply) -> "Table":
-        return self._veridic.table(reply, manifest=self.manifest)
+    def details(self, reply: Reply, manifest: Manifest | None = None) -> "Details | None":
+        """None for a refusal. The program runs again on the reply's snapshot."""
+        from veridic.api.details import details_of
+
+        if not (reply.answers and reply.program):
+            return None
+        manifest = manifest or self.manifest
+        with self.turn() as store:
+            return details_of(reply.program, store.view(reply.snapshot, manifest.scope), manifest)
 
     def schema(self) -> "Schema":
         return self._veridic.schema(manifest=self.manifest)
@@ -152,29 +159,16 @@ class Desk:
         with self.turn() as store:
             return self.user.admin or all(self.is_own(ledger_of(store).entry(each)) for each in receipts)
 
-    def replayed(self, number: int) -> tuple[Reply, "Table | None"]:
+    def replayed(self, number: int) -> tuple[Reply, "Details | None"]:
         """The reply with this receipt, with its steps, on its own snapshot. It leaves no new receipt."""
         receipt = self.receipt(number)
-        manifest, question = receipt.view.manifest(), receipt.question
+        manifest = receipt.view.manifest()
         with self.turn():
-            interpreter = self.interpreter(receipt.snapshot, manifest)
-            reply = interpreter.ask(question, manifest, explain=True) if question else None
-            if receipt.program and not (reply and reply.program == receipt.program):
-                reply = interpreter.pipeline.run(receipt.program, manifest, explain=True, question=question)
-            if receipt.program and digest(reply.answers if reply else []) != receipt.answers_sha256:
+            reply = asked_again(receipt, self.interpreter(receipt.snapshot, manifest), manifest)
+            if receipt.program and digest(reply.answers) != receipt.answers_sha256:
                 raise self.unreplayable(number)
-            if not reply or reply.reason != receipt.reason:
-                refusal = Reason(receipt.reason or Reason.NO_SUCH_FACT)
-                reply = Reply(
-                    status="refused",
-                    question=question,
-                    reason=refusal,
-                    text="It cannot be replayed.",
-                    snapshot=receipt.snapshot,
-                    brain="",
-                )
-            table = self._veridic.table(reply, manifest=manifest) if reply.answers else None
-        return replace(reply, receipt=number, basis=receipt.basis, brain=receipt.brain), table
+            details = self.details(reply, manifest)
+        return replace(reply, receipt=number, basis=receipt.basis, brain=receipt.brain), details
 
     def certificate(self, number: int) -> str:
         self.receipt(number)
@@ -210,3 +204,15 @@ class Desk:
 
     def is_own(self, entry: Entry) -> bool:
         return entry.kind == KIND and bool(entry.payload) and self.owns(payload_of(entry, Receipt))
+
+
+def asked_again(receipt: Receipt, interpreter: Interpreter, manifest: Manifest) -> Reply:
+    """If the question is now read otherwise, an answer comes from its program, and a refusal keeps only its reason."""
+    question = receipt.question
+    reply = interpreter.ask(question, manifest, explain=True) if question else None
+    if receipt.program and not (reply and reply.program == receipt.program):
+        reply = interpreter.pipeline.run(receipt.program, manifest, explain=True, question=question)
+    if reply and reply.reason == receipt.reason:
+        return reply
+    reason, text = Reason(receipt.reason or Reason.NO_SUCH_FACT), "It cannot be replayed."
+    return Reply(status="refused", question=question, reason=reason, text=text, snapshot=receipt.snapshot, brain="")

@@ -27,8 +27,6 @@ IMPORTED = ("question", "teaching", "clarification", "help", "small_talk")
 @store_option
 def chat(conversation: str, transcript: Path | None, as_json: bool, store: Path) -> None:
     """Talk with your data, a line at a time. A conversation goes on where it left off. `exit` or Ctrl-D leaves."""
-    from msgspec.structs import asdict
-
     from veridic.api.chatting import Chat
     from veridic.conversation.transcripts import said_by_user
 
@@ -37,7 +35,7 @@ def chat(conversation: str, transcript: Path | None, as_json: bool, store: Path)
         for text in said:
             turn = Chat(veridic.desk(), handlers=IMPORTED if transcript else None).say(text, conversation)
             if as_json:
-                print_json(asdict(turn) | {"reply": turn.reply and turn.reply.fields()})
+                print_json(turn.fields())
             else:
                 answers = veridic.table(turn.reply) if turn.reply and turn.reply.answers[1:] else None
                 echoed = [f"> {inert(text)}"] * (bool(transcript) or not is_terminal())

@@ -111,7 +111,7 @@ class Handlers:
         if not whole.program or sum(each.text == whole.text for each in among) < 2:
             return whole.text
         offered = self.context.read(whole.text)[0].suggestions
-        return next(each.reading for each in offered if each.program == whole.program)
+        return next((each.reading for each in offered if each.program == whole.program), whole.text)
 
     def whole(self, whole: Whole) -> Handled:
         return self.replied(
@@ -124,8 +124,7 @@ class Handlers:
         state = replace(self.state, focus=focus, options=options, lost=False)
         if reply.reason is Reason.NOT_A_QUESTION:
             state = replace(state, focus=self.focus, lost=True)
-        asks = "" if not options else line("choose") if options[1:] else line("whether")
-        return Handled(state, reply=reply, after=asks, failed=not reply.answers)
+        return Handled(state, reply=reply, after=invitation(reply, options), failed=not reply.answers)
 
     def clarification(self, route: Route) -> Handled:
         pending, options = self.was.pending, self.was.options
@@ -230,6 +229,13 @@ class Handlers:
             else None
         )
         return Stated(program.args[0].word, relation, given) if relation and not relation.owner and given else None
+
+
+def invitation(reply: Reply, options: tuple[Option, ...]) -> str:
+    """The words that bring in a refusal's options. A refusal for namesakes has already asked which is meant."""
+    if not options or reply.reason is Reason.AMBIGUOUS_ENTITY:
+        return ""
+    return line("choose" if options[1:] else "whether")
 
 
 def offers(reply: Reply) -> list[Suggestion]:

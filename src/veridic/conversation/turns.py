@@ -5,10 +5,11 @@ So it survives a restart, is the same in every process, and takes no memory in b
 
 from collections.abc import Collection, Iterator
 from hashlib import sha256
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from veridic.brains.payloads import payload_of
 from veridic.conversation.affect import Affect
@@ -83,6 +84,10 @@ class Turn(Struct, frozen=True):
     mood: str
     receipt: int | None
 
+    def fields(self) -> dict[str, Any]:
+        """The JSON form."""
+        return asdict(self) | {"reply": self.reply and self.reply.fields()}
+
 
 def kind_of(user: str | None, conversation: str) -> str:
     """The user is part of it, so no name for a conversation reaches another's."""
@@ -93,6 +98,12 @@ def turns_of(ledger: Ledger, kind: str, limit: int) -> list[Kept | None]:
     """The last few, oldest first. None for one that was erased."""
     entries = list(ledger.entries([kind], newest_first=True, limit=limit))[::-1]
     return [payload_of(each, Kept) if each.payload else None for each in entries]
+
+
+def turn_at(ledger: Ledger, receipt: int) -> Kept | None:
+    """None where that entry is no turn, or was erased."""
+    entry = ledger.entry(receipt) if 1 <= receipt <= ledger.size else None
+    return payload_of(entry, Kept) if entry and entry.kind.startswith(SERIES) and entry.payload else None
 
 
 def erased_with(ledger: Ledger, replies: Collection[int], mentions: Mentions | None = None) -> Iterator[int]:

@@ -1,9 +1,10 @@
 """The conversation in the form of OpenAI's chat completions.
 
 A client sends all its messages each time. So a conversation goes by the hash of what the user has said in it, and to
-edit a message branches it. What the assistant is said to have said is never read.
+edit a message branches it. Of the assistant's messages, only the number of the last offer is read.
 """
 
+import re
 from collections.abc import Iterator
 from hashlib import sha256
 from time import time
@@ -12,21 +13,23 @@ from uuid import uuid4
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import asdict
 from starlette.concurrency import run_in_threadpool
 from starlette.responses import Response
 
 from veridic.api.chatting import READ_ONLY, Chat
+from veridic.api.desks import Desk
 from veridic.conversation.transcripts import text_of
-from veridic.conversation.turns import Turn
+from veridic.conversation.turns import State, Turn
 from veridic.conversation.words import housekeeping
 from veridic.errors import BadInput, NotFound
 from veridic.governance.cards import plain
 from veridic.language.phrasing import MOST_SPOKEN
+from veridic.reasoning.replies import Reply
 from veridic.server.calls import Call, Operation, as_json
 
 MODEL = {"id": "veridic", "object": "model", "created": 0, "owned_by": "veridic"}
-CAUGHT_UP, SHOWN_FACTS = 4, 8
+CAUGHT_UP, SHOWN_FACTS = 3, 8
+OFFER = re.compile(r"Offer ([0-9]{1,18})\.\s*$")
 NO_TOKENS = {"prompt_tokens": 0, "completion_tokens": 0, "total_tokens": 0}
 
 
@@ -51,28 +54,45 @@ def name_of(said: list[str]) -> str:
     return "messages:" + sha256(msgspec.json.encode(said)).hexdigest()
 
 
-def turn_after(call: Call, said: list[str]) -> Turn:
-    """Earlier turns that this store never had are gone through first, as questions alone."""
-    chat = Chat(call.desk)
-    if said[:-1] and not chat.history(name_of(said[:-1]), 1):
-        for end in range(max(1, len(said) - CAUGHT_UP), len(said)):
-            Chat(call.desk, handlers=READ_ONLY).say(said[end - 1], name_of(said[:end]), name_of(said[: end - 1]))
-    return chat.say(said[-1], name_of(said), name_of(said[:-1]))
+def turn_after(chat: Chat, said: list[str], last_reply: str) -> Turn:
+    """A client may have dropped early messages. Then an offer is found by the number that it was sent with."""
+    *earlier, last = said
+    numbered = OFFER.search(last_reply)
+    offer = chat.offer(int(numbered[1]), earlier[-1]) if numbered and earlier else None
+    return chat.say(last, name_of(said), offer or chat.state_of(name_of(earlier)) or caught_up(chat.desk, earlier))
+
+
+def caught_up(desk: Desk, said: list[str]) -> State:
+    """The last few turns of a history that this store never had are gone through, as questions alone."""
+    chat, first = Chat(desk, handlers=READ_ONLY), max(0, len(said) - CAUGHT_UP)
+    state = chat.state_of(name_of(said[:first])) or State()
+    for end in range(first + 1, len(said) + 1):
+        chat.say(said[end - 1], name := name_of(said[:end]), state)
+        state = chat.state_of(name) or State()
+    return state
 
 
 def markdown(turn: Turn) -> str:
     """What came from the data stays text."""
-    reply, lines = turn.reply, [plain(turn.text)]
-    if reply and reply.reason:
-        lines = [f"Refused ({reply.reason}). {lines[0]}"]
-    lines += ["", *(f"{at}. {plain(each)}" for at, each in enumerate(turn.options, 1))] * bool(turn.options)
+    reply = turn.reply
+    paragraphs = [f"Refused ({reply.reason}). {plain(turn.text)}" if reply and reply.reason else plain(turn.text)]
+    if turn.options:
+        paragraphs.append("\n".join(f"{at}. {plain(each)}" for at, each in enumerate(turn.options, 1)))
     if reply and reply.answers:
-        lines += ["", *(f"- {plain(each)}" for each in reply.answers)] * (len(reply.answers) > MOST_SPOKEN)
-        lines += ["", f"The facts could not confirm: {plain(', '.join(reply.unchecked))}."] * bool(reply.unchecked)
-        sources = ", ".join(dict.fromkeys(each.source for each in reply.facts[:SHOWN_FACTS]))
-        more = f" and {reply.fact_count - SHOWN_FACTS:,} more" * (reply.fact_count > SHOWN_FACTS)
-        lines += ["", f"Sources: {plain(sources) or 'none'}{more}. Receipt {reply.receipt}."]
-    return "\n".join(lines)
+        paragraphs += evidence(reply)
+    if turn.awaits_yes:
+        paragraphs.append(f"Say yes or no. Offer {turn.receipt}.")
+    return "\n\n".join(paragraphs)
+
+
+def evidence(reply: Reply) -> Iterator[str]:
+    if len(reply.answers) > MOST_SPOKEN:
+        yield "\n".join(f"- {plain(each)}" for each in reply.answers)
+    if reply.unchecked:
+        yield f"The facts could not confirm: {plain(', '.join(reply.unchecked))}."
+    sources = ", ".join(dict.fromkeys(each.source for each in reply.facts[:SHOWN_FACTS]))
+    more = f" and {reply.fact_count - SHOWN_FACTS:,} more" if reply.fact_count > SHOWN_FACTS else ""
+    yield f"Sources: {plain(sources) or 'none'}{more}. Receipt {reply.receipt}."
 
 
 async def completions(call: Call, body: Completing) -> Response:
@@ -86,8 +106,9 @@ async def completions(call: Call, body: Completing) -> Response:
     if content is None:
         said = [each for each in said if each and not housekeeping(each)]
         call.site.guard.check_conversation(call.desk.user, name_of(said), name_of(said[:-1]))
-        turn = await run_in_threadpool(turn_after, call, said)
-        content, extra = markdown(turn), {"veridic": asdict(turn) | {"reply": turn.reply and turn.reply.fields()}}
+        replies = (text_of(each.content) for each in reversed(body.messages) if each.role == "assistant")
+        turn = await run_in_threadpool(turn_after, Chat(call.desk), said, next(replies, ""))
+        content, extra = markdown(turn), {"veridic": turn.fields()}
         if turn.reply:
             call.site.metrics.replied(turn.reply)
     head = {"id": f"chatcmpl-{uuid4().hex}", "created": int(time()), "model": MODEL["id"]}

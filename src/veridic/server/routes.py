@@ -13,9 +13,9 @@ from starlette.datastructures import UploadFile
 from starlette.responses import Response
 
 from veridic.api.chatting import LONGEST_NAME, Chat
+from veridic.api.details import Details
 from veridic.api.reports import LogEntry
 from veridic.api.schemas import Schema
-from veridic.api.tables import Table
 from veridic.api.teaching import Learnt
 from veridic.api.users import User
 from veridic.certificates.checking import Verification
@@ -93,17 +93,17 @@ class Brains(Struct):
     decisions: list[Decision]
 
 
-def with_table(reply: Reply, table: Table | None) -> dict[str, Any]:
-    return reply.fields() | (asdict(table) if table else {})
+def with_details(reply: Reply, details: Details | None) -> dict[str, Any]:
+    return reply.fields() | (asdict(details.table) | {"things": details.things} if details else {})
 
 
 def shown(call: Call, reply: Reply, how: Showing) -> dict[str, Any]:
     call.site.metrics.replied(reply)
-    return with_table(reply, call.desk.table(reply) if how.table and reply.answers else None)
+    return with_details(reply, call.desk.details(reply) if how.table else None)
 
 
 async def ask(call: Call, body: Ask) -> Replied:
-    """Answer a question, or refuse it: both are a 200. `table` adds `columns`, `kinds` and `rows`."""
+    """Answer a question, or refuse it: both are a 200. `table` adds `columns`, `kinds`, `rows` and `things`."""
     reply = await call.site.batcher.ask(body.question, (call.desk.user, body.as_of, body.explain))
     return await run_in_threadpool(shown, call, reply, body) if body.table else shown(call, reply, body)
 
@@ -148,7 +148,7 @@ def examples(call: Call) -> list[str]:
 
 def receipt(call: Call) -> Replied:
     """One of your replies again, with its steps and its table."""
-    return with_table(*call.desk.replayed(call.request.path_params["number"]))
+    return with_details(*call.desk.replayed(call.request.path_params["number"]))
 
 
 def certificate(call: Call) -> Response:

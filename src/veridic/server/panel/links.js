@@ -1,31 +1,22 @@
-// Which questions share a cited fact, or else a thing that their facts name.
+// Which questions share a cited fact, or else a thing that their facts name. Things are told apart by their keys.
 
-const NUMBERED = /^\d+$/;
+const citedBy = ({ receipt, facts = [], things = {} }) => ({
+  receipt,
+  facts: new Map(facts.map((fact) => [JSON.stringify(fact), fact])),
+  things: new Map(Object.entries(things)),
+});
 
-function citedBy(reply, relations) {
-  const facts = new Map();
-  const things = new Set();
-  // Row 1 of one table is not row 1 of another.
-  const name = (text, table) => (table && NUMBERED.test(text) ? `${table} ${text}` : text);
-  for (const fact of reply.facts ?? []) {
-    const relation = relations.get(fact.relation);
-    facts.set(JSON.stringify(fact), fact);
-    things.add(name(fact.subject, relation?.table));
-    if (relation?.kind === "thing") things.add(name(fact.object, relation.target));
-  }
-  return { reply, facts, things };
-}
+const common = (one, other) => [...one].filter(([key]) => other.has(key)).map(([, value]) => value);
 
-/** Each link has its two `ends`, which are receipts, and the `facts` and `things` that they share. */
-export function linksAmong(replies, schema) {
-  const relations = new Map(schema.relations.map((each) => [each.name, each]));
-  const cited = replies.map((reply) => citedBy(reply, relations));
+/** Each link has its two `ends`, which are receipts, and the `facts` and the names of the `things` that they share. */
+export function linksAmong(replies) {
+  const cited = replies.map(citedBy);
   return cited
     .flatMap((one, at) =>
       cited.slice(at + 1).map((other) => ({
-        ends: [one.reply.receipt, other.reply.receipt],
-        facts: [...one.facts].filter(([key]) => other.facts.has(key)).map(([, fact]) => fact),
-        things: [...one.things].filter((thing) => other.things.has(thing)),
+        ends: [one.receipt, other.receipt],
+        facts: common(one.facts, other.facts),
+        things: common(one.things, other.things),
       })),
     )
     .filter((link) => link.things.length);

@@ -3,7 +3,6 @@
 import { fill, html, onWidth, svg } from "./dom.js";
 import { linksAmong } from "./links.js";
 import { badge } from "./parts.js";
-import { store } from "./store.js";
 import { counted, figure, reasonOf } from "./words.js";
 
 const NAMED = 2;
@@ -55,7 +54,7 @@ export function questionMap(choose) {
   }
 
   function show(latest, selected) {
-    if (latest !== replies) links = linksAmong(latest, store.schema);
+    if (latest !== replies) links = linksAmong(latest);
     [replies, current] = [latest, selected?.receipt];
     for (const [receipt, row] of rows) {
       if (!replies.some((reply) => reply.receipt === receipt) && rows.delete(receipt)) row.remove();
