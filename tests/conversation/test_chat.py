@@ -231,6 +231,17 @@ def test_housekeeping_prompts_are_told_from_questions():
     assert housekeeping("Give me the title of each album") is None
 
 
-def test_a_refusal_for_namesakes_asks_only_once(store):
-    turn = store.chat("Who is the captain of Aurora?")
-    assert turn.text.endswith(turn.reply.text) and len(turn.options) == 2
+@pytest.mark.parametrize("question", ["Who is the captain of Aurora?", "Who is Ada Perk's employer?"])
+def test_a_refusal_asks_what_is_meant_only_once(store, question):
+    for turn in [store.chat(question) for _ in range(5)]:
+        assert turn.text.endswith(turn.reply.text) and turn.options
+
+
+def test_the_terminal_takes_a_slash_before_help_and_exit(store, cli):
+    said = cli("chat", input="/help\n/exit\nWho founded Acme?\n").stdout
+    assert "For example" in said and "Mina" not in said
+
+
+def test_the_log_gives_a_bare_line_once(store):
+    text = store.chat("Hello").text
+    assert [each.summary for each in store.log(2)] == [text, "small_talk: Hello"]

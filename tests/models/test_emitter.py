@@ -200,7 +200,7 @@ def test_a_model_that_hangs_or_crashes_costs_a_refusal_and_nothing_else(office, 
         assert refusal.receipt and answer.text == "The founder of Acme is Mina Okafor."
 
 
-@pytest.mark.parametrize("work", ["ask", "adapter", "check", "gate", "evaluate", "propose_terms"])
+@pytest.mark.parametrize("work", ["ask", "chat", "adapter", "check", "gate", "evaluate", "propose_terms"])
 def test_other_threads_do_not_wait_for_a_model(office, server, sums, work):
     called, models = Event(), office.models
 
@@ -213,6 +213,7 @@ def test_other_threads_do_not_wait_for_a_model(office, server, sums, work):
     models.add("far", url=server.url, model="m")
     works = {
         "ask": lambda: office.ask(BORN, model="far"),
+        "chat": lambda: models.seat("emitter", "far") or office.chat(BORN),
         "adapter": lambda: office.ask(BORN, model=models.adapter("far")),
         "gate": lambda: models.gate("far", sums),
         "evaluate": lambda: models.evaluate("far", [{"question": BORN, "answers": ["Lagos"]}]),

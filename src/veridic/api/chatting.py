@@ -1,6 +1,7 @@
 """A conversation at a desk: each turn is routed, handled, spoken and recorded."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
 from time import time
 
 import msgspec
@@ -30,6 +31,8 @@ class Chat:
         """With `handlers`, a turn for any other is not acted on, and nothing is ever stored for a yes."""
         self.desk, self.explain, self.handlers = desk, explain, handlers and set(handlers)
         self.may_replace = desk.user.admin
+        self.held = ExitStack()
+        """The store's turn, while a line is being handled."""
 
     def history(self, conversation: str, limit: int) -> list[Kept | None]:
         with self.desk.turn() as store:
@@ -54,10 +57,14 @@ class Chat:
         if not 0 < len(conversation) <= LONGEST_NAME:
             raise BadInput(f"A conversation's name has from 1 to {LONGEST_NAME} characters.")
         text = text.encode(errors="replace").decode().strip()
-        with self.desk.turn() as store:
+        with self.held:
+            store = self.held.enter_context(self.desk.turn())
             state = state or self.state_of(conversation) or State()
             routed = route(text, Context(state, self.pipeline, self.manifest))
+            erasure = store.history.last_erasure
             handled = self.handled(routed, replace(state, pending=None) if self.handlers else state)
+            if store.history.last_erasure != erasure:  # the earlier lists may name what is gone
+                handled = replace(handled, state=replace(handled.state, lists=()))
             handled = felt(handled, routed, state)
             spoken, receipts = self.spoken(handled, routed)
             kept = Kept(text[:LONGEST_QUESTION], spoken, routed.handler, receipts, handled.state)
@@ -85,9 +92,11 @@ class Chat:
     def spoken(self, handled: Handled, routed: Route) -> tuple[str, tuple[int, ...]]:
         """The one way out. A reply has come through the VM, and any other line goes through it as a bare text."""
         affect, tones, reply = handled.state.affect, patterns()["tones"], handled.reply
-        tone = tones["refusal" if handled.failed else "courtesy"].get(affect.mood, "")
-        opening = [tone * (handled.failed or routed.form == "thanks"), handled.before]
-        closing = [line("offer") * (handled.failed and affect.offers_help), handled.after]
+        moods = tones["refusal"] if handled.failed else tones["courtesy"] if routed.form == "thanks" else {}
+        asks_which = handled.state.options and not handled.after  # the reply's last words lead to its options
+        offers_help = handled.failed and affect.offers_help and not asks_which
+        opening = [moods.get(affect.mood, ""), handled.before]
+        closing = [line("offer") if offers_help else "", handled.after]
         before, after = (self.literal(" ".join(filter(None, each))) for each in (opening, closing))
         replies = [each for each in (before, reply, after) if each]
         texts = (each.text if each is reply else each.answers[0] for each in replies)
@@ -105,7 +114,12 @@ class Chat:
         return self.desk.interpreter(None, self.manifest).pipeline
 
     def ask(self, question: str) -> Reply:
-        return self.desk.ask_many([question], explain=self.explain)[0]
+        """The turn is given up meanwhile, so that other threads do not wait for a seated model."""
+        self.held.close()
+        try:
+            return self.desk.ask_many([question], explain=self.explain)[0]
+        finally:
+            self.held.enter_context(self.desk.turn())
 
     def run(self, program: str, question: str | None) -> Reply:
         return self.desk.run(program, question=question, explain=self.explain)

@@ -41,30 +41,44 @@ class Checked(Struct, frozen=True):
 
 def log_entry(entry: Entry, step: Step | None) -> LogEntry:
     """`step` is the change that the entry made, as it reads now."""
-    summary, snapshot = "the store was made", None
+    return LogEntry(entry.number, entry.kind.partition(":")[0], entry.time, *summed_up(entry, step))
+
+
+def summed_up(entry: Entry, step: Step | None) -> tuple[str, str | None]:
+    """The entry in one line, and its snapshot if it has one."""
     if entry.unopened:
-        summary = ENCRYPTED
-    elif entry.payload is None:
-        summary, snapshot = (step.summary, step.snapshot) if step else (BLOT, None)
-    elif entry.kind in KINDS:
+        return ENCRYPTED, None
+    if entry.payload is None:
+        return (step.summary, step.snapshot) if step else (BLOT, None)
+    if entry.kind in KINDS:
         record = payload_of(entry, Record)
-        summary, snapshot = record.summary, record.snapshot
-    elif entry.kind in (ERASE, shelves.KIND, shelves.MODELS, users.KIND, vault.KIND):
-        summary = payload_of(entry, Summed).summary
-    elif entry.kind == FEEDBACK:
-        example = payload_of(entry, Example)
-        summary = f"feedback {example.id}: {example.question}"
-    elif entry.kind.startswith(SERIES):
-        turn = payload_of(entry, Kept)
-        summary = f"{turn.handler}: {turn.said}"
-    elif entry.kind == PROPOSAL:
-        lesson = payload_of(entry, Lesson)
-        summary = f"proposed by {lesson.source}: '{lesson.wording}' means {lesson.meaning}"
-    elif entry.kind == REVIEW:
-        reviewed = payload_of(entry, Reviewed)
-        summary = f"{reviewed.status}: what was queued with receipt {', '.join(map(str, reviewed.feedback))}"
-    elif entry.kind == KIND:
+        return record.summary, record.snapshot
+    if entry.kind == KIND:
         receipt = payload_of(entry, Receipt)
-        outcome = ", ".join(receipt.first_answers) or f"refused: {receipt.reason}"
-        summary, snapshot = f"{receipt.question or receipt.reading or 'a program'} -> {outcome}", receipt.snapshot
-    return LogEntry(entry.number, entry.kind.partition(":")[0], entry.time, summary, snapshot)
+        return reply_summary(receipt), receipt.snapshot
+    return other_summary(entry), None
+
+
+def reply_summary(receipt: Receipt) -> str:
+    """A bare line of a conversation is its own answer, and is given once."""
+    asked = receipt.question or receipt.reading or "a program"
+    outcome = ", ".join(receipt.first_answers) or f"refused: {receipt.reason}"
+    return outcome if asked == outcome else f"{asked} -> {outcome}"
+
+
+def other_summary(entry: Entry) -> str:
+    if entry.kind in (ERASE, shelves.KIND, shelves.MODELS, users.KIND, vault.KIND):
+        return payload_of(entry, Summed).summary
+    if entry.kind == FEEDBACK:
+        example = payload_of(entry, Example)
+        return f"feedback {example.id}: {example.question}"
+    if entry.kind.startswith(SERIES):
+        turn = payload_of(entry, Kept)
+        return f"{turn.handler}: {turn.said}"
+    if entry.kind == PROPOSAL:
+        lesson = payload_of(entry, Lesson)
+        return f"proposed by {lesson.source}: '{lesson.wording}' means {lesson.meaning}"
+    if entry.kind == REVIEW:
+        reviewed = payload_of(entry, Reviewed)
+        return f"{reviewed.status}: what was queued with receipt {', '.join(map(str, reviewed.feedback))}"
+    return "the store was made"

@@ -49,8 +49,15 @@ def typed() -> Iterator[str]:
             import readline  # noqa: F401 (it gives `input` its line editing)
         click.echo(dim('Ask about your data. "help" says what you can do, and "exit" leaves.'), err=True)
     with suppress(EOFError, KeyboardInterrupt):
-        while (text := input("> " * is_terminal()).strip().lstrip("\ufeff")).lower() not in LEAVING:
-            yield from filter(None, [text])
+        while (text := next_line()).lower() not in LEAVING:
+            if text:
+                yield text
+
+
+def next_line() -> str:
+    """Other chats have their commands after a slash."""
+    text = input("> " if is_terminal() else "").strip().lstrip("\ufeff")
+    return text[1:] if text.startswith("/") and text[1:].lower() in ("help", *LEAVING) else text
 
 
 def turn_lines(turn: "Turn", said: str, answers: "Table | None") -> Iterator[str]:

@@ -15,7 +15,8 @@ from veridic.reasoning.learnt.topics import closest
 from veridic.vm.syntax import Node
 
 MOST_WORDS, MOST_SWAPS = 12, 8
-LIKES = (("name",), ("quantity",), ("aggregate",), ("superlative", "most", "adjective"), ("noun", "column"))
+DEGREES = ("superlative", "most", "adjective")
+LIKES = (("name",), ("quantity",), ("aggregate",), DEGREES, ("noun", "column"))
 LEADS = ("compare", "compare_time", "per", "top", "bottom", "prep")
 """A word that can be several of these is the first. All but a preposition bear on what is asked."""
 DENIALS = ("not", "except", "without")
@@ -108,7 +109,8 @@ class Ellipses:
             starts = [first, *(mark.end for mark in question.marks[first].get("the", ()))]
             for start, end in ((start, end) for start in starts for end in ends if start < end):
                 core = question.words(start, end)
-                marks = [m for each in question.marks[start].values() for m in each if m.end == end and is_telling(m)]
+                starting = [*(mark for each in question.marks[start].values() for mark in each), *degrees(question)]
+                marks = [mark for mark in starting if (mark.start, mark.end) == (start, end) and is_telling(mark)]
                 if marks:
                     amount = next((mark for mark in marks if mark.tag == "quantity"), None)
                     yield New(core, frozenset(mark.tag for mark in marks), lead, words, amount)
@@ -124,6 +126,8 @@ class Ellipses:
                 olds = outermost(olds)
             elif tags == ("quantity",) and new.amount:
                 olds = outermost([old for old in olds if shape(old) == shape(new.amount)] or olds)
+            elif tags == DEGREES:
+                olds = with_whole_degrees(olds, degrees(self.before), new)
             for old in (each for each in olds if not self.is_in_a_name(each)):
                 yield from self.in_place_of(old, new)
 
@@ -147,6 +151,23 @@ class Ellipses:
         if old.tag == "aggregate" and has(self.before, old.start, "column"):
             column = self.before.words(old.start, old.end)
             yield Swap(replaced(self.before, old.start, old.end, f"{new.core} {column}"), False)
+
+
+def degrees(question: Question) -> list[Mark]:
+    """One mark for each superlative of two words, such as "most expensive"."""
+    return [
+        Mark("superlative", most.start, adjective.end)
+        for most in question.all("most")
+        for adjective in question.marks[most.end].get("adjective", ())
+        if not adjective.value.form
+    ]
+
+
+def with_whole_degrees(olds: list[Mark], wholes: list[Mark], new: New) -> list[Mark]:
+    """ "Cheapest" takes the place of all of "most expensive", and "least" only that of "most"."""
+    if "most" in new.tags:
+        return [old for old in olds if not any(whole.start < old.start < whole.end for whole in wholes)]
+    return outermost([*olds, *wholes])
 
 
 def lead_among(marks: list[Mark]) -> Mark | None:

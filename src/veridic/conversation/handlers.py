@@ -232,8 +232,8 @@ class Handlers:
 
 
 def invitation(reply: Reply, options: tuple[Option, ...]) -> str:
-    """The words that bring in a refusal's options. A refusal for namesakes has already asked which is meant."""
-    if not options or reply.reason is Reason.AMBIGUOUS_ENTITY:
+    """The words that bring in a refusal's options. One that has already asked what is meant needs none."""
+    if not options or reply.reason is Reason.AMBIGUOUS_ENTITY or reply.text.endswith("?"):
         return ""
     return line("choose" if options[1:] else "whether")
 

@@ -10,7 +10,7 @@ import msgspec
 from veridic.errors import ModelFailure
 from veridic.models.adapter import LONGEST_OUTPUT, Adapter, Prompt, TooSlow, as_cause
 from veridic.models.specs import TIMEOUT, Specified
-from veridic.models.timing import in_time
+from veridic.models.timing import in_time, too_slow
 
 Outcome = TypeVar("Outcome")
 Waiting = Callable[[], AbstractContextManager[object]]
@@ -63,7 +63,11 @@ class Guarded:
         """Veridic's own adapters keep the limits in their specs. A user's may say its limit, as `timeout`."""
         if isinstance(self.inner, Specified):
             return work()
-        return in_time(work, getattr(self.inner, "timeout", None) or TIMEOUT)
+        seconds = getattr(self.inner, "timeout", None) or TIMEOUT
+        try:
+            return in_time(work, seconds)
+        except TimeoutError:
+            raise too_slow(seconds) from None
 
     def failure(self, cause: str) -> ModelFailure:
         self.failures, self.last_failure = self.failures + 1, f"The model {self.name} failed: {cause.rstrip('.')}."

@@ -1,7 +1,7 @@
 """A limit on time for work that has none of its own."""
 
 from collections.abc import Callable
-from concurrent.futures import Future, wait
+from concurrent.futures import Future
 from threading import Thread
 from typing import TypeVar
 
@@ -11,7 +11,7 @@ Outcome = TypeVar("Outcome")
 
 
 def in_time(work: Callable[[], Outcome], seconds: float) -> Outcome:
-    """A thread cannot be stopped, so late work is left to finish unheard. It does not keep the process from ending."""
+    """Raises `TimeoutError`. A thread cannot be stopped, so late work is left to finish unheard."""
     outcome = Future[Outcome]()
 
     def run() -> None:
@@ -21,9 +21,7 @@ def in_time(work: Callable[[], Outcome], seconds: float) -> Outcome:
             outcome.set_exception(error)
 
     Thread(target=run, daemon=True).start()
-    if not wait([outcome], seconds).done:
-        raise too_slow(seconds)
-    return outcome.result()
+    return outcome.result(seconds)
 
 
 def too_slow(seconds: float) -> TooSlow:

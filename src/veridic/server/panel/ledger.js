@@ -20,8 +20,7 @@ const TONES = { reply: "plain", turn: "plain", add: "good", erase: "bad", retire
 
 function row({ receipt, kind, summary, time }) {
   const open = async () => openAnswer(await get(`/receipts/${receipt}`));
-  // A bare line is its own answer.
-  const text = kind === "reply" ? summary.replace(/^(.+) -> \1$/s, "$1").replace(" -> ", " → ") : summary;
+  const text = kind === "reply" ? summary.replace(" -> ", " → ") : summary;
   const entry = kind === "reply" ? button(text, open, { kind: "link" }) : text;
   if (kind === "reply") entry.dataset.receipt = receipt;
   return [
