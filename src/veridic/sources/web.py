@@ -97,7 +97,7 @@ class Site:
     def exchange(self, form: str, may_post: bool, deadline: float) -> Reply:
         from urllib3.exceptions import HTTPError
 
-        from veridic.models.served import in_time
+        from veridic.models.timing import in_time
 
         try:
             return in_time(lambda: self.fetched(form, may_post, deadline), deadline - monotonic())
