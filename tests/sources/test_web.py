@@ -103,6 +103,15 @@ def test_a_failure_has_a_plain_cause_and_no_password(echo, deadline, monkeypatch
     assert call.headers["Authorization"] == f"Basic {b64encode(b'ada:hunter 2').decode()}"
 
 
+def test_the_users_proxy_is_used_but_not_for_loopback(echo, deadline, monkeypatch):
+    with Server(lambda call: Reply({"by": "proxy"})) as proxy:
+        monkeypatch.setenv("http_proxy", proxy.url)
+        monkeypatch.setenv("no_proxy", "")
+        assert Site(echo.url).ask({}, dict, deadline) == {}
+        monkeypatch.setattr("veridic.models.served.LOOPBACK", ())
+        assert Site(echo.url).ask({}, dict, deadline) == {"by": "proxy"}
+
+
 def test_a_server_that_is_down(deadline):
     with socket.socket() as unheard:
         unheard.bind(("127.0.0.1", 0))

@@ -169,4 +169,4 @@ def test_a_users_file_adds_properties(wikidata, write, deadline):
     wikidata.add(entity("Q40", "Ferry", P9001=text("LK7")))
     assert [claim.object for claim in source.claims([item("Q40")], ["call sign"], deadline)] == ["LK7"]
     with pytest.raises(BadInput, match=r"bad.jsonl:2: this is not a property"):
-        Wikidata(wikidata.url, properties=write("bad.jsonl", lines[0], "{}")).properties(deadline)
+        Wikidata(wikidata.url, properties=write("bad.jsonl", lines[0], "{}"))

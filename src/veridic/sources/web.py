@@ -12,6 +12,8 @@ import msgspec
 from msgspec import Struct
 
 from veridic.errors import BadInput, SourceUnavailable
+from veridic.models.adapter import TooSlow
+from veridic.models.timing import in_time
 from veridic.version import VERSION
 
 if TYPE_CHECKING:
@@ -89,6 +91,8 @@ class Site:
         if reply.status != 200:  # what a server says of a bad password may quote it
             is_plain = reply.headers.get("Content-Type", "").startswith("text/plain") and reply.status not in (401, 403)
             raise self.failure(f"answered {reply.status}", reply.body.decode(errors="replace") * is_plain)
+        if "X-SQL-State" in reply.headers:  # how Virtuoso tells that it ran out of time, under a status of 200
+            raise self.failure("gave only a part of its results", reply.headers.get("X-SQL-Message", ""))
         try:
             return msgspec.json.decode(reply.body, type=shape)
         except (ValueError, RecursionError):
@@ -97,12 +101,10 @@ class Site:
     def exchange(self, form: str, may_post: bool, deadline: float) -> Reply:
         from urllib3.exceptions import HTTPError
 
-        from veridic.models.timing import in_time
-
         try:
             return in_time(lambda: self.fetched(form, may_post, deadline), deadline - monotonic())
-        except (OSError, HTTPError, HTTPException, ValueError) as error:
-            if isinstance(error, TimeoutError) or monotonic() >= deadline:
+        except (TooSlow, OSError, HTTPError, HTTPException, ValueError) as error:
+            if isinstance(error, TooSlow | TimeoutError) or monotonic() >= deadline:
                 raise self.failure("gave no whole reply in time") from None
             cause = getattr(error.__cause__, "strerror", None) or str(error)
             raise self.failure("could not be reached", cause) from None

@@ -1,7 +1,6 @@
 """Wikidata, or a mirror of it, through the Action API's `wbsearchentities` and `wbgetentities`."""
 
 from collections.abc import Collection, Mapping, Sequence
-from functools import cached_property
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -12,8 +11,9 @@ from msgspec import UNSET, Struct, UnsetType, field
 
 from veridic.facts.spelling import folded
 from veridic.sources.claims import Claim, Item, Property
+from veridic.sources.languages import LANGUAGES, is_english
 from veridic.sources.web import Site
-from veridic.sources.wikidata.entities import ITEM_ID, LANGUAGES, Entity, key_of
+from veridic.sources.wikidata.entities import ITEM_ID, Entity, key_of
 from veridic.sources.wikidata.properties import Table, described_in
 from veridic.sources.wikidata.reading import claims_of, is_thing
 
@@ -30,26 +30,26 @@ LABELLED, WHOLE = "labels|descriptions", "labels|descriptions|claims"
 
 class Match(Struct):
     type: str = ""
-    language: str = "en"
+    language: str = ""
     text: str = ""
 
 
 class Hit(Struct):
     id: str
-    label: str = ""
-    description: str = ""
+    label: str | None = None
+    description: str | None = None
     aliases: list[str] = []
     match: Match = field(default_factory=Match)
 
     def bears(self, name: str) -> bool:
         """The search also finds prefixes, ids, and names in other languages."""
-        is_term = self.match.type != "entityId" and self.match.language.partition("-")[0] in LANGUAGES
-        names = [self.label, *([self.match.text, *self.aliases] if is_term else [])]
+        is_term = self.match.type != "entityId" and is_english(self.match.language)
+        names = [self.label or "", *([self.match.text, *self.aliases] if is_term else [])]
         return bool(ITEM_ID.fullmatch(self.id)) and folded(name) in map(folded, names)
 
     @property
     def item(self) -> Item:
-        return Item(key_of(self.id), self.label or self.match.text or self.aliases[0], self.description)
+        return Item(key_of(self.id), self.label or self.match.text or self.aliases[0], self.description or "")
 
 
 class Redirect(Struct):
@@ -85,14 +85,10 @@ def needs_contact(url: str) -> bool:
 
 class Wikidata:
     def __init__(self, url: str = PUBLIC, contact: str | None = None, properties: Path | None = None) -> None:
-        self.site, self.further = Site(url, contact), properties
+        self.site, self.table = Site(url, contact), Table(described_in(properties) if properties else ())
         self.lacks_contact = not contact and needs_contact(url)
         self.cache: TTLCache[tuple[str, str], Entity] = TTLCache(CACHED_STATEMENTS, CACHED_SECONDS, getsizeof=weight)
         self.lock = Lock()
-
-    @cached_property
-    def table(self) -> Table:
-        return Table(described_in(self.further) if self.further else ())
 
     def properties(self, deadline: float) -> Mapping[str, Property]:
         return self.table.properties

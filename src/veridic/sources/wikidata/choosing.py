@@ -6,7 +6,8 @@ from msgspec import Struct
 
 from veridic.facts.values import Kind
 from veridic.sources.common import Listing
-from veridic.sources.wikidata.entities import LANGUAGES, Entity, Statement
+from veridic.sources.languages import in_one_language
+from veridic.sources.wikidata.entities import Entity, Statement
 from veridic.sources.wikidata.terms import terms
 from veridic.sources.wikidata.times import Day, Time, time_in
 from veridic.sources.wikidata.values import Value, value_in
@@ -38,7 +39,10 @@ def values_held(entity: Entity, listing: Listing, today: Day) -> dict[int, Value
         if (value := value_in(statement.mainsnak, listing.property.kind)) is None:
             return None
         values[number] = value
-    return finest(values) if listing.property.kind is Kind.DATE else in_one_language(values)
+    if listing.property.kind is Kind.DATE:
+        return finest(values)
+    wanted = in_one_language(values.items(), lambda each: each[1].language)
+    return None if wanted is None else dict(wanted)
 
 
 def best_ranked(statements: Statements) -> Statements:
@@ -125,9 +129,3 @@ def finest(dates: dict[int, Value]) -> dict[int, Value]:
     """A year beside a day in it adds nothing."""
     coarser = {each.text[:length] for each in dates.values() for length in (4, 7) if length < len(each.text)}
     return {number: each for number, each in dates.items() if each.text not in coarser}
-
-
-def in_one_language(values: dict[int, Value]) -> dict[int, Value] | None:
-    """Texts in several languages are translations, and the English ones are wanted."""
-    english = {number: each for number, each in values.items() if each.language.partition("-")[0] in LANGUAGES}
-    return english or (values if len({each.language for each in values.values()}) < 2 else None)

@@ -12,8 +12,6 @@ from veridic.sources.claims import Item
 
 ENTITY = "http://www.wikidata.org/entity/"
 ITEM_ID = re.compile(r"Q[1-9][0-9]{0,9}")
-LANGUAGES = ("en", "mul")
-"""`mul` holds a name that is the same in many languages, often in place of an English one."""
 
 
 class Term(Struct, frozen=True):

@@ -17,7 +17,7 @@ Day = tuple[int, int, int]
 
 class Written(Struct, frozen=True):
     time: str
-    precision: int = DAY
+    precision: int
     calendarmodel: str = ""
 
 
