@@ -1,0 +1,64 @@
+"""From the words in a slot to its values."""
+
+import re
+from collections.abc import Callable
+from datetime import date
+from decimal import Decimal
+
+from veridic.facts.values import Kind
+from veridic.sources.text.grammar import Grammar
+
+PARTS = re.compile(r"\d+|[^\W\d]+")
+
+
+def dates(text: str, grammar: Grammar) -> list[str]:
+    """None where the calendar has no such day."""
+    parts = PARTS.findall(text.lower())
+    numbers = [int(part) for part in parts if part.isdigit()]
+    months = [grammar.months[part] for part in parts if part in grammar.months]
+    found = [numbers[-1], *months, *numbers[:-1]] if months else numbers
+    try:
+        return [date(*[*found, 1, 1][:3]).isoformat()[: 1 + 3 * len(found)]]
+    except ValueError:
+        return []
+
+
+def numbers(text: str, grammar: Grammar) -> list[str]:
+    digits = grammar.pattern("thousands").sub("", text)
+    return [f"{Decimal(digits.replace(',', '.')):f}"]
+
+
+def people(text: str, grammar: Grammar) -> list[str]:
+    """None for "Joel and Ethan Coen", where a part of the list is not a whole name."""
+    names = grammar.pattern("listed").findall(text)
+    return [] if any(" " not in name for name in names[:-1]) and " " in names[-1] else names
+
+
+def places(text: str, grammar: Grammar) -> list[str]:
+    """The place, then after commas those that hold it."""
+    return [", ".join(grammar.pattern("listed_place").findall(text))]
+
+
+def names(text: str, grammar: Grammar) -> list[str]:
+    return [grammar.pattern("article").sub("", text)]
+
+
+def texts(text: str, grammar: Grammar) -> list[str]:
+    return [text]
+
+
+READERS: dict[str, tuple[Kind, Callable[[str, Grammar], list[str]]]] = {
+    "date": (Kind.DATE, dates),
+    "day": (Kind.DATE, dates),
+    "about": (Kind.DATE, dates),
+    "number": (Kind.NUMBER, numbers),
+    "people": (Kind.THING, people),
+    "individual": (Kind.THING, people),
+    "possessor": (Kind.THING, texts),
+    "kin": (Kind.THING, texts),
+    "place": (Kind.THING, places),
+    "country": (Kind.THING, names),
+    "body": (Kind.THING, names),
+    "text": (Kind.TEXT, texts),
+}
+"""By shape."""
