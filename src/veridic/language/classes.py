@@ -101,9 +101,6 @@ class Classes:
         wider = (ancestor for kind in kinds for ancestor in self.vocabulary.ancestors(kind))
         return {verb for kind in wider for verb in self.vocabulary.kind_verbs[kind]}
 
-    def may_be_of_kind(self, table: str, wider: str) -> bool:
-        return any(self.vocabulary.is_a(kind, wider) for kind in self.table_kinds(table) + self.likely_kinds(table))
-
     def table_of(self, role: Role) -> str:
         relation = self.view.relations[role[0]]
         return relation.target if role[1] else relation.owner

@@ -18,14 +18,14 @@ from veridic.language.forms import Form, Rank
 from veridic.language.grammar_words import Wording
 from veridic.language.header_words import HeaderWords
 from veridic.language.marking.quantities import YEAR
-from veridic.language.meanings import Meaning, holds_years, largest, some_values
+from veridic.language.meanings import Meanings, holds_years, largest, some_values
 from veridic.language.texts import are_amounts, are_lists
 
 
 class Columns(dict[str, Entry]):
     """For each column, the entry that any word of its header cites."""
 
-    def __init__(self, classes: Classes, meanings: dict[str, Meaning]) -> None:
+    def __init__(self, classes: Classes, meanings: Meanings) -> None:
         self.classes, self.view, self.meanings = classes, classes.view, meanings
         self.vocabulary, self.language = classes.vocabulary, classes.vocabulary.language
         self.words = HeaderWords(self.vocabulary)

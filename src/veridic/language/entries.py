@@ -1,9 +1,13 @@
-"""An entry of the lexicon: a wording, and the hops that it means."""
+"""The entries of the lexicon: each a wording, and the hops that it means."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from veridic.facts.view import Role
 from veridic.language.forms import Form, Rank
+from veridic.language.grammar_words import Language, Wording
 
 Path = tuple[Role, ...]
 """Hops, each a relation and whether it is followed backwards."""
@@ -32,3 +36,74 @@ class Entry(Struct, frozen=True, cache_hash=True):
     """It holds only if the types allow no other direction."""
     measured: bool = False
     """It needs its adjective: "wing" words `wing_length` in "the longest wing"."""
+
+
+Senses = dict[tuple[Form, Path], Entry]
+
+
+class Entries(Mapping[Wording, Senses]):
+    """The entries for each wording. A relation that waits under a word gives its own once that word is looked up."""
+
+    def __init__(self, language: Language, beginning: Callable[[str, str], Iterable[Entry]]) -> None:
+        """`beginning` gives those of a relation's entries that begin with a word."""
+        self.language, self.beginning = language, beginning
+        self.senses: dict[Wording, Senses] = {}
+        self.prefixes: set[Wording] = set()
+        self.waiting: dict[str, list[str]] = {}
+        self.added: dict[str, list[Entry]] = {}
+        """Those that did not wait, by the relation of their first hop."""
+
+    def defer(self, relation: str, words: Iterable[str]) -> None:
+        """None of its entries may begin with any other word."""
+        for word in words:
+            self.waiting.setdefault(word, []).append(relation)
+
+    def open(self, wording: Wording) -> None:
+        """The relations wait until all have given theirs, so that an interruption loses none."""
+        if wording and (word := wording[0]) in self.waiting:
+            for relation in self.waiting[word]:
+                for entry in self.beginning(relation, word):
+                    self.keep(entry)
+            del self.waiting[word]
+
+    def add(self, *entries: Entry) -> None:
+        """They come after those of the relations that wait, whichever words were looked up before."""
+        for entry in entries:
+            self.open(entry.form.wording)
+            self.keep(entry)
+            self.added.setdefault(entry.path[0][0], []).append(entry)
+
+    def keep(self, entry: Entry) -> None:
+        """Of two that have one form and path, the closer stays."""
+        if entry.form.inverse:
+            entry = replace(entry, form=entry.form.turned(), path=reverse(entry.path))
+        wording, key = entry.form.wording, (entry.form, entry.path)
+        if entry.form.frame not in ("prep", "header") and self.language.is_idle(wording):
+            return
+        if wording not in self.senses:
+            self.prefixes.update(wording[:cut] for cut in range(1, len(wording)))
+        senses = self.senses.setdefault(wording, {})
+        known = senses.get(key)
+        if not known or (entry.rank, entry.measured) < (known.rank, known.measured):
+            senses[key] = entry
+
+    def go_on_from(self, wording: Wording) -> bool:
+        """Whether a longer wording begins with this one."""
+        self.open(wording)
+        return wording in self.prefixes
+
+    def of(self, wording: Wording) -> Iterable[Entry]:
+        self.open(wording)
+        return self.senses[wording].values() if wording in self.senses else ()
+
+    def __getitem__(self, wording: Wording) -> Senses:
+        self.open(wording)
+        return self.senses[wording]
+
+    def __iter__(self) -> Iterator[Wording]:
+        for word in list(self.waiting):
+            self.open((word,))
+        return iter(sorted(self.senses))
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)

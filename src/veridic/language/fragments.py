@@ -17,4 +17,4 @@ def is_fragment(words: Wording, language: Language) -> bool:
     if not 0 < len(words) <= LONGEST_WORDING or sum(letter.isalpha() for word in words for letter in word) < 2:
         return True
     dangling = NEVER_AT_AN_END & (tags(words[:1]) | tags(words[-1:]))
-    return bool(dangling or tags(words) - OPEN_TO_MEANING or all(map(language.is_function_word, words)))
+    return bool(dangling or tags(words) - OPEN_TO_MEANING or language.is_idle(words))

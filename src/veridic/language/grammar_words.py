@@ -1,6 +1,7 @@
 """One language's grammar words and inflections, read from its data file."""
 
 import tomllib
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import cache, lru_cache
 from pathlib import Path
@@ -37,24 +38,43 @@ class Language:
             for meaning, text in table.items():
                 for phrase in listed(text):
                     self.phrases.setdefault(tuple(phrase.split()), []).append((tag, meaning))
+        self.articles = self.words_tagged("the", "a")
+        self.function_words = self.articles | self.words_tagged("be", "do", "have", "prep")
 
         self.endings = {form: [rule.split(">") for rule in listed(text)] for form, text in data["endings"].items()}
         self.irregular = {
             form: {word: base for base, *words in map(str.split, listed(text)) for word in words}
             for form, text in data["irregular"].items()
         }
+        self.all_endings = tuple({ending for rules in self.endings.values() for ending, _ in rules})
+        self.all_irregular = {word for words in self.irregular.values() for word in words}
         self.simple_pasts = {forms[1] for forms in map(str.split, listed(data["irregular"]["past"])) if len(forms) > 2}
         self.plurals = [rule.split(">") for rule in listed(data["plurals"]["endings"])]
         self.bases = lru_cache(1 << 16)(self.find_bases)
 
+    def words_tagged(self, *tags: str) -> frozenset[str]:
+        single = ((words[0], own) for words, own in self.phrases.items() if len(words) == 1)
+        return frozenset(word for word, own in single for tag, _ in own if tag in tags)
+
     def meaning(self, words: Wording, tag: str) -> str | None:
-        return next((meaning for found, meaning in self.phrases.get(words, ()) if found == tag), None)
+        for found, meaning in self.phrases.get(words, ()):
+            if found == tag:
+                return meaning
+        return None
+
+    def may_be_inflected(self, word: str) -> bool:
+        """Else it has no bases, in any form."""
+        return word.endswith(self.all_endings) or word in self.all_irregular
 
     def is_function_word(self, word: str) -> bool:
-        return any(tag in ("the", "a", "be", "do", "have", "prep") for tag, _ in self.phrases.get((word,), ()))
+        return word in self.function_words
+
+    def is_idle(self, words: Iterable[str]) -> bool:
+        """Whether they are all function words."""
+        return self.function_words.issuperset(words)
 
     def is_article(self, word: str) -> bool:
-        return self.meaning((word,), "the") is not None or self.meaning((word,), "a") is not None
+        return word in self.articles
 
     def plural(self, noun: str) -> str:
         words = noun.split() or [noun]

@@ -14,6 +14,8 @@ from veridic.language.vocabulary import Vocabulary
 ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 SLASH = re.compile(r" / |/(?=[a-z]{3})")
 TRANSITIVE = (AGENT, PATIENT)
+REMEMBERED = 1 << 15
+"""So many labels are kept from one view to the next."""
 
 
 class Label(Struct):
@@ -41,8 +43,22 @@ class LabelReader:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary, self.language = vocabulary, vocabulary.language
         self.preposition = lru_cache(1 << 14)(self.find_preposition)
+        self.read, self.roots = lru_cache(REMEMBERED)(self.find_label), lru_cache(REMEMBERED)(self.find_roots)
 
-    def read(self, text: str, things: bool, header: bool = False) -> Label:
+    def find_roots(self, text: str) -> frozenset[str]:
+        """Every word that a wording made of this label can begin with. It costs far less than to read the label."""
+        words = label_words(text)
+        roots = {*words, *self.vocabulary.written_out(words)}
+        for word in list(roots):
+            if self.language.may_be_inflected(word):
+                stems = [each for form in ("past", "plural", "ing") for each in self.bases((word,), form)]
+                deeds = [verb for noun in self.nouns((word,)) for verb in self.bases(noun.wording, "doer")]
+                roots.update(*stems, *deeds, *(noun.wording for noun in self.doers(stems, inverse=False)))
+            if word in self.language.function_words:
+                roots.add(self.preposition(word) or word)
+        return frozenset(roots)
+
+    def find_label(self, text: str, things: bool, header: bool = False) -> Label:
         """`things` says whether the objects are things or texts, rather than numbers, dates or booleans.
 
         A table's `header` is a noun even where it could be a verb.
@@ -229,3 +245,6 @@ class LabelReader:
 
     def is_setting(self, kinds: list[str]) -> bool:
         return any(self.vocabulary.is_a(kind, wider) for kind in kinds for wider in ("place", "time"))
+
+
+label_reader = lru_cache(8)(LabelReader)

@@ -1,26 +1,31 @@
-"""The lexicon: what each wording means in one view. It is made from the schema, its aliases and the vocabulary."""
+"""The lexicon: what each wording means in one view. It is made from the schema, its aliases and the vocabulary.
+
+A graph may have thousands of relations, so each gives its entries only when a word that could begin one is looked up.
+"""
 
 import re
 from collections.abc import Sequence
 from functools import cache
-from itertools import product
+from itertools import chain, product
+
+from msgspec.structs import replace
 
 from veridic.facts.lessons import Lesson, Trust
 from veridic.facts.relations import Relation
-from veridic.facts.spelling import is_iri, label_words, own_name
+from veridic.facts.spelling import is_iri, label_words
 from veridic.facts.values import Kind
 from veridic.facts.view import Role, View
 from veridic.language.classes import Classes
 from veridic.language.columns import Columns
-from veridic.language.concepts import Concept
-from veridic.language.entries import Entry, Path, end_of, reverse
+from veridic.language.entries import Entries, Entry, Path
 from veridic.language.forms import Form, Rank
 from veridic.language.glossing.labels import labels_in
 from veridic.language.grammar_words import Language, Wording
-from veridic.language.labels import Label, LabelReader
+from veridic.language.labels import label_reader
 from veridic.language.marking.quantities import YEAR
 from veridic.language.marking.short_names import ShortNames
-from veridic.language.meanings import Evoked, Meaning, holds_years, meaning_of
+from veridic.language.meanings import Meaning, Meanings, Outline, holds_years
+from veridic.language.relation_words import RelationWords, by_first_word, concept_entries, opening_words, relation_words
 from veridic.language.taught import TaughtWords
 from veridic.language.vocabulary import vocabulary
 
@@ -29,20 +34,26 @@ class Lexicon:
     def __init__(self, view: View, language: Language, lessons: Sequence[Lesson] = ()) -> None:
         self.english = labels_in(view, vocabulary(language))
         self.view, self.language, self.vocabulary = view, language, self.english.vocabulary
-        self.labels = LabelReader(self.vocabulary)
+        self.labels = label_reader(self.vocabulary)
         self.classes = Classes(view, self.labels, self.english.tables)
-        self.entries: dict[Wording, dict[tuple[Form, Path], Entry]] = {}
-        self.meanings: dict[str, Meaning] = {}
+        self.names = {name: self.names_of(relation) for name, relation in view.relations.items()}
+        """Each relation's label in English, then its aliases."""
+        self.words_of, self.alias_entries = cache(self.find_words_of), cache(self.find_alias_entries)
+        self.entries = Entries(language, self.entries_beginning)
+        self.meanings = Meanings(view.relations, lambda name: self.words_of(name).meaning)
+        self.familiar: dict[str, Meaning] = {}
+        """Those of the meanings that the vocabulary may bear on. No other evokes a concept or names a kind."""
         self.columns = Columns(self.classes, self.meanings)
         self.short_names, self.paths_for = ShortNames(self.columns), cache(self.find_paths_for)
         for relation in view.relations.values():
-            self.learn(relation)
+            (self.add_column if relation.owner else self.defer)(relation)
         self.compose()
         for name in self.columns.sole_amounts():
-            self.add_concept(self.vocabulary.concepts.named("sole amount"), ((name, False),), Rank.LOOSE)
+            amount = self.vocabulary.concepts.named("sole amount")
+            self.entries.add(*concept_entries(amount, ((name, False),), Rank.LOOSE, self.vocabulary))
         self.classes.lend_nouns(lambda noun: self.columns.claim(noun, self.lookup(noun, "noun")))
         for name, noun in self.columns.counted_goods():
-            self.add(Form("noun", noun), ((name, False),), Rank.LOOSE)
+            self.add_noun(noun, name, Rank.LOOSE)
         self.taught, self.taught_kinds = TaughtWords(view, language, lessons), dict[Wording, dict[str, bool]]()
         holding = self.taught.holding(self.taught.lessons)
         self.observed = {each.number for each in holding if each.trust <= Trust.OBSERVATION and self.is_new(each)}
@@ -50,20 +61,14 @@ class Lexicon:
         for lesson in holding:
             if lesson.kind != "denial" and (lesson.trust > Trust.OBSERVATION or lesson.number in self.observed):
                 self.add_lesson(lesson)
-        wordings = (*self.entries, *self.classes.nouns, *self.taught_kinds)
-        self.prefixes = {wording[:cut] for wording in wordings for cut in range(1, len(wording))}
+        nouns = (*self.classes.nouns, *self.taught_kinds)
+        self.noun_prefixes = {noun[:cut] for noun in nouns for cut in range(1, len(noun))}
 
-    def add(self, form: Form, path: Path, rank: Rank, **details: object) -> None:
-        if form.inverse:
-            form, path = form.turned(), reverse(path)
-        if form.frame != "prep" and all(map(self.language.is_function_word, form.wording)):
-            return
-        known = self.entries.setdefault(form.wording, {})
-        if (form, path) not in known or (rank, "measured" in details) < (
-            known[form, path].rank,
-            known[form, path].measured,
-        ):
-            known[form, path] = Entry(form, path, rank, **details)  # type: ignore[arg-type]
+    def is_prefix(self, words: Wording) -> bool:
+        return words in self.noun_prefixes or self.entries.go_on_from(words)
+
+    def add_noun(self, noun: Wording, relation: str, rank: Rank) -> None:
+        self.entries.add(Entry(Form("noun", noun), ((relation, False),), rank))
 
     def is_new(self, lesson: Lesson) -> bool:
         return not any(each in self.entries or each in self.classes.nouns for each in self.taught.wordings(lesson))
@@ -76,13 +81,24 @@ class Lexicon:
                 self.taught_kinds.setdefault(wording, {})[target.key] = False
             elif target.path:
                 rank = Rank.LOOSE if lesson.number in self.observed else Rank.LABEL
-                self.add(Form(target.frame, wording, target.slots), target.path, rank, only=target.only)
+                self.entries.add(Entry(Form(target.frame, wording, target.slots), target.path, rank, only=target.only))
 
     def kinds_named(self, wording: Wording) -> dict[str, bool]:
         return self.taught_kinds.get(wording) or self.vocabulary.kind_nouns.get(wording, {})
 
     def lookup(self, wording: Wording, *frames: str) -> list[Entry]:
-        return [entry for entry in self.entries.get(wording, {}).values() if entry.form.frame in frames]
+        return [entry for entry in self.entries.of(wording) if entry.form.frame in frames]
+
+    def proposed_for(self, relation: str) -> list[Entry]:
+        """All that was put forward as a wording of this one hop, though `entries` may keep a closer one instead."""
+        own = (*self.words_of(relation).entries.values(), *self.alias_entries(relation).values())
+        return [entry for entry in chain(*own, self.entries.added.get(relation, ())) if len(entry.path) == 1]
+
+    def entries_for(self, relation: str) -> list[Entry]:
+        """Those that mean this one hop, either way."""
+        wordings = dict.fromkeys(entry.form.wording for entry in self.proposed_for(relation))
+        found = (entry for wording in wordings for entry in self.entries.of(wording))
+        return [entry for entry in found if len(entry.path) == 1 and entry.path[0][0] == relation]
 
     def wordings(self) -> dict[str, list[str]]:
         """For each relation, its label's words and the vocabulary's nouns and adjectives for it."""
@@ -141,97 +157,79 @@ class Lexicon:
             or text in self.language.sets["idle_units"]
         )
 
-    def learn(self, relation: Relation) -> None:
-        path, things = ((relation.name, False),), relation.kind.is_term
-        name, *aliases = self.view.relation_names(relation)
-        name = self.columns.unmistakable(relation, self.english.relations.get(name, name))
-        labels = [self.labels.read(text, things, bool(relation.owner)) for text in self.labels_of(relation, name)]
-        self.meanings[relation.name] = meaning_of(labels, relation, self.classes)
-        concepts = self.meanings[relation.name].concepts
-        if relation.owner not in ("", relation.target):
-            entry = self.columns.add(relation, name)
-            self.entries.setdefault((), {})[entry.form, entry.path] = entry
+    def names_of(self, relation: Relation) -> list[str]:
+        label, *aliases = self.view.relation_names(relation)
+        label, own = self.english.relations.get(label, label), relation.label
+        return [label, *aliases, own] if label != own and is_iri(relation.key) else [label, *aliases]
+
+    def label_of(self, relation: Relation) -> str:
+        return self.columns.unmistakable(relation, self.names[relation.name][0])
+
+    def find_words_of(self, name: str) -> RelationWords:
+        relation = self.view.relations[name]
+        labels = tuple(self.labels_of(relation, self.label_of(relation)))
+        years = relation.kind is Kind.NUMBER and holds_years(relation)
+        outline = Outline(name, labels, relation.kind, relation.unit, years)
+        if table := relation.owner:
+            kinds = self.classes.table_kinds(table) + self.classes.likely_kinds(table)
+            outline = replace(outline, is_column=True, is_key=name == self.view.tables[table].key, row_kinds=kinds)
+        return relation_words(outline, self.labels)
+
+    def find_alias_entries(self, name: str) -> dict[str, list[Entry]]:
+        """One of a relation's values is no alias for it: "female" for gender."""
+        words = self.words_of(name)
+        aliases = (self.labels.read(text, words.outline.kind.is_term) for text in self.names[name][1:])
+        kept = (alias for alias in aliases if not self.is_value(" ".join(alias.words), name))
+        return by_first_word(entry for alias in kept for entry in words.alias_entries(alias))
+
+    def is_value(self, text: str, relation: str) -> bool:
+        return any((relation, True) in self.view.roles(term) for term in self.view.thing(text))
+
+    def entries_beginning(self, relation: str, word: str) -> list[Entry]:
+        return [*self.words_of(relation).entries.get(word, ()), *self.alias_entries(relation).get(word, ())]
+
+    def defer(self, relation: Relation) -> None:
+        name = relation.name
+        words = self.labels.roots(self.names[name][0])
+        if relation.unit or not self.vocabulary.words.isdisjoint(words):
+            self.familiar[name] = meaning = self.meanings[name]
+            words = words.union(*(opening_words(concept, self.vocabulary) for concept, _, _ in meaning.concepts))
+        self.entries.defer(name, words.union(*map(self.labels.roots, self.names[name][1:])))
+
+    def add_column(self, relation: Relation) -> None:
+        name, label = relation.name, self.label_of(relation)
+        self.familiar[name] = self.meanings[name]
+        if relation.owner != relation.target:
+            self.entries.add(self.columns.add(relation, label))
             for header in self.columns.written(relation):
-                self.add(Form("noun", tuple(label_words(header))), path, Rank.SYNONYM)
-            if name.isalpha() and len(label_words(name)) > 1:  # `unitPrice`, typed as it stands
-                self.add(Form("noun", (name.lower(),)), path, Rank.LABEL)
+                self.add_noun(tuple(label_words(header)), name, Rank.SYNONYM)
+            if label.isalpha() and len(label_words(label)) > 1:  # `unitPrice`, typed as it stands
+                self.add_noun((label.lower(),), name, Rank.LABEL)
             for noun in self.columns.other_nouns(relation):
-                self.add(Form("noun", noun), path, Rank.LOOSE)
-        for label in labels:
-            self.add_label(label, path, concepts)
-        for concept, backwards, closeness in concepts:
-            self.add_concept(concept, reverse(path) if backwards else path, closeness)
-        for alias in aliases + [own_name(relation.key)] * (is_iri(relation.key) and name != own_name(relation.key)):
-            self.add_alias(self.labels.read(alias, things), path, concepts)
-
-    def add_label(self, label: Label, path: Path, concepts: Evoked) -> None:
-        for form in label.forms:
-            self.add(form, path, Rank.LABEL)
-        for form in label.derived:
-            if not self.goes_against(form, concepts):
-                self.add(form, path, Rank.SYNONYM)
-        known = any(rank is Rank.SYNONYM for _, _, rank in concepts)
-        relation = self.view.relations[path[0][0]]
-        for form in label.heads if (not known or relation.owner) and relation.kind is not Kind.BOOLEAN else ():
-            counting = self.language.meaning((*form.wording, "of"), "aggregate") == "count"
-            if not counting:  # "the number of" is no order number
-                self.add(form, path, Rank.LOOSE)
-        if not known:
-            for form in label.unsure:
-                self.add(form, path, Rank.LOOSE, unsure=True)
-                self.add(form.turned(), path, Rank.LOOSE, unsure=True)
-        if len(label.words) == 3 and self.labels.preposition(label.words[1]) not in (None, "of"):
-            self.add(Form("noun", label.words[1:]), path, Rank.SYNONYM)  # "how many units of it are in stock"
-        if len(label.words) == 2 and any(form.frame == "more" for concept, _, _ in concepts for form in concept.forms):
-            self.add(Form("noun", label.words[:1]), path, Rank.LOOSE, measured=True)
-
-    def add_concept(self, concept: Concept, path: Path, closeness: Rank, **details: object) -> None:
-        for form, rank in concept.forms.items():
-            rank = max(rank, closeness)
-            self.add(form, path, rank, **details)
-            if form.frame == "noun" and len(form.wording) > 1 and not details:
-                for variant, kind in self.vocabulary.narrowed(form.wording):
-                    self.add(Form("noun", variant, inverse=form.inverse), path, rank, kind=kind)
-
-    def add_alias(self, alias: Label, path: Path, concepts: Evoked) -> None:
-        """An alias that is only a part of the relation ("daughter" for child) does not stand for all of it."""
-        names = {concept.name for concept, _, _ in concepts}
-        if any(end_of(path) in self.view.roles(term) for term in self.view.thing(" ".join(alias.words))):
-            return  # nor does one of its values: "female" for gender
-        for form in alias.forms:
-            evoked = self.vocabulary.concepts.evoked(form) + self.vocabulary.concepts.evoked(form.turned())
-            if any(names & {step.lstrip("^") for step in concept.definition} for concept in evoked):
-                return
-        for form in alias.forms + [
-            form for form in alias.derived if form.frame != "prep" and (len(alias.words) == 1 or not concepts)
-        ]:
-            if not self.goes_against(form, concepts):
-                self.add(form, path, Rank.ALIAS)
-
-    def goes_against(self, form: Form, concepts: Evoked) -> bool:
-        """Whether the vocabulary knows this wording for the relation, and only in the other direction."""
-        stated = [(form.turned() if backwards else form, concept) for concept, backwards, _ in concepts]
-        return any(own.turned() in concept.forms and own not in concept.forms for own, concept in stated)
+                self.add_noun(noun, name, Rank.LOOSE)
+        for entries in (*self.words_of(name).entries.values(), *self.alias_entries(name).values()):
+            self.entries.add(*entries)
 
     def find_paths_for(self, name: str) -> list[Path]:
         """The relations that mean a concept, as hops. `^` before its name turns them round."""
         return [
             ((relation, backwards != name.startswith("^")),)
-            for relation, meaning in self.meanings.items()
+            for relation, meaning in self.familiar.items()
             for concept, backwards, rank in meaning.concepts
             if concept.name == name.lstrip("^") and rank is Rank.SYNONYM
         ]
 
     def compose(self) -> None:
         """Concepts that are defined by others, where the schema has no relation of its own for them."""
-        held = {concept.name for meaning in self.meanings.values() for concept, _, _ in meaning.concepts}
+        held = {concept.name for meaning in self.familiar.values() for concept, _, _ in meaning.concepts}
         for concept in self.vocabulary.concepts.having("is"):
             steps = [step for step in concept.definition if ":" not in step]
             if not steps or concept.name in held or not all(step.lstrip("^") in held for step in steps):
                 continue
             tests = [self.tests(*step.split(":")) for step in concept.definition if ":" in step] or [[None]]
             for hops, only in product(product(*map(self.paths_for, steps)), tests[0]):
-                self.add_concept(concept, sum(hops, ()), Rank.SYNONYM, only=only)
+                path = sum(hops, ())
+                self.entries.add(*(Entry(form, path, rank, only=only) for form, rank in concept.forms.items()))
 
     def tests(self, concept: str, value: str) -> list[tuple[str, str] | None]:
         """Each relation for the concept, with the name under which it holds the value."""

@@ -71,14 +71,13 @@ class Sorts:
         self.alike, self.kind_roles = cache(self.find_alike), cache(self.find_kind_roles)
         self.fan_out, self.placing = cache(self.find_fan_out), cache(self.find_placing)
         self.typed = {(relation.name, False) for relation in self.view.types}
-        self.split = {name for name, meaning in lexicon.meanings.items() if meaning.has("split")}
-        self.split -= {name for name, relation in self.view.relations.items() if relation.owner}
-        self.roles = [
-            (name, side)
-            for name, r in self.view.relations.items()
-            if r not in self.view.naming
-            for side in (False, True)
-        ]
+        split = (name for name, meaning in lexicon.familiar.items() if meaning.has("split"))
+        self.split = {name for name in split if not self.view.relations[name].owner}
+
+    @cached_property
+    def roles(self) -> list[Role]:
+        names = (name for name, relation in self.view.relations.items() if relation not in self.view.naming)
+        return [(name, side) for name in names for side in (False, True)]
 
     def value_kind(self, role: Role) -> Kind:
         return self.view.relations[role[0]].kind if role[1] else Kind.THING
@@ -291,7 +290,8 @@ class Sorts:
         """A first sieve that reads no facts, since a schema may have thousands of relations."""
         if table := self.classes.table_of(role):
             return any(self.vocabulary.is_a(name, kind) for name in self.classes.table_kinds(table))
-        meaning = self.lexicon.meanings[role[0]]
+        if not (meaning := self.lexicon.familiar.get(role[0])):
+            return False
         sides = (concept.sides[role[1] != backwards] for concept, backwards, _ in meaning.concepts)
         named = [
             *(meaning.label.kinds if role[1] else meaning.label.subject_kinds),

@@ -16,7 +16,7 @@ SHORTEST_COMPOUND = 6
 
 class Vocabulary:
     def __init__(self, language: Language) -> None:
-        self.language = language
+        self.language, self.header_endings = language, language.sets["header_endings"]
         self.parents: dict[str, str] = {}
         self.kind_flags: dict[str, set[str]] = {}
         self.nouns_of: dict[str, list[Wording]] = {}
@@ -85,22 +85,25 @@ class Vocabulary:
 
     def parted(self, word: str) -> Wording:
         """`airdate` and `areakm2` are two words each."""
-        if len(word) < SHORTEST_COMPOUND or self.is_word(word):
-            return (word,)
-        for head, tail in ((word[:cut], word[cut:]) for cut in range(3, len(word) - 1)):
-            usual = tail in self.language.sets["header_endings"] or self.language.meaning((tail,), "unit")
-            if (self.is_word(head) or (len(head) > 3 and len(tail) > 3)) and (
-                usual or (len(tail) > 3 and (self.is_noun_for_relation((tail,)) or (tail,) in self.kind_nouns))
-            ):
-                return head, tail
+        for cut in range(3, len(word) - 1) if len(word) >= SHORTEST_COMPOUND else ():
+            tail = word[cut:]
+            if (tail in self.words or tail in self.header_endings) and self.is_compound(word[:cut], tail):
+                return word[:cut], tail
         return (word,)
+
+    def is_compound(self, head: str, tail: str) -> bool:
+        if self.is_word(head + tail) or not (self.is_word(head) or min(len(head), len(tail)) > 3):
+            return False
+        noun = len(tail) > 3 and (self.is_noun_for_relation((tail,)) or (tail,) in self.kind_nouns)
+        return noun or tail in self.header_endings or bool(self.language.meaning((tail,), "unit"))
 
     def is_word(self, word: str) -> bool:
         return word in self.abbreviations or self.is_plain_word(word)
 
     def is_plain_word(self, word: str) -> bool:
-        bases = (base for form in ("plural", "past", "ing") for base in self.language.bases(word, form))
-        return not self.words.isdisjoint((word, *bases))
+        if word in self.words or not self.language.may_be_inflected(word):
+            return word in self.words
+        return any(base in self.words for form in ("plural", "past", "ing") for base in self.language.bases(word, form))
 
     def narrowed(self, wording: Wording) -> Iterator[tuple[Wording, str]]:
         """From "birth place", "birth city" and its like, each with the kind that it asks for."""

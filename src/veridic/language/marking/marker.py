@@ -66,8 +66,7 @@ class Marker:
         lexicon = sorts.lexicon
         self.sorts, self.lexicon, self.view = sorts, lexicon, lexicon.view
         self.language, self.vocabulary = lexicon.language, lexicon.vocabulary
-        self.frames, prefixes = general_wordings(self.vocabulary)
-        self.prefixes = prefixes | lexicon.prefixes
+        self.frames, self.prefixes = general_wordings(self.vocabulary)
         self.meanings = lru_cache(1 << 15)(self.find_meanings)
         self.tables = TableMarker(lexicon, lambda words: self.meanings(words)[0])
         self.names = NameMarker(lexicon, self.tables)
@@ -150,7 +149,8 @@ class Marker:
         return meanings, goes_on and not (len(words) > 1 and all(map(self.language.is_article, words[-2:])))
 
     def is_prefix(self, words: Wording) -> bool:
-        return words in self.prefixes or words in self.vocabulary.concepts.beginning(words).prefixes
+        general = words in self.prefixes or words in self.vocabulary.concepts.beginning(words).prefixes
+        return general or self.lexicon.is_prefix(words)
 
     def frames_of(self, wording: Wording) -> set[str]:
         return {*self.frames.get(wording, ()), *self.vocabulary.concepts.beginning(wording).frames.get(wording, ())}

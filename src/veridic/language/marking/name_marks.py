@@ -62,7 +62,7 @@ class NameMarker:
     def is_mere_likeness(self, question: Question, start: int, end: int, things: Found) -> bool:
         """ "In" is no symbol where it is typed "in", and "titles" is the column before it is a cell that says Title."""
         words, closest = [token.word for token in question.tokens[start:end]], min(things.values())
-        if all(map(self.language.is_function_word, words)):
+        if self.language.is_idle(words):
             return closest > Closeness.EXACT or start not in question.stressed
         if "all" in question.marks[start] and end == start + 1 and start not in question.stressed:
             return not any(mark.tag == "column" for mark in question.ending(start))

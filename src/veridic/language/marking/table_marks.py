@@ -34,9 +34,8 @@ class TableMarker:
 
     @cached_property
     def neutral_verbs(self) -> dict[Wording, frozenset[str]]:
-        return self.lexicon.columns.neutral_verbs(
-            each for known in self.lexicon.entries.values() for each in known.values()
-        )
+        columns = self.lexicon.columns
+        return columns.neutral_verbs(entry for name in columns for entry in self.lexicon.proposed_for(name))
 
     def mark_words(self, question: Question, words: Wording) -> None:
         nouns = {(mark.start, mark.end) for mark in question.all("noun")}
@@ -98,7 +97,7 @@ class TableMarker:
         beside = [self.neutral_verbs[verb] for verb in (words, *verbs) if verb in self.neutral_verbs]
         columns = list(self.columns(words, [sense for tag, sense in senses if tag == "noun"]))
         if not (columns or any(sense.classes for _, sense in senses)) and self.topic.issuperset(words):
-            return [("the_whole", "topic")] * (not all(map(self.language.is_function_word, words)))
+            return [("the_whole", "topic")] * (not self.language.is_idle(words))
         deeds = [("deed", Sense(form="plural", classes=(table,))) for table in filter(None, [self.deed(words)])]
         neutral = [("neutral", each) for each in sorted(beside, key=len)[:1]]
         return [*neutral, *deeds, *(("column", sense) for sense in columns)]
@@ -111,7 +110,7 @@ class TableMarker:
     def columns(self, words: Wording, nouns: list[Sense]) -> Iterator[Sense]:
         """All the columns that these words could be, or be part of. A table's own noun is not its names' column."""
         lexicon = self.lexicon
-        said = {} if all(map(self.language.is_function_word, words)) else lexicon.columns.words.matches(words)
+        said = {} if self.language.is_idle(words) else lexicon.columns.words.matches(words)
         if any(entry.rank is Rank.LABEL for sense in nouns for entry in sense.entries):  # `rating` is no `rental_rate`
             typed = {*words, *self.language.bases(words[-1], "plural")}
             said = {

@@ -2,22 +2,32 @@
 
 from functools import lru_cache
 
+from veridic.language.grammar_words import Wording
 from veridic.language.lexicon import Lexicon
-from veridic.vectors.words import word_table
+from veridic.vectors.words import Choices, word_table
 
 NEAREST = 8
 CHANCE = 0.15
 """Unrelated words come this close."""
 
 
+def wordings(relation: str, lexicon: Lexicon) -> frozenset[Wording]:
+    sure = (entry.form for entry in lexicon.proposed_for(relation) if not entry.unsure)
+    telling = (form.wording for form in sure if form.frame != "prep" and not lexicon.language.is_idle(form.wording))
+    return frozenset((lexicon.meanings[relation].label.words, *telling))
+
+
+@lru_cache(4)
+def encoded(relations: tuple[tuple[str, frozenset[Wording]], ...]) -> Choices[str]:
+    """Most changes to a store leave its wordings as they were."""
+    return word_table().among({name: sorted(map(" ".join, own)) for name, own in relations})
+
+
 class Likeness:
     def __init__(self, lexicon: Lexicon) -> None:
-        wordings: dict[str, set[str]] = {name: {" ".join(each.label.words)} for name, each in lexicon.meanings.items()}
-        for entry in (entry for known in lexicon.entries.values() for entry in known.values()):
-            if len(entry.path) == 1 and entry.form.wording and entry.form.frame != "prep" and not entry.unsure:
-                wordings[entry.path[0][0]].add(" ".join(entry.form.wording))
-        naming = {relation.name for relation in lexicon.view.naming}
-        self.choices = word_table().among({name: sorted(own) for name, own in wordings.items() if name not in naming})
+        view = lexicon.view
+        names = (name for name, relation in view.relations.items() if relation not in view.naming)
+        self.choices = encoded(tuple((name, wordings(name, lexicon)) for name in names))
         self.of = lru_cache(1 << 12)(self.find_nearest)
 
     def find_nearest(self, text: str) -> dict[str, float]:

@@ -127,13 +127,10 @@ class Suggester:
 
     def borrowed(self, span: Span, relation: str, form: str) -> Iterator[Mark]:
         """The senses that the relation's own wordings have."""
-        known = (entry for each in self.lexicon.entries.values() for entry in each.values())
         entries = {
             (e.form.frame, e.form.slots, e.path): e
-            for e in sorted(known, key=lambda e: -e.rank)
-            if e.path[0][0] == relation
-            and len(e.path) == 1
-            and not (e.only or e.measured or e.kind or e.form.frame == "header")
+            for e in sorted(self.lexicon.entries_for(relation), key=lambda e: -e.rank)
+            if not (e.only or e.measured or e.kind or e.form.frame == "header")
         }
         nouns, verbs = (tuple(e for e in entries.values() if e.form.frame == frame) for frame in ("noun", "verb"))
         yield Mark("noun", *span, Sense(nouns, "plural" * (form == "plural")))
