@@ -7,8 +7,8 @@ from time import time
 import msgspec
 from msgspec.structs import replace
 
+from veridic.api.access import ledger_of
 from veridic.api.desks import Desk
-from veridic.api.users import ledger_of
 from veridic.conversation.context import Context
 from veridic.conversation.handlers import Handled, Handlers
 from veridic.conversation.routing import Route, route
@@ -131,7 +131,7 @@ class Chat:
         return [line("means", each.wording, each.meaning) for each in self.desk.teach(sentence).terms]
 
     def confirm(self, receipt: int, really: bool) -> list[str]:
-        """The last of what is learnt is the question itself, which goes without saying."""
+        """Returns the wordings that are learnt, or would be. The question itself, the last lesson, is left out."""
         wordings: list[str] = []
 
         def approve(lessons: list[str]) -> bool:

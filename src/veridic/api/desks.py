@@ -1,16 +1,15 @@
 """A store as one user has it. Every route of the server, the MCP tools and the chat go through a desk."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import AbstractContextManager
 from typing import IO, TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
-from veridic.api.users import User, ledger_of
+from veridic.api.access import Access, ledger_of
+from veridic.api.users import User
 from veridic.brains.payloads import payload_of
 from veridic.certificates.receipts import KIND, Receipt, digest, read_receipt
 from veridic.errors import BadInput, Damaged, Forbidden, NotFound
-from veridic.facts.store import Store
 from veridic.ledger.log import Entry
 from veridic.ledger.tables import ERASE
 from veridic.models.specs import roster_of
@@ -36,13 +35,13 @@ class Desk:
     def __init__(
         self,
         veridic: "Veridic",
-        turn: Callable[[], AbstractContextManager[Store]],
+        turn: Access,
         interpreter: Callable[[str | None, Manifest], Interpreter],
         user: User,
     ) -> None:
         self._veridic, self.turn, self.interpreter, self.user = veridic, turn, interpreter, user
         self.prefix = "" if user.admin else f"@{user.id}/"
-        """Of the sources that the user adds, so that none replaces another's."""
+        """It opens the names of the sources that the user adds, so that none replaces another user's."""
 
     @property
     def manifest(self) -> Manifest:
@@ -137,7 +136,7 @@ class Desk:
         self.require(self.user.may_add, "You may not add facts. An administrator can grant that.")
 
     def receipt(self, number: int) -> Receipt:
-        """One's own, and only while all that it was granted still is. Any other is as if it were not there."""
+        """A user gets only their own, and only while they still have its grants. Any other seems not to exist."""
         with self.turn() as store:
             try:
                 receipt = read_receipt(ledger_of(store), number)

@@ -1,7 +1,7 @@
 """The governed loop from Python: `Veridic.brains`, and what `improve` and `evaluate` take."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from os import PathLike
 from pathlib import Path
@@ -10,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from veridic.api import zips
+from veridic.api.access import Access
 from veridic.errors import BadInput
 from veridic.facts.shelves import BUILT_IN
 from veridic.facts.store import Store
@@ -19,21 +20,18 @@ from veridic.governance.gate import Decision
 from veridic.governance.models import tasks
 from veridic.governance.registry import Listed, Registry
 from veridic.governance.rounds import Governor
-from veridic.governance.scoring import Ask
+from veridic.governance.scoring import Ask, asking
 from veridic.learning.examples import Example
 from veridic.learning.harvest import with_answers
 from veridic.learning.progress import Progress, unwatched
 from veridic.learning.suites import example_of, read_suite
 from veridic.ledger.keys import PublicKey
 from veridic.models.guarding import Guarded
-from veridic.reasoning.interpreting import Interpreter, Seats
 from veridic.reasoning.pipeline import Pipeline
-from veridic.vm.manifest import Manifest
 
 File = str | PathLike[str]
 Examples = File | Iterable[Mapping[str, object]]
 """A file, or records in the form of its lines."""
-Turn = Callable[[], AbstractContextManager[Store]]
 
 
 class Shown(Struct, frozen=True):
@@ -59,8 +57,11 @@ def over_the_store(given: Examples | None) -> list[Example]:
 
 def policy_for(store: Store, file: File | None) -> policy.Policy:
     """The one that is given, else the store's own, else the default."""
-    own = [path for path in [(store.folder or Path()) / policy.FILE] if store.folder and path.exists()]
-    return next(map(policy.read_policy, [Path(file)] if file else own), policy.Policy())
+    if file:
+        return policy.read_policy(Path(file))
+    if store.folder and (own := store.folder / policy.FILE).exists():
+        return policy.read_policy(own)
+    return policy.Policy()
 
 
 def governor(store: Store, file: File | None, progress: Progress | None) -> Governor:
@@ -80,18 +81,11 @@ def evaluation(
 
     @lru_cache(1)
     def ask_over(name: str) -> Ask:
-        interpreter = Interpreter(pipeline)
-        if name:
-            add(
-                other := Store(),
-                sources([(path if path.is_dir() else path.parent) / name], None, False)[0],
-                ties,
-                False,
-            )
-            interpreter = Interpreter(Pipeline(other.view(), pipeline.brain))
-        return lambda question: interpreter.seated(
-            interpreter.ask(question, Manifest()), Manifest(), Seats(lambda: emitter)
-        )
+        if not name:
+            return asking(pipeline, emitter, suggesting=True)
+        other, folder = Store(), path if path.is_dir() else path.parent
+        add(other, sources([folder / name], None, False)[0], ties, False)
+        return asking(Pipeline(other.view(), pipeline.brain), emitter, suggesting=True)
 
     if not (examples := list(with_answers(examples_in(suite), pipeline))):
         raise BadInput("The suite has no questions.")
@@ -101,7 +95,7 @@ def evaluation(
 class Brains:
     """The registry. An id may be given by its first few characters."""
 
-    def __init__(self, turn: Turn) -> None:
+    def __init__(self, turn: Access) -> None:
         self._turn = turn
 
     def list(self) -> "list[Listed]":

@@ -9,7 +9,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from veridic.api import describing, zips
-from veridic.api.governing import Examples, File, Turn, evaluation, over_the_store, policy_for
+from veridic.api.access import Access
+from veridic.api.governing import Examples, File, evaluation, over_the_store, policy_for
 from veridic.api.seating import Seating
 from veridic.errors import BadInput, Damaged
 from veridic.governance import review
@@ -18,7 +19,8 @@ from veridic.governance.models import bundles, tasks
 from veridic.governance.models.bundles import ModelDecision
 from veridic.governance.models.gating import ModelGate, Questions, Suite, Tasks, advice
 from veridic.governance.models.measuring import TaskEvaluation, measured
-from veridic.governance.models.registry import ModelRegistry, is_id, label
+from veridic.governance.models.registry import ModelRegistry, label
+from veridic.governance.registry import is_id
 from veridic.learning.examples import key_of, merged
 from veridic.learning.harvest import with_answers
 from veridic.learning.progress import Progress, unwatched
@@ -53,7 +55,7 @@ class Proposed(Struct, frozen=True):
 
 
 class Models:
-    def __init__(self, turn: Turn, seating: Seating) -> None:
+    def __init__(self, turn: Access, seating: Seating) -> None:
         self._turn, self._seating = turn, seating
 
     def add(
@@ -132,12 +134,11 @@ class Models:
         if name and not self.adapter(name).promotable:
             raise BadInput(f"The model {name} is a baseline, which can be measured and never served.")
         with self._writing() as registry:
-            seats = {each: own for each, own in registry.roster.seats.items() if each != seat} | (
-                {seat: name} if name else {}
-            )
-            registry.record(
-                replace(registry.roster, seats=seats), f"{seat}: {label(self._spec(name) if name else None)}"
-            )
+            seats = {each: holder for each, holder in registry.roster.seats.items() if each != seat}
+            if name:
+                seats[seat] = name
+            summary = f"{seat}: {label(self._spec(name) if name else None)}"
+            registry.record(replace(registry.roster, seats=seats), summary)
 
     def adapter(self, name: str) -> Guarded:
         """To call it yourself, or to seat it for a request to another store."""
@@ -192,11 +193,8 @@ class Models:
     def rollback(self, suite: Examples, name: str | None = None) -> Listed | None:
         """To the suite's incumbent before this one, or to any that was promoted on it. Returns the new incumbent."""
         with self._writing() as registry:
-            known = registry.roster.suites
-            is_named = isinstance(suite, str | PathLike) and str(suite) in known and not Path(suite).exists()
-            is_there = not isinstance(suite, str | PathLike) or tasks.suite_file(Path(suite)).exists()
-            found = str(suite) if is_named else is_there and registry.standing("", self._entered(suite).keys)[0]
-            if not (found and found in known):
+            known, found = registry.roster.suites, self._suite_name(suite, registry)
+            if found not in known:
                 raise BadInput(f"No model was promoted on that suite. Those with one: {', '.join(known) or 'none'}.")
             spec = registry.roll_back(found, name)
         return self._listed(spec) if spec else None
@@ -225,6 +223,15 @@ class Models:
         model.call(lambda: self._seating.runner.check_file(spec.core))
         return model
 
+    def _suite_name(self, suite: Examples, registry: ModelRegistry) -> str:
+        """A suite is given by its tasks, or by the name that the registry knows it under."""
+        if isinstance(suite, str | PathLike):
+            if str(suite) in registry.roster.suites and not Path(suite).exists():
+                return str(suite)
+            if not tasks.suite_file(Path(suite)).exists():
+                return ""
+        return registry.standing("", self._entered(suite).keys)[0]
+
     def _entered(self, suite: Examples) -> Suite:
         if isinstance(given := suite_of(suite), Tasks):
             return given
@@ -239,15 +246,15 @@ class Models:
         seats = [seat for seat, name in roster.seats.items() if roster.models[name] == spec]
         suites = [name for name, each in roster.suites.items() if each.line and each.line[-1].id == spec.id]
         return Listed(
-            spec.name,
-            spec.id,
-            spec.kind,
-            core.said,
-            core.file.sha256 if core.file else None,
-            spec.promotable,
-            running.is_allowed(spec),
-            [*seats],
-            suites,
+            name=spec.name,
+            id=spec.id,
+            kind=spec.kind,
+            runs=core.said,
+            sha256=core.file.sha256 if core.file else None,
+            promotable=spec.promotable,
+            allowed=running.is_allowed(spec),
+            seats=[*seats],
+            incumbent_of=suites,
         )
 
     @contextmanager

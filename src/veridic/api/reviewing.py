@@ -5,7 +5,8 @@ from contextlib import AbstractContextManager
 
 from msgspec.structs import replace
 
-from veridic.api.governing import Examples, Turn, examples_in
+from veridic.api.access import Access, ledger_of
+from veridic.api.governing import Examples, examples_in
 from veridic.api.teaching import School
 from veridic.facts.lessons import Trust
 from veridic.governance import review
@@ -18,22 +19,22 @@ from veridic.reasoning.pipeline import Pipeline
 class Review:
     """Outside feedback reaches training only once it is approved. A wording that is approved holds at once."""
 
-    def __init__(self, turn: Turn, school: Callable[[], AbstractContextManager[School]]) -> None:
+    def __init__(self, turn: Access, school: Callable[[], AbstractContextManager[School]]) -> None:
         self._turn, self._school = turn, school
 
     def add(self, feedback: Examples) -> Queued:
         examples = examples_in(feedback)
         with self._turn() as store, store.writing():
-            return review.submit(Registry(store).ledger, examples)
+            return review.submit(ledger_of(store), examples)
 
     def queue(self) -> list[Feedback]:
         with self._turn() as store:
-            return review.queue(Registry(store).ledger)
+            return review.queue(ledger_of(store))
 
     def wordings(self) -> list[Proposal]:
         """Those that models have proposed."""
         with self._turn() as store:
-            return review.proposals(Registry(store).ledger)
+            return review.proposals(ledger_of(store))
 
     def approve(self, *ids: str) -> int:
         """Returns the receipt."""
@@ -49,7 +50,7 @@ class Review:
             return review.refusals(registry.ledger, Interpreter(Pipeline(store.view(), registry.loader.live())))
 
     def _settle(self, ids: tuple[str, ...], status: Status) -> int:
-        with self._school() as school, (ledger := Registry(school.store).ledger).database.transaction():
+        with self._school() as school, (ledger := ledger_of(school.store)).database.transaction():
             receipt = review.settle(ledger, ids, status)
             lessons = [replace(each.lesson, trust=Trust.ALIAS) for each in review.proposals(ledger) if each.id in ids]
             if status == "approved" and lessons:

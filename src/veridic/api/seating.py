@@ -50,7 +50,7 @@ class Seating:
                 yield record
 
     def model(self, given: "Model") -> "Guarded":
-        """The same one each time, so that what is known of it is kept."""
+        """A model gets the same guard each time, so that its time-outs are remembered."""
         from veridic.models.guarding import Guarded
 
         if isinstance(given, str):
@@ -88,7 +88,7 @@ class Seating:
         return Seats(lambda: holder("emitter"), lambda: self.talker(holder("talk")))
 
     def seated(self, seat: Seat) -> "Guarded | None":
-        """One that this user has not allowed leaves its seat empty."""
+        """A model that was not allowed on this machine leaves its seat empty."""
         if not (name := roster_of(self.store.ledger).seats.get(seat)):
             return None
         from veridic.models.running import is_allowed

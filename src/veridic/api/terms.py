@@ -117,7 +117,7 @@ class Terms:
         return "stale" if self.taught.is_stale(lesson) else "overruled"
 
     def built_in(self, wording: str) -> list[Term]:
-        """Those that it has without any lesson."""
+        """The meanings that the wording has without any lesson."""
         before, now = (dict(meanings_of(wording, each)) for each in (self.pipeline.untaught, self.pipeline))
         return [
             Term(None, kind, wording, meaning, trust, source, "holds" if meaning in now else "overruled")
@@ -126,7 +126,7 @@ class Terms:
 
 
 def meanings_of(wording: str, pipeline: Pipeline) -> Iterator[tuple[str, tuple[str, str, int]]]:
-    """Each with its kind, source and trust. A closer one comes after a looser one of the same meaning."""
+    """Each meaning with its kind, source and trust. Of two entries for one meaning, the closer comes last."""
     question, view = pipeline.reader.marker.mark(wording), pipeline.view
     whole = [
         mark for mark in question.all(*WORDINGS, "column", "name") if mark.end - mark.start == len(question.tokens)

@@ -2,19 +2,19 @@
 
 import re
 import secrets
-from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager
+from collections.abc import Iterable
 from functools import lru_cache
 from hashlib import sha256
 
 import msgspec
 from msgspec import Struct
 
+from veridic.api.access import Access, ledger_of
 from veridic.brains.payloads import payload_of
-from veridic.errors import BadInput, StoreUnavailable
+from veridic.errors import BadInput
 from veridic.facts.spelling import own_name
 from veridic.facts.store import Store
-from veridic.ledger.log import Entry, Ledger
+from veridic.ledger.log import Entry
 
 KIND = "user"
 NAME = re.compile(r"\w[\w.@+-]{0,63}")
@@ -51,18 +51,12 @@ def register_in(entry: Entry) -> Register:
     return payload_of(entry, Register)
 
 
-def ledger_of(store: Store) -> Ledger:
-    if not store.ledger:
-        raise StoreUnavailable("No store is kept, so there is no ledger. Open one with a path.")
-    return store.ledger
-
-
 class Users:
-    def __init__(self, turn: Callable[[], AbstractContextManager[Store]]) -> None:
+    def __init__(self, turn: Access) -> None:
         self._turn = turn
 
     def by_hash(self) -> dict[str, User] | None:
-        """None where there has never been one. To remove the last user does not open a server to all."""
+        """The users, by their tokens' hashes. None only if there never was one: removing the last opens nothing."""
         with self._turn() as store:
             entries = ledger_of(store).entries([KIND], newest_first=True, limit=1)
             return next((register_in(each).users for each in entries), None)
@@ -71,8 +65,9 @@ class Users:
         return sorted((self.by_hash() or {}).values(), key=lambda each: each.name)
 
     def named(self, name: str) -> User:
-        for user in (each for each in self.list() if each.name == name):
-            return user
+        for user in self.list():
+            if user.name == name:
+                return user
         raise BadInput(f"No user is called '{name}'. `veridic user list` lists them.")
 
     def add(
@@ -120,5 +115,6 @@ def check_grants(store: Store, sources: Iterable[str], relations: Iterable[str])
         for each in view.relations.values()
         for name in (each.name, each.key, own_name(each.key), each.key.partition(".")[2])
     }
-    for name in sorted({*sources} - {each.source for each in view.batches.values()}) + sorted({*relations} - known):
-        raise BadInput(f"The store has no source or relation '{name}'. `veridic schema` lists them.")
+    unknown = sorted({*sources} - {each.source for each in view.batches.values()}) + sorted({*relations} - known)
+    if unknown:
+        raise BadInput(f"The store has no source or relation '{unknown[0]}'. `veridic schema` lists them.")

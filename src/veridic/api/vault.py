@@ -1,14 +1,15 @@
 """The vault: a store whose private parts are encrypted under a passphrase."""
 
 from collections.abc import Callable
-from contextlib import AbstractContextManager, closing, suppress
+from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
 
 from msgspec import Struct
 
-from veridic.errors import BadInput, StoreUnavailable, VeridicError
-from veridic.facts.store import UNSCRUBBED, Store
+from veridic.api.access import Access, ledger_of
+from veridic.errors import BadInput, VeridicError
+from veridic.facts.store import UNSCRUBBED
 from veridic.ledger import locking, streams, tables
 from veridic.ledger.log import Ledger
 from veridic.ledger.passphrases import NEW_VARIABLE, VARIABLE, at_hand
@@ -43,7 +44,7 @@ class VaultStatus(Struct, frozen=True):
 class Vault:
     """Each change leaves a receipt, and no byte of what it replaced."""
 
-    def __init__(self, turn: Callable[[], AbstractContextManager[Store]]) -> None:
+    def __init__(self, turn: Access) -> None:
         self._turn = turn
 
     def status(self) -> VaultStatus:
@@ -89,9 +90,3 @@ def is_locked(path: Path) -> bool:
         with closing(Ledger.open(path, read_only=True)) as ledger:
             return bool(ledger.fingerprint)
     return False
-
-
-def ledger_of(store: Store) -> Ledger:
-    if not store.ledger:
-        raise StoreUnavailable("No store is kept, so there is no vault. Open one with a path.")
-    return store.ledger

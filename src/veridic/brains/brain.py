@@ -30,11 +30,11 @@ class Plan(Struct, frozen=True, omit_defaults=True):
     """The table of the thing in its slot; empty for any other thing, and None where it has no slot."""
     supports: int = 0
     words: frozenset[str] = frozenset()
-    """Those that a question for it may have."""
+    """The words that a question for this plan may have."""
     core: frozenset[str] = frozenset()
-    """Those that it must have."""
+    """The words that such a question must have."""
     longest: int = 0
-    """How many it may have, small words aside."""
+    """How many words it may have, small words aside."""
     follows: frozenset[str] = frozenset()
     """Why the reader refused its examples."""
 

@@ -27,7 +27,7 @@ class Loader:
             return read_brain(bundle.read(FILE))
 
     def bundle(self, brain: str) -> bytes:
-        """One that has vanished was sealed anew meanwhile, unless the ledger still names it."""
+        """Its bytes. An erasure may seal it anew while it is being read, and then the new one is read."""
         while self.store.bundles and (digest := shelf_of(self.store.ledger).bundles.get(brain)):
             try:
                 return self.store.bundles.read(digest)

@@ -19,7 +19,7 @@ def parts_of(plan: Node) -> list[str]:
 
 
 def likelihoods(ranker: Ranker, features: Iterable[str], plans: Mapping[str, Sequence[str]]) -> dict[str, float]:
-    """Of each plan, given its parts. What is left of 1 goes to none of them."""
+    """How likely each plan is, given its parts. The rest of 1 is the likelihood that none fits."""
     weights: Counter[str] = Counter()
     for feature in features:
         weights.update(ranker.weights.get(feature, {}))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from veridic.cli.edge import is_terminal, json_option, opened, print_json, store_option
+from veridic.cli.edge import is_terminal, json_option, opened, say, store_option
 from veridic.cli.text import SHOWN_FACTS, counted, dim, inert, table
 from veridic.errors import BadInput
 
@@ -35,11 +35,8 @@ def erase(thing: str | None, source: str | None, receipt: int | None, yes: bool,
         result = veridic.erase(thing, source=source, receipt=receipt, confirm=confirm)
     if not result.done:
         raise BadInput("Nothing was erased." + " Add --yes to confirm." * (not is_terminal()))
-    if as_json:
-        print_json(result)
-    else:
-        click.echo("Erased. Your own files, backups and certificates are as they were.")
-        click.echo(dim(f"Receipt {result.receipt}"))
+    text = "Erased. Your own files, backups and certificates are as they were."
+    say(result, f"{text}\n{dim(f'Receipt {result.receipt}')}", as_json)
 
 
 def plan_lines(plan: "Erased") -> Iterator[str]:

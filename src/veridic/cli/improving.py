@@ -13,7 +13,7 @@ from veridic.cli.keeping import added
 from veridic.cli.text import counted, dim, echo, inert, table
 
 if TYPE_CHECKING:
-    from veridic.governance.evaluation import Evaluation, Share
+    from veridic.governance.evaluation import Evaluation, Miss, Share
     from veridic.governance.models.measuring import TaskEvaluation
 
 examples_option = click.option("--examples", type=FILE, help="Questions with their answers: JSON Lines, or a CSV.")
@@ -83,12 +83,16 @@ def evaluate(
     if as_json:
         print_json(report)
     else:
-        misses = [
-            (m.question, ", ".join(m.gold or ["a refusal" * (m.gold is None)]), m.text)
-            for m in report.misses
-            if m.verdict == show
-        ]
-        echo([*([*table(misses, ("question", "gold", "reply")), ""] if misses else []), *report_lines(report)])
+        echo([*miss_lines([each for each in report.misses if each.verdict == show]), *report_lines(report)])
+
+
+def miss_lines(misses: list["Miss"]) -> Iterator[str]:
+    if misses:
+        rows = (
+            (each.question, "a refusal" if each.gold is None else ", ".join(each.gold), each.text) for each in misses
+        )
+        yield from table(rows, ("question", "gold", "reply"))
+        yield ""
 
 
 def share(part: "Share") -> str:
@@ -112,20 +116,12 @@ def report_lines(report: "Evaluation | TaskEvaluation") -> Iterator[str]:
 
 
 def figure_lines(report: "Evaluation", times: str) -> Iterator[str]:
-    figures = [
-        ("Precision", f"{share(report.precision)} of {counted(report.precision.of, 'answer')}"),
-        *(
-            (
-                f"  {band.basis}" + f", at {band.confidence or 0:.0%}" * bool(band.confidence),
-                f"{share(band.right)} of {band.right.of:,}",
-            )
-            for band in report.calibration
-        ),
-        ("Stability", f"{share(report.stability)} of {counted(report.stability.of, 'rewording')}"),
-        *[("Fitting reasons", f"{share(report.fitting_reasons)} of {report.fitting_reasons.of:,}")]
-        * bool(report.fitting_reasons.of),
-        ("Latency", times),
-        ("Score", f"{report.score:,}"),
-    ]
-    yield from table(figures, widest=None)
+    figures = [("Precision", f"{share(report.precision)} of {counted(report.precision.of, 'answer')}")]
+    for band in report.calibration:
+        basis = f"{band.basis}, at {band.confidence:.0%}" if band.confidence else band.basis
+        figures.append((f"  {basis}", f"{share(band.right)} of {band.right.of:,}"))
+    figures.append(("Stability", f"{share(report.stability)} of {counted(report.stability.of, 'rewording')}"))
+    if report.fitting_reasons.of:
+        figures.append(("Fitting reasons", f"{share(report.fitting_reasons)} of {report.fitting_reasons.of:,}"))
+    yield from table([*figures, ("Latency", times), ("Score", f"{report.score:,}")], widest=None)
     yield dim(f"Brain {report.brain[:12]}. Intervals are at 95%. To refuse what has no answer is right.")

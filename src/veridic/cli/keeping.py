@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from veridic.cli.edge import ask_passphrase, json_option, opened, print_json, progress_bar, store_option
-from veridic.cli.text import SHOWN_FACTS, counted, dim, echo, inert, table
+from veridic.cli.edge import ask_passphrase, json_option, opened, progress_bar, say, store_option
+from veridic.cli.text import SHOWN_FACTS, counted, dim, inert, table
 
 if TYPE_CHECKING:
     from veridic.facts.adding import Added, SourceReport
@@ -45,15 +45,8 @@ def add(paths: tuple[Path, ...], skip_bad_rows: bool, readmit: bool, as_json: bo
 
     ask_passphrase(store)
     result = added(partial(add_to, store, skip_bad_rows=skip_bad_rows, readmit=readmit), paths)
-    if as_json:
-        print_json(result)
-    else:
-        echo(
-            [
-                *table((source.source, change_in(source)) for source in result.sources),
-                footer(result.receipt, result.snapshot),
-            ]
-        )
+    rows = table((source.source, change_in(source)) for source in result.sources)
+    say(result, "\n".join([*rows, footer(result.receipt, result.snapshot)]), as_json)
 
 
 @click.command()
@@ -69,17 +62,9 @@ def retire(
     """Retire the facts that match. Earlier snapshots keep them."""
     with opened(store) as veridic:
         result = veridic.retire(subject, relation, object, source=source)
-    if as_json:
-        print_json(result)
-    else:
-        rows = table((fact.subject, fact.relation, fact.object, fact.source) for fact in result.facts[:SHOWN_FACTS])
-        echo(
-            [
-                f"{counted(result.fact_count, 'fact')} retired.",
-                *(f"  {row}" for row in rows),
-                footer(result.receipt, result.snapshot),
-            ]
-        )
+    rows = table((fact.subject, fact.relation, fact.object, fact.source) for fact in result.facts[:SHOWN_FACTS])
+    lines = [f"{counted(result.fact_count, 'fact')} retired.", *(f"  {row}" for row in rows)]
+    say(result, "\n".join([*lines, footer(result.receipt, result.snapshot)]), as_json)
 
 
 @click.command()
@@ -89,7 +74,4 @@ def compact(as_json: bool, store: Path) -> None:
     """Merge all segments into one. No fact and no snapshot changes."""
     with opened(store) as veridic:
         receipt = veridic.compact()
-    if as_json:
-        print_json({"receipt": receipt})
-    else:
-        click.echo(f"Merged. Receipt {receipt}." if receipt else "There is nothing to merge.")
+    say({"receipt": receipt}, f"Merged. Receipt {receipt}." if receipt else "There is nothing to merge.", as_json)

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from veridic.cli.edge import FILE, json_option, opened, print_json, store_option
-from veridic.cli.text import echo, table
+from veridic.cli.edge import FILE, json_option, opened, say, store_option
+from veridic.cli.text import table
 from veridic.errors import BadInput
 
 if TYPE_CHECKING:
@@ -44,19 +44,10 @@ def review(
         else:
             waiting = [each for each in veridic.review.queue() if each.status == "waiting"]
             groups = veridic.review.refusals()
-            result, lines = (
-                {"feedback": waiting, "wordings": wordings, "refusals": groups},
-                [
-                    *feedback_lines(waiting),
-                    "",
-                    *([*wording_lines(wordings), ""] if wordings else ()),
-                    *refusal_lines(groups),
-                ],
-            )
-    if as_json:
-        print_json(result)
-    else:
-        echo(lines)
+            result = {"feedback": waiting, "wordings": wordings, "refusals": groups}
+            proposed = [*wording_lines(wordings), ""] if wordings else []
+            lines = [*feedback_lines(waiting), "", *proposed, *refusal_lines(groups)]
+    say(result, "\n".join(lines), as_json)
 
 
 def feedback_lines(waiting: list["Feedback"]) -> Iterator[str]:

@@ -31,10 +31,10 @@ class Whole(Struct, frozen=True):
 
     text: str
     program: str = ""
-    """Where its words alone would not tell which of several namesakes is meant."""
+    """Given where the words alone would not tell which of several namesakes is meant."""
     reading: Node | None = None
     sure: bool = True
-    """One that is not is offered, and never just answered."""
+    """An unsure question is offered to the user before it is answered."""
 
 
 class Context:
@@ -56,7 +56,7 @@ class Context:
         return Request(self.pipeline, self.manifest, None, False).yielded(program) if program else None
 
     def _read(self, text: str) -> tuple[Reply, Node | None]:
-        """With its program, though that found nothing. It leaves no receipt, and nothing of it is spoken."""
+        """A trial reply, with its program even where that found nothing. It leaves no receipt, and is not spoken."""
         request = Request(self.pipeline, self.manifest, text, False, suggesting=False)
         reply = self.pipeline.planned(request) or self.pipeline.read(request)
         return reply, parse(reply.program) if reply.program else next(iter(request.programs), None)
@@ -90,7 +90,7 @@ def is_short(text: str) -> bool:
 
 
 def full_names(part: str, view: View) -> list[str]:
-    """Those that have these very words in them."""
+    """The stored names that have these very words in them."""
     names = map(view.name, near_names(part, view, MOST_NEAR))
     return list(dict.fromkeys(each for each in names if has_words(each, part)))
 
@@ -113,7 +113,7 @@ def has(question: Question, at: int, *tags: str) -> bool:
 
 
 def names_in(question: Question) -> list[Mark]:
-    """Not those that may be ordinary words."""
+    """The outermost names, leaving out any that may be ordinary words."""
     return outermost([mark for mark in question.all("name") if not mark.value.plain])
 
 

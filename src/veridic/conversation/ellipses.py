@@ -46,7 +46,7 @@ class Ellipses:
         self.context, self.before = context, context.before
 
     def wholes(self, rest: str, meant: tuple[Node, ...] = ()) -> list[Whole]:
-        """What keeps the question's plan is all that it may mean. What does not may as well be one more condition."""
+        """The swaps that keep the question's plan. Failing those, the other swaps, and `rest` as one more condition."""
         if self.context.focus.stated or not self.before.tokens or len(self.context.mark(rest).tokens) > MOST_WORDS:
             return []
         alike, others = self.swapped(rest, meant)
@@ -56,7 +56,7 @@ class Ellipses:
         return [replace(each, sure=referent.sure) for each in self.swapped(referent.words, referent.meant)[0]]
 
     def swapped(self, rest: str, meant: tuple[Node, ...] = ()) -> tuple[list[Whole], list[Whole]]:
-        """Those that are alike, and the others."""
+        """The last question with `rest` swapped in: first the ways that keep its plan, and then the others."""
         swaps = dict.fromkeys(swap for new in self.news(self.context.mark(rest)) for swap in self.swaps(new))
         alike: list[Whole] = []
         others: list[Whole] = []
@@ -77,7 +77,7 @@ class Ellipses:
         return tuple(node for node, name in named if has_words(text, name) and not has_words(rest, name))
 
     def has_the_plan(self, whole: Whole) -> bool:
-        """Or is yet to be told from its namesakes."""
+        """Whether it has the last question's plan. One that still waits for a namesake to be chosen counts too."""
         before = self.context.program or self.context.read(self.context.focus.question)[1]
         return not whole.reading or bool(before and plan_of(whole.reading) == plan_of(before))
 
@@ -136,7 +136,7 @@ class Ellipses:
         return any(each.start <= old.start and old.end <= each.end and each.end - each.start > 1 for each in names)
 
     def in_place_of(self, old: Mark, new: New) -> Iterator[Swap]:
-        """With the word that led to the old, where the new brings its own."""
+        """The ways to put the new in place of the old. Where it brings a lead, that replaces the old one's too."""
         first = min([old.start, *(mark.start for mark in self.before.ending(old.start) if mark.tag == "the")])
         lead = lead_among([mark for mark in self.before.all(*LEADS) if mark.end == first])
         bears = any(mark and mark.tag != "prep" for mark in (lead, new.lead))

@@ -26,7 +26,7 @@ from veridic.vm.syntax import thing
 SHOWN_EXAMPLES = 3
 
 
-class Counter(Protocol):
+class Host(Protocol):
     """The store, as far as the speaker may use it. Each method may raise `Forbidden` or `BadInput`."""
 
     @property
@@ -66,9 +66,9 @@ class Handled(Struct, frozen=True):
 
 
 class Handlers:
-    def __init__(self, counter: Counter, state: State) -> None:
+    def __init__(self, host: Host, state: State) -> None:
         """Options and what is pending last for one turn."""
-        self.counter, self.was, self.state = counter, state, replace(state, options=(), pending=None)
+        self.host, self.was, self.state = host, state, replace(state, options=(), pending=None)
         self.focus = state.focus
 
     def handle(self, route: Route) -> Handled:
@@ -80,13 +80,13 @@ class Handlers:
 
     @cached_property
     def context(self) -> Context:
-        return Context(self.state, self.counter.pipeline, self.counter.manifest)
+        return Context(self.state, self.host.pipeline, self.host.manifest)
 
     def small_talk(self, route: Route) -> Handled:
         return self.saying(route.form)
 
     def help(self, route: Route) -> Handled:
-        examples = " ".join(f'"{each}"' for each in self.counter.examples()[:SHOWN_EXAMPLES])
+        examples = " ".join(f'"{each}"' for each in self.host.examples()[:SHOWN_EXAMPLES])
         return Handled(self.state, line("help"), after=line("such_as", examples) if examples else "")
 
     def question(self, route: Route) -> Handled:
@@ -114,9 +114,7 @@ class Handlers:
         return next((each.reading for each in offered if each.program == whole.program), whole.text)
 
     def whole(self, whole: Whole) -> Handled:
-        return self.replied(
-            self.counter.run(whole.program, whole.text) if whole.program else self.counter.ask(whole.text)
-        )
+        return self.replied(self.host.run(whole.program, whole.text) if whole.program else self.host.ask(whole.text))
 
     def replied(self, reply: Reply) -> Handled:
         focus = Focus((reply.question or "")[:LONGEST_QUESTION], reply.program or "", reply.receipt)
@@ -146,23 +144,23 @@ class Handlers:
             return self.whole(Whole(option.text, option.program))
         handled = self.whole(Whole(self.focus.question, option.program))
         receipt = handled.reply.receipt if handled.reply and handled.reply.answers else None
-        if receipt and (wordings := self.counter.confirm(receipt, really=False)):
+        if receipt and (wordings := self.host.confirm(receipt, really=False)):
             state = replace(handled.state, pending=Pending(receipt=receipt))
             return replace(handled, state=state, after=line("ask_to_learn", joined(wordings)))
         return handled
 
     def carried_out(self, pending: Pending) -> Handled:
         if pending.fact:
-            self.counter.remember(pending.fact, pending.replaces)
+            self.host.remember(pending.fact, pending.replaces)
             focus = Focus(joined(pending.fact[::2]), "", None, stated=True)
             self.state = replace(self.state, focus=focus, lists=(), lost=False)
         elif pending.receipt:
-            self.counter.confirm(pending.receipt, really=True)
+            self.host.confirm(pending.receipt, really=True)
         return self.saying("stored")
 
     def teaching(self, route: Route) -> Handled:
         """The question before it is asked again, if it was refused or is being corrected."""
-        learnt = line("learnt", joined(self.counter.teach(route.text)))
+        learnt = line("learnt", joined(self.host.teach(route.text)))
         focus = self.focus
         again = (
             focus and not focus.stated and is_short(focus.question) and (route.form == "restated" or not focus.program)
@@ -172,16 +170,16 @@ class Handlers:
         return Handled(self.state, learnt)
 
     def statement(self, route: Route) -> Handled:
-        """Until it is stored, a pronoun could be about it as well as about the last answer."""
-        statement, self.state = Statement(route.text, self.counter.pipeline), replace(self.state, lost=True)
+        """The thread is `lost` until the fact is stored: a pronoun could be about it, or about the last answer."""
+        statement, self.state = Statement(route.text, self.host.pipeline), replace(self.state, lost=True)
         if stated := statement.fact():
             return self.offered(stated)
         return self.saying("namesakes" if statement.has_namesakes else "unread_fact", True)
 
     def offered(self, stated: Stated, replacing: bool = False) -> Handled:
-        """What the facts already say of it is given first. A relation that has one value for each thing loses it."""
-        self.counter.check_adding()
-        pipeline, relation = self.counter.pipeline, stated.relation
+        """Offers to store a fact, after giving what is recorded. A relation with one value a thing has it replaced."""
+        self.host.check_adding()
+        pipeline, relation = self.host.pipeline, stated.relation
         view, shown = pipeline.view, stated.shown(pipeline.view)
         new = joined(f"'{each}'" for each in stated.new(view))
         warning = line("new", new) if new else ""
@@ -190,13 +188,13 @@ class Handlers:
             return Handled(state, warning, after=line("ask_to_store", shown))
         own = [each for each in view.thing(stated.subject) if (relation.name, False) in view.roles(each)]
         program = thing(view.key(own[0])).hop(relation.name) if own else None
-        reply = self.counter.run(show(program), None) if program else None
-        result = Request(pipeline, self.counter.manifest, None, False).yielded(program) if program else None
+        reply = self.host.run(show(program), None) if program else None
+        result = Request(pipeline, self.host.manifest, None, False).yielded(program) if program else None
         values = view.keys(result.values) if result else []
         replacing = bool(values) and (replacing or pipeline.lexicon.meanings[relation.name].is_single(relation))
         if stated.value in values:
             return Handled(self.state, reply=reply, after=line("known"))
-        if relation.owner or (replacing and not self.counter.may_replace):
+        if relation.owner or (replacing and not self.host.may_replace):
             return Handled(self.state, reply=reply, after=line("in_a_table" if relation.owner else "cannot_replace"))
         state = replace(self.state, pending=Pending(stated.triple, tuple(values) * replacing))
         return Handled(state, warning, reply, line("ask_to_replace" if replacing else "ask_to_store", shown))
@@ -208,27 +206,25 @@ class Handlers:
         if not focus or focus.stated or self.state.lost or not (focus.program or route.form == "answer"):
             return self.saying("nothing_before", True)
         if route.form == "right":
-            self.counter.feedback({"question": focus.question, "program": focus.program})
-        elif route.form == "answer" and (stated := self.corrected_fact(focus, route.text)) and self.counter.may_replace:
+            self.host.feedback({"question": focus.question, "program": focus.program})
+        elif route.form == "answer" and (stated := self.corrected_fact(focus, route.text)) and self.host.may_replace:
             return self.offered(stated, replacing=True)
         else:
-            self.counter.feedback(
+            self.host.feedback(
                 {"question": focus.question, "answers": [route.text] if route.form == "answer" else None}
             )
         return self.saying("noted")
 
     def corrected_fact(self, focus: Focus, value: str) -> Stated | None:
-        """Where the answer was one fact about a named thing."""
-        pipeline, program = self.counter.pipeline, parse(focus.program) if focus.program else None
+        """The fact with this value instead, where the last answer was one fact about a named thing."""
+        pipeline, program = self.host.pipeline, parse(focus.program) if focus.program else None
         if not (program and program.op == "hop" and program.args[0].op == "thing"):
             return None
         relation = pipeline.view.relation(program.word)
-        given = (
-            Statement(value, pipeline).value(value, relation)
-            if relation and relation.kind is not Kind.BOOLEAN
-            else None
-        )
-        return Stated(program.args[0].word, relation, given) if relation and not relation.owner and given else None
+        if not relation or relation.owner or relation.kind is Kind.BOOLEAN:
+            return None
+        given = Statement(value, pipeline).value(value, relation)
+        return Stated(program.args[0].word, relation, given) if given else None
 
 
 def invitation(reply: Reply, options: tuple[Option, ...]) -> str:
@@ -239,6 +235,6 @@ def invitation(reply: Reply, options: tuple[Option, ...]) -> str:
 
 
 def offers(reply: Reply) -> list[Suggestion]:
-    """For a name that was not found, only those that name something in its place, so that a yes can choose."""
+    """The suggestions to offer. For an unknown name, only those that name something else, so a yes can choose."""
     naming = [each for each in reply.suggestions if any(node.op == "thing" for node in parse(each.program).walk())]
     return naming if naming and reply.reason is Reason.UNKNOWN_ENTITY else reply.suggestions

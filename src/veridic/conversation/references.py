@@ -127,7 +127,7 @@ class References:
         return None
 
     def is_in_a_name(self, reference: Reference, question: Question, shortest: int = 2) -> bool:
-        """One in small letters, which the question is read by as it stands: "who wrote let it be"."""
+        """Whether it is part of a lower-case name that the question is read by: "who wrote let it be"."""
         around = (each for each in question.all("name") if each.start <= reference.start < each.end)
         names = [question.words(each.start, each.end) for each in around if each.end - each.start >= shortest]
         return any(has_words(self.context.read(question.text)[0].reading or "", each) for each in names)

@@ -79,7 +79,7 @@ class Referents:
         return self.fit(term, *words("references", "someone")) is Fit.YES
 
     def of_kind(self, *kinds: str) -> list[int]:
-        """Those that surely are; and where there is none, those that may be."""
+        """The things at hand that are surely of one of these kinds; failing that, those that may be."""
         fits = {term: self.fit(term, *kinds) for term in self.things}
         return [term for term in fits if fits[term] is Fit.YES] or [term for term in fits if fits[term] is not Fit.NO]
 
@@ -95,7 +95,7 @@ class Referents:
         return self.each_of([each for each in found if self.gender(each) not in other], is_few)
 
     def has_facts(self, term: int) -> bool:
-        """Or is surely someone. A mere value, such as a department, is nobody."""
+        """Whether it is surely someone, or the subject of a fact. A mere value, such as a department, is neither."""
         return self.is_someone(term) or any(not inverse for _, inverse in self.view.roles(term))
 
     def gender(self, term: int) -> str:

@@ -64,7 +64,7 @@ def described(text: str, context: Context) -> int | None:
 
 
 def with_subject(text: str, context: Context) -> str:
-    """With the one person whom its first word can stand for, in that word's place."""
+    """The text with a name for its opening pronoun, where that can stand for only one person."""
     question = context.mark(text)
     first = next(references_in(question), None)
     if not first or first.start or first.sort != "people" or context.state.lost:

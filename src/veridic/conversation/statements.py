@@ -14,6 +14,7 @@ from veridic.facts.view import View
 from veridic.language import sentences
 from veridic.language.entries import Entry
 from veridic.language.forms import AGENT, PATIENT, SUBJECT, Rank
+from veridic.language.marking.quantities import Quantity
 from veridic.language.marks import Mark, Question
 from veridic.language.sorts import Fit
 from veridic.reasoning.learnt.topics import closest
@@ -51,7 +52,7 @@ class Statement:
         self.text, self.pipeline, self.view = sentences.tidied(text), pipeline, pipeline.view
         self.mark = lru_cache(pipeline.reader.marker.mark)
         self.has_namesakes = False
-        """A name where its subject or value would be turned out to fit several things."""
+        """Whether a name that was tried as the subject or the value fits several things."""
 
     def fact(self) -> Stated | None:
         """The one that its closest wording gives. None where there is none, or there are several."""
@@ -134,7 +135,7 @@ class Statement:
         return self.written(longer) if longer else text
 
     def written(self, things: list[int]) -> str | None:
-        """None for namesakes."""
+        """The one thing, as a stored fact would write it. None for namesakes."""
         own = {self.view.name(each) if self.view.table_of(each) else self.view.key(each) for each in things}
         is_shared = len(own) > 1 or sum(bool(self.view.table_of(each)) for each in things) > 1
         self.has_namesakes |= is_shared
@@ -161,17 +162,19 @@ class Statement:
         if kind in (Kind.NUMBER, Kind.DATE) or (amounts and not relation):
             unit = relation.unit if relation else ""
             exact = (each for each in amounts if each.unit in ("", unit) and not each.until)
-            return next(
-                filter(
-                    None, (each.date if kind is Kind.DATE else each.number or each.date * (not kind) for each in exact)
-                ),
-                None,
-            )
+            return next(filter(None, (written_amount(each, kind) for each in exact)), None)
         if things := [each for each in self.things(text) if self.is_meant(each, text, relation)]:
             return self.written(things)
         text = text.strip('"“”')
         new = self.is_plain(text) and not amounts and not (relation and relation.target) and kind is not Kind.BOOLEAN
         return text if new and (len(text.split()) == 1 or not text[0].islower()) else None
+
+
+def written_amount(amount: Quantity, kind: Kind | None) -> str:
+    """As the relation's kind has it. A new relation has none yet, and takes a number before a date."""
+    if kind is Kind.DATE:
+        return amount.date
+    return amount.number if kind else amount.number or amount.date
 
 
 def runs_on(name: Mark, phrase: Question) -> bool:

@@ -68,7 +68,7 @@ class Kept(Struct, frozen=True, omit_defaults=True):
     text: str
     handler: Handler
     receipts: tuple[int, ...]
-    """Of the replies that its text came of."""
+    """Of the replies that make up its text."""
     state: State
 
 

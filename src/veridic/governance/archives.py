@@ -28,10 +28,8 @@ MANIFEST, SIGNATURE = "manifest.json", "manifest.sig"
 SIGNED_MANIFEST, SIGNED_ZIP = b"veridic manifest\n", b"veridic zip\n"
 SIGNATURE_SIZE, LARGEST_MANIFEST, BLOCK = 128, 1 << 24, 1 << 20
 SAFE_NAME = re.compile(r"\w[\w.-]*(?:/\w[\w.-]*)?", re.ASCII)
-PICKLE_NAMES, PICKLE_STARTS = (
-    (".pkl", ".pickle", ".pt", ".pth", ".ckpt", ".joblib"),
-    tuple(bytes([128, n]) for n in range(2, 6)),
-)
+PICKLE_NAMES = (".pkl", ".pickle", ".pt", ".pth", ".ckpt", ".joblib")
+PICKLE_STARTS = tuple(bytes([128, protocol]) for protocol in range(2, 6))
 UNREADABLE = (BadZipFile, zlib.error, struct.error, EOFError, NotImplementedError, OSError, RuntimeError, ValueError)
 
 

@@ -87,7 +87,7 @@ def restore(archive: Archive, folder: Path, key: PublicKey | None, passphrase: s
 
 @contextmanager
 def drafting(folder: Path) -> Iterator[Path]:
-    """A hidden folder beside it. One that a killed restore left has a private key in it, and goes with this one."""
+    """A hidden scratch folder beside `folder`. Any that a killed restore left holds a private key, and is removed."""
     parent, prefix = folder.absolute().parent, f".{folder.name}-{DRAFTS}"
     stale = [path for path in parent.glob(f"{glob.escape(prefix)}{'?' * 8}") if path.is_dir()]
     with TemporaryDirectory(dir=parent, prefix=prefix) as drafts:

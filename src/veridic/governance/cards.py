@@ -52,5 +52,5 @@ def learnt(brain: Brain) -> Iterator[str]:
 
 
 def plain(text: str) -> str:
-    """Users' words stay text."""
+    """Escapes Markdown, so that users' words stay text."""
     return re.sub(r"[\\`*\[\]<>|&]", r"\\\g<0>", " ".join(text.split()))

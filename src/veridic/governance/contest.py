@@ -8,16 +8,14 @@ from msgspec.structs import replace
 from veridic.brains.brain import Brain, read_brain
 from veridic.facts.history import Snapshot
 from veridic.facts.view import View
-from veridic.governance.scoring import Ask, Tried, tried
+from veridic.governance.scoring import Ask, Tried, asking, tried
 from veridic.governance.withholding import withheld
 from veridic.learning.examples import Example, key_of
 from veridic.learning.gold import is_right
 from veridic.learning.harvest import answers_of
 from veridic.learning.progress import Progress, watched
 from veridic.models.guarding import Guarded
-from veridic.reasoning.interpreting import Interpreter, Seats
 from veridic.reasoning.pipeline import Pipeline
-from veridic.vm.manifest import Manifest
 
 
 class Entrant(Struct, frozen=True):
@@ -47,11 +45,7 @@ def contestant(
 
     def serve(view: View) -> Ask:
         taught = [each for each in view.lessons if each.kind != "episode" or key_of(each.wording) not in asked]
-        interpreter = Interpreter(Pipeline(view, served, taught))
-        seats, manifest = Seats(lambda: emitter), Manifest()
-        return lambda question: interpreter.seated(
-            interpreter.ask(question, manifest, suggesting=False), manifest, seats
-        )
+        return asking(Pipeline(view, served, taught), emitter, suggesting=False)
 
     return Contestant(brain.id, frozenset(each.key for each in records), serve=serve)
 

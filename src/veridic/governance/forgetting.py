@@ -20,7 +20,7 @@ class Forgetting:
         self.sides = cache(lambda: [Pipeline(each.view(), taught=()) for each in (store, outcome)])
 
     def is_erased(self, example: Example) -> bool:
-        """A total from before would give away what is missing now."""
+        """Whether it names the erased, or its answer changes: an old total would give away what is missing."""
         answers = {frozenset(answers_of(example.program, each)) for each in self.sides()} if example.program else ()
         return len(answers) > 1 or self.mentions.are_in(*example.texts)
 

@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from typing import Literal
+from typing import Literal, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from veridic.governance.contest import Entrant, Pair
 from veridic.governance.policy import Policy
@@ -56,6 +57,14 @@ class Decision(Struct, frozen=True, kw_only=True):
     """What stood in the way. It quotes examples, so it is no part of the receipt."""
 
 
+Decided = TypeVar("Decided", bound=Decision)
+
+
+def held_back(promotion: Decided, rule: str, reason: str) -> Decided:
+    """For a candidate that passed its trial, and yet may not go live."""
+    return replace(promotion, decision="archive_only", rule=rule, reasons=[reason])
+
+
 class Trial(Struct, frozen=True):
     """All that the rules are given."""
 
@@ -63,7 +72,7 @@ class Trial(Struct, frozen=True):
     pairs: list[Pair]
     policy: Policy
     best_rates: dict[str, float]
-    """Of each capability, over all promotions."""
+    """Each capability's best right-rate over all promotions."""
     spare: int = 0
     """How many examples there were besides, to train on."""
     standing: frozenset[str] = frozenset()
@@ -71,7 +80,7 @@ class Trial(Struct, frozen=True):
     wrong_is_free: bool = False
     """A task scores 1 or 0."""
     parent_score: float | None = None
-    """That of the model which the candidate was quantised from."""
+    """The score of the model that the candidate was quantised from."""
     trivial: list[bool] | None = None
     """Which tasks the best constant reply passes, or an echo if that does better."""
 
@@ -86,7 +95,7 @@ class Trial(Struct, frozen=True):
 
     @property
     def losing(self) -> list[Row]:
-        """Those that have lost enough to tell. The whole and the regression suite are guarded at any size."""
+        """The rows with enough net losses to matter. The whole and the regression suite count at any size."""
         guarded = [row for row in self.rows if row.candidate.questions >= self.policy.guarded_from]
         standing = Row.of("the regression suite", [each for each in self.gold if each.example.key in self.standing])
         return [row for row in (*guarded, standing, Row.of("all", self.gold)) if row.losses >= self.policy.least_losses]
@@ -97,9 +106,9 @@ class Trial(Struct, frozen=True):
 
     @property
     def scores(self) -> tuple[float, float]:
-        return sum(self.points(each.incumbent) for each in self.pairs), sum(
-            self.points(each.candidate) for each in self.pairs
-        )
+        old = sum(self.points(each.incumbent) for each in self.pairs)
+        new = sum(self.points(each.candidate) for each in self.pairs)
+        return old, new
 
 
 def promotable(trial: Trial) -> Iterator[str]:
@@ -192,6 +201,7 @@ def paired(trial: Trial) -> tuple[int, int, float]:
 
 
 def by_chance(wins: int, losses: int) -> float:
+    """How likely a fair coin is to lose this seldom, or more seldom, in so many tosses."""
     ways = total = 1
     for fewer in range(losses):
         ways = ways * (wins + losses - fewer) // (fewer + 1)

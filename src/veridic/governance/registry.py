@@ -16,7 +16,7 @@ from veridic.facts.shelves import BUILT_IN, KIND, Shelf, shelf_of
 from veridic.facts.store import Store
 from veridic.governance.archives import Archive
 from veridic.governance.bundles import Bundle, sealed, unsealed
-from veridic.governance.gate import Decision
+from veridic.governance.gate import Decision, held_back
 from veridic.governance.policy import Policy
 from veridic.learning.examples import Example
 
@@ -41,6 +41,11 @@ class Listed(Struct, frozen=True):
     """The gate's last decision on it, or `import` before it has had one."""
     receipt: int | None = None
     time: str | None = None
+
+
+def is_id(given: str, whole: str) -> bool:
+    """The first few characters of an id stand for it."""
+    return len(given) >= SHORTEST_ID and whole.startswith(given)
 
 
 def locked(best: dict[str, float], promotion: Decision, policy: Policy) -> dict[str, float]:
@@ -73,9 +78,9 @@ class Registry:
         return list(found.values())
 
     def named(self, given: str) -> str:
-        """By its id, or the start of that."""
+        """The whole id of the one brain whose id starts so."""
         ids = [BUILT_IN, *self.shelf.bundles]
-        found = [each for each in ids if len(given) >= SHORTEST_ID and each.startswith(given)]
+        found = [each for each in ids if is_id(given, each)]
         if len(found) != 1:
             raise BadInput(f"'{given}' is not the id of exactly one brain. `veridic brain list` lists them.")
         return found[0]
@@ -86,7 +91,7 @@ class Registry:
         return unsealed(Archive(BytesIO(self.loader.bundle(brain))), self.ledger.public_key)
 
     def best_rates(self) -> dict[str, float]:
-        """The floor stands on these, even after a rollback."""
+        """Each capability's best right-rate over all promotions. The floors rest on these, even after a rollback."""
         best: dict[str, float] = {}
         for _, _, event in self.events():
             if event.action == "promote" and event.decision and event.policy:
@@ -115,8 +120,8 @@ class Registry:
         """A promotion holds only against the brain that is still live. A rejected brain is not kept."""
         decision, brain = bundle.decision, bundle.brain.id
         if decision.decision == "promote" and (live := self.shelf.live) != decision.incumbent:
-            reasons = [f"Brain {live[:12]} went live during this round. Run it again, against that."]
-            decision = replace(decision, decision="archive_only", rule="same_incumbent", reasons=reasons)
+            reason = f"Brain {live[:12]} went live during this round. Run it again, against that."
+            decision = held_back(decision, "same_incumbent", reason)
         promoted = decision.decision == "promote"
         event = self.event(
             decision.decision, brain, f"{decision.decision} {brain[:12]} ({decision.rule})", brain if promoted else None
@@ -127,7 +132,7 @@ class Registry:
         return replace(decision, receipt=self.record(replace(event, decision=decision, policy=policy), kept))
 
     def take_in(self, bundle: Bundle, signer: str) -> None:
-        """It is sealed again with this store's key."""
+        """Keeps an imported bundle, sealed again with this store's key."""
         if (brain := bundle.brain.id) not in self.shelf.bundles:
             self.record(self.event("import", brain, f"import {brain[:12]}, signed by {signer}"), bundle)
 

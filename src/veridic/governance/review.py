@@ -76,7 +76,7 @@ def proposals(ledger: Ledger) -> list[Proposal]:
 
 
 def propose(ledger: Ledger, lessons: Sequence[Lesson]) -> list[Proposal]:
-    """Returns those that are new. One that was dismissed does not come back."""
+    """Queues wordings, and returns the new ones. A wording that was dismissed does not come back."""
     known = {(each.lesson.wording, each.lesson.meaning) for each in proposals(ledger)}
     fresh = [msgspec.json.encode(each) for each in lessons if (each.wording, each.meaning) not in known]
     receipts = set(ledger.append(PROPOSAL, fresh))
@@ -84,7 +84,7 @@ def propose(ledger: Ledger, lessons: Sequence[Lesson]) -> list[Proposal]:
 
 
 def submit(ledger: Ledger, examples: Sequence[Example]) -> Queued:
-    """One without an id gets one from what it says."""
+    """Queues feedback. An example whose id the queue has seen is left out."""
     known, fresh = {each.example.id for each in queue(ledger)}, dict[str, Example]()
     for example in examples:
         own = example.id or example.fingerprint
@@ -102,7 +102,7 @@ def settle(ledger: Ledger, ids: Collection[str], status: Status) -> int:
 
 
 def refusals(ledger: Ledger, interpreter: Interpreter) -> list[Refusals]:
-    """Recent ones that would still be refused. Those with a wording to teach come first, and of those the commonest."""
+    """Recent questions that are still refused, grouped by cause. The commonest wordings to teach come first."""
     groups: dict[tuple[str, str], Counter[str]] = {}
     for question, times in Counter(refused_questions(ledger)).most_common(MOST_ASKED_AGAIN):
         if reason := interpreter.ask(question, Manifest(), suggesting=False).reason:

@@ -13,7 +13,7 @@ from veridic.governance import review
 from veridic.governance.advice import advice
 from veridic.governance.bundles import Bundle, Judged
 from veridic.governance.contest import contest, contestant
-from veridic.governance.gate import Decision, Round, Trial, decide
+from veridic.governance.gate import Decision, Round, Trial, decide, held_back
 from veridic.governance.holding_out import held_out
 from veridic.governance.policy import Policy
 from veridic.governance.registry import Registry
@@ -62,10 +62,9 @@ class Governor:
         )
 
     def split(self, records: list[Example]) -> tuple[list[Example], list[Example]]:
-        """To train on, and held out."""
-        standing, seen = (
-            {each.key for each in some} for some in (self.standing, self.live.training if self.live else ())
-        )
+        """The records to train on, and those that are held out for the gate."""
+        standing = {each.key for each in self.standing}
+        seen = {each.key for each in self.live.training} if self.live else set()
         ask = contestant(self.incumbent, records).serve(self.view)
         held = held_out(records, standing, seen, self.policy, lambda each: tried(each, ask).verdict != "right")
         return [each for each in records if each.key not in held], [each for each in records if each.key in held]
@@ -92,12 +91,7 @@ class Governor:
         repeats = len({each.decision for each in played}) == 1
         decision = replace(bundles[0].decision, rounds=played, repeats=repeats if rounds > 1 else None)
         if decision.decision == "promote" and not repeats:
-            decision = replace(
-                decision,
-                decision="archive_only",
-                rule="repeats",
-                reasons=["The decision does not repeat with other seeds."],
-            )
+            decision = held_back(decision, "repeats", "The decision does not repeat with other seeds.")
         return self.commit(replace(bundles[0], decision=decision))
 
     def gate(self, brain: str, suite: Sequence[Example]) -> Decision:
@@ -114,14 +108,8 @@ class Governor:
         candidate = contestant(brain, suite, records)
         pairs = contest(contestant(self.incumbent, suite), candidate, suite, self.view, self.snapshot, progress)
         spare = sum(each.source != "synthetic" for each in records)
-        trial = Trial(
-            candidate,
-            pairs,
-            self.policy,
-            self.registry.best_rates(),
-            spare,
-            frozenset(each.key for each in self.standing),
-        )
+        standing = frozenset(each.key for each in self.standing)
+        trial = Trial(candidate, pairs, self.policy, self.registry.best_rates(), spare, standing)
         evaluation = [Judged(each.example, each.incumbent.verdict, each.candidate.verdict) for each in pairs]
         return Bundle(brain, lineage, records, evaluation, decide(trial, self.incumbent.id, self.view.snapshot))
 

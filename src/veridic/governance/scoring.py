@@ -12,7 +12,11 @@ from veridic.errors import VeridicError
 from veridic.learning.attempts import WRONG_COST
 from veridic.learning.examples import Example
 from veridic.learning.gold import is_right
+from veridic.models.guarding import Guarded
+from veridic.reasoning.interpreting import Interpreter, Seats
+from veridic.reasoning.pipeline import Pipeline
 from veridic.reasoning.replies import Reply
+from veridic.vm.manifest import Manifest
 
 Ask = Callable[[str], Reply]
 Verdict = Literal["right", "wrong", "refused"]
@@ -57,6 +61,14 @@ class Tally(Struct, frozen=True):
         return self.right / max(1, self.questions)
 
 
+def asking(pipeline: Pipeline, emitter: Guarded | None, suggesting: bool) -> Ask:
+    """As the store's owner, with this model in the emitter's seat. It leaves no receipts."""
+    interpreter, manifest, seats = Interpreter(pipeline), Manifest(), Seats(lambda: emitter)
+    return lambda question: interpreter.seated(
+        interpreter.ask(question, manifest, suggesting=suggesting), manifest, seats
+    )
+
+
 def tried(example: Example, ask: Ask) -> Tried:
     """A fault of the store is not the answerer's, and stops the run."""
     started = perf_counter()
@@ -67,16 +79,13 @@ def tried(example: Example, ask: Ask) -> Tried:
     except Exception:
         return Tried(example, "refused", None, perf_counter() - started)
     seconds = perf_counter() - started
-    return Tried(
-        example,
-        "right" if is_right(reply.answers, example) else "wrong" if reply.answers else "refused",
-        reply,
-        seconds,
-    )
+    if is_right(reply.answers, example):
+        return Tried(example, "right", reply, seconds)
+    return Tried(example, "wrong" if reply.answers else "refused", reply, seconds)
 
 
 def interval(count: int, total: int) -> tuple[float, float]:
-    """Wilson's, at 95%."""
+    """Wilson's 95% interval for the share."""
     if not total:
         return 0.0, 1.0
     middle, reach = count + Z * Z / 2, Z * sqrt(count * (total - count) / total + Z * Z / 4)

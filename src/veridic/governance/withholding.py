@@ -26,7 +26,7 @@ class Withheld(Struct, frozen=True):
 
 
 def withheld(examples: Sequence[Example], pipeline: Pipeline, snapshot: Snapshot) -> Withheld:
-    """Of examples whose programs end in a hop, that hop's facts go."""
+    """Takes the examples whose programs end in a hop, and retires the facts of that hop."""
     places: list[tuple[Part, Array]] = []
     chosen: list[Example] = []
     for example in (each for each in examples if each.program and len(chosen) < MOST_CASES):

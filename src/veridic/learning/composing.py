@@ -16,7 +16,7 @@ Case = tuple[Chain, str]
 
 
 def chains_between(thing: int, other: int, view: View) -> set[Chain]:
-    """The shortest, along their relations if they can be."""
+    """The shortest chains of hops between two things. Backward hops are tried only if there is no forward chain."""
     forwards = [name for name, relation in view.relations.items() if relation not in view.naming]
     for hops in (forwards, [*forwards, *(f"^{name}" for name in forwards)]):
         try:

@@ -48,14 +48,8 @@ def loose_spans(question: Question) -> list[Span]:
     used = {at for mark in (*senses, *question.all("name", "quantity")) for at in range(mark.start, mark.end)}
     used |= question.function_words.union(*starmap(range, spans))
     idle = (mark for mark in question.all(*WORDINGS) if mark.end - mark.start == 1 and mark.start not in used)
-    return sorted(
-        spans
-        | {
-            (mark.start, mark.end)
-            for mark in idle
-            if not is_fragment((question.tokens[mark.start].word,), question.language)
-        }
-    )
+    whole = (mark for mark in idle if not is_fragment((question.tokens[mark.start].word,), question.language))
+    return sorted(spans | {(mark.start, mark.end) for mark in whole})
 
 
 def singular(question: Question, start: int, end: int) -> str:

@@ -28,7 +28,7 @@ class Example(Struct, frozen=True, omit_defaults=True):
     over: str = field(default="", name="from")
     source: Source = "example"
     program: str = ""
-    """One that yields the answers, where one is known."""
+    """A program that yields the answers, where one is known."""
     rejected: tuple[str, ...] = ()
     """Programs to which that one is preferred."""
 

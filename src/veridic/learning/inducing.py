@@ -97,7 +97,7 @@ def explaining(attempt: Attempt, spans: list[Span], found: list[Found], pipeline
 
 
 def likeliest(text: str, senses: list[list[tuple[Lesson, Example]]]) -> Lesson | None:
-    """With every frame that it was seen in."""
+    """The one best-supported meaning of the text, with every frame that it was seen in. None on a tie."""
 
     def merit(votes: list[tuple[Lesson, Example]]) -> float:
         return support(dict.fromkeys(example for _, example in votes))

@@ -74,7 +74,7 @@ def fitted(attempts: Sequence[Attempt], explained: Explained, pipeline: Pipeline
 
 
 def misleading(attempts: Sequence[Attempt], brain: Brain, pipeline: Pipeline) -> set[Plan]:
-    """Those that, over all the examples that they would speak on, lose more than they gain: they fit some by luck."""
+    """The plans that lose more than they gain over all the examples that they would answer."""
     planner, scores = Planner(brain, pipeline.view), Counter[Plan]()
     for each in (each for each in attempts if not each.program):
         for proposal in planner.proposals(each.question):
@@ -113,7 +113,7 @@ def repeated(shown: Iterable[tuple[Attempt, Iterable[str]]]) -> set[str]:
 
 
 def selecting_words(attempt: Attempt) -> set[str]:
-    """Those that change an answer wherever they stand, so that one example cannot license them."""
+    """The words that change an answer wherever they stand, so that one example cannot license them."""
     question = attempt.question
     small = {at for mark in question.all(*SMALL) for at in range(mark.start, mark.end)}
     operators = (question.tokens[at].word for at in question.operator_words - question.function_words - small)

@@ -61,20 +61,15 @@ class Proposer:
             raise self.failures[0]
         found = observed(lexicon, lambda each: aliases(said.get(each, ()), each, lexicon), source)
         found += (
-            Lesson(
-                "wording",
-                text,
-                words_of(table),
-                Trust.OBSERVATION,
-                (Target("class", table, inflection=self.form(text)),),
-                source=source,
-            )
-            for table in self.view.tables
-            for text in said[table]
-            if self.is_free(text)
+            self.table_wording(text, table) for table in self.view.tables for text in said[table] if self.is_free(text)
         )
         meanings = Counter(each.wording for each in found)
         return [each for each in found if meanings[each.wording] == 1]
+
+    def table_wording(self, text: str, table: str) -> Lesson:
+        is_plural = self.lexicon.language.bases(text.split()[-1], "plural")
+        target = Target("class", table, inflection="plural" if is_plural else "")
+        return Lesson("wording", text, words_of(table), Trust.OBSERVATION, (target,), source=self.model.label)
 
     def drafted(self, part: Relation | str) -> list[str]:
         try:
@@ -97,9 +92,6 @@ class Proposer:
 
     def label(self, relation: Relation) -> str:
         return " ".join(self.lexicon.meanings[relation.name].label.words)
-
-    def form(self, text: str) -> str:
-        return "plural" * bool(self.lexicon.language.bases(text.split()[-1], "plural"))
 
     def is_free(self, text: str) -> bool:
         """A noun that the vocabulary has for a kind of thing may be narrower than the table."""

@@ -33,15 +33,13 @@ def episodes(attempts: Sequence[Attempt], pipeline: Pipeline) -> Iterator[Lesson
             program = plans[0][plan]
             names = [node for node in program.walk() if node.op == "thing"]
             nameless = reduce(lambda whole, name: whole.with_node(name, SLOT), names, program)
-            meaning, code = (
-                pipeline.phrasing.words(program, dict.fromkeys(names, "X")),
-                code_of(missed[0].question, pipeline.view),
-            )
+            meaning = pipeline.phrasing.words(program, dict.fromkeys(names, "X"))
+            code = code_of(missed[0].question, pipeline.view)
             yield Lesson("episode", wording, meaning, Trust.RELATIONSHIP, (), show(nameless), code=code, source=SOURCE)
 
 
 def right_readings(attempt: Attempt, pipeline: Pipeline) -> dict[Node, Node]:
-    """By their plans."""
+    """The accepted readings that yield the gold answers, by their plans."""
     found: dict[Node, Node] = {}
     with suppress(Refused):
         for verdict in islice(pipeline.reader.every_accepted(attempt.question), MOST_READINGS):

@@ -1,7 +1,6 @@
 """The search for programs that yield an example's answers. Most that it finds do so by luck."""
 
 from collections.abc import Iterator
-from itertools import islice
 
 from msgspec import Struct
 
@@ -41,19 +40,15 @@ class Search:
     """Chains of hops and extremes from the question's name, or from a whole table, perhaps counted or summed."""
 
     def __init__(self, attempt: Attempt, pipeline: Pipeline) -> None:
-        self.example, self.question, self.pipeline, self.view = (
-            attempt.example,
-            attempt.question,
-            pipeline,
-            pipeline.view,
-        )
+        self.example, self.question = attempt.example, attempt.question
+        self.pipeline, self.view = pipeline, pipeline.view
         self.worded, self.runs = worded_relations(attempt.question), 0
         first = next(iter(attempt.example.answers or ()), "")
         self.ends = {role for term in things_called([first], self.view) for role in self.view.roles(term)}
         self.numeric, self.dated = isinstance(row(first)[0], float), dates.parse(first) is not None
 
     def found(self) -> list[Found]:
-        """The shortest from each start. A whole table is one only where no name leads to the answers."""
+        """The shortest programs from each start. A whole table is a start only where no name leads to the answers."""
         every: list[Found] = []
         for topic in (each for each in topics(self.question, self.view) if not (every and None in each.things)):
             for sort, things in topic.things.items():
@@ -96,7 +91,7 @@ class Search:
         return role[1] or self.view.relations[role[0]].kind.is_term
 
     def steps(self, node: Node, result: Result) -> Iterator[tuple[Node, Role | None]]:
-        """Each with the hop that it ends in."""
+        """The programs that are one step longer, each with the hop that it ends in, if any."""
         roles = sorted({role for _, role in self.view.roles_of(result.values.data[:SAMPLE])})
         for name, inverse in sorted(roles, key=lambda role: role[0] not in self.worded):
             yield node.hop(name, inverse), (name, inverse)
@@ -104,11 +99,16 @@ class Search:
                 yield from ((node.then(op, IT.hop(name)), None) for op in ("highest", "lowest"))
 
     def endings(self, node: Node, role: Role | None) -> Iterator[Node]:
-        """Only those that could give something of the gold's sort."""
+        """The ways to finish a chain that could give something of the gold's sort."""
         if role is None:
-            yield from [node] * (not self.numeric)
+            if not self.numeric:
+                yield node
         elif self.leads_to_things(role):
-            yield from [node] * ((role[0], not role[1]) in self.ends) + [node.then("count")] * self.numeric
+            if (role[0], not role[1]) in self.ends:
+                yield node
+            if self.numeric:
+                yield node.then("count")
         elif self.numeric or self.dated:
-            summed = self.view.relations[role[0]].kind is Kind.NUMBER and node.args[0].op != "thing"
-            yield from islice((node, node.then("sum")), 1 + summed)
+            yield node
+            if self.view.relations[role[0]].kind is Kind.NUMBER and node.args[0].op != "thing":
+                yield node.then("sum")

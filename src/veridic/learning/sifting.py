@@ -28,7 +28,7 @@ class Sample(Struct, frozen=True):
     members: frozenset[int]
     kept: int
     which: frozenset[int] | None = None
-    """Where the example says."""
+    """The members that are kept, where the example lists them."""
 
     def is_kept(self, things: set[int]) -> bool:
         return len(things) == self.kept and self.which in (None, things)
@@ -79,7 +79,7 @@ class Sieve:
                     self.marks.setdefault(name, {}).setdefault(key, set()).add(owner)
 
     def tests(self) -> list[Test]:
-        """None where the examples tell too little, or something else fits as well."""
+        """The tests that fit best. Empty where the examples tell too little, or something else fits as well."""
         told, least = bits(self.samples), max(2, FITTING * len(self.samples))
         found = [(fit, [test]) for fit, test in self.singles(self.samples)] if told >= BITS_A_TEST else []
         if told >= 2 * BITS_A_TEST and max((fit for fit, _ in found), default=0) < len(self.samples):
@@ -92,7 +92,7 @@ class Sieve:
         return [] if rivals else best
 
     def singles(self, samples: list[Sample]) -> Iterator[tuple[int, Test]]:
-        """Each with how many samples it fits."""
+        """Each single test, with how many samples it fits."""
         for name, amounts in self.amounts.items():
             for above in (True, False):
                 fit, gap = most_shared([gap for each in samples if (gap := gap_in(each, amounts, above))])

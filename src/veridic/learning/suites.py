@@ -19,9 +19,13 @@ FIELDS = ("question", "answers", "optional", "kind", "id", "reasons", "from", "p
 SHAPE = 'A line looks like {"question": "Who runs Acme?", "answers": ["Ada Park"]}, with null for a refusal.'
 
 
-def read_suite(path: Path) -> list[Example]:
+def questions_file(path: Path) -> Path:
     """A folder stands for the `questions.jsonl` in it."""
-    path = path / "questions.jsonl" if path.is_dir() else path
+    return path / "questions.jsonl" if path.is_dir() else path
+
+
+def read_suite(path: Path) -> list[Example]:
+    path = questions_file(path)
     text = text_of(path)[0].decode()
     in_table = format_of(path) is Format.DELIMITED and not text.lstrip().startswith("{")
     examples: list[Example] = []
@@ -64,10 +68,10 @@ def table_rows(text: str, path: Path) -> Iterator[tuple[int, object]]:
         if any(cells[len(header) :]) or not row.keys() >= {"question", "answer"}:
             cause = f"this row has {len(cells)} cells, and needs a question and an answer"
             raise BadInput(f"{path.name}:{line}: {cause}. A comma within a cell needs quotes.")
-        fields: dict[str, Any] = {name: row[name] for name in ("question", "kind", "id") if row.get(name)} | {
-            "answers": []
-        }
-        found.setdefault(row["question"], (line, fields))[1]["answers"] += filter(None, [row["answer"]])
+        given = {name: row[name] for name in ("question", "kind", "id") if row.get(name)}
+        _, fields = found.setdefault(row["question"], (line, {**given, "answers": []}))
+        if row["answer"]:
+            fields["answers"].append(row["answer"])
     return iter(found.values())
 
 
@@ -76,7 +80,7 @@ def heading(cell: str) -> str:
 
 
 def rows_in(text: str, path: Path) -> Iterator[tuple[int, list[str]]]:
-    """Those with anything in them, each with its line."""
+    """The rows that are not blank, each with its line."""
     import csv
 
     from veridic.ingest.delimited import separator_of
@@ -112,10 +116,6 @@ def example_of(given: object, place: str) -> Example:
 
 
 def as_text(answer: object) -> object:
-    return (
-        ("no", "yes")[answer]
-        if isinstance(answer, bool)
-        else str(answer)
-        if isinstance(answer, int | float)
-        else answer
-    )
+    if isinstance(answer, bool):
+        return "yes" if answer else "no"
+    return str(answer) if isinstance(answer, int | float) else answer

@@ -58,23 +58,17 @@ class Trainer:
         ]
         self.progress("Inducing wordings", 0.5)
         attempts = self.try_out(self.proposed, attempts, least=1)
-        missed = [each for each in attempts if each.missed]
-        defined = definitions(missed, self.pipeline)
-        attempts = self.try_out(defined, attempts)
-        attempts = self.try_out(
-            wordings([each for each in attempts if each.missed], self.searched, self.pipeline), attempts
-        )
+        attempts = self.try_out(definitions(missed(attempts), self.pipeline), attempts)
+        attempts = self.try_out(wordings(missed(attempts), self.searched, self.pipeline), attempts)
         preferred = preferences(attempts)
         attempts = self.try_out(list(episodes(attempts, self.pipeline)), attempts)
+
         self.progress("Wording chains of facts", 0.6)
         made = merged([*(each for each in synthetic(self.pipeline, self.seed) if each.key not in held_out), *examples])
         attempts += [attempt(each, self.pipeline) for each in made if each.source == "synthetic"]
-        explained = explanations(
-            {
-                each: self.candidates(each)
-                for each in watched(attempts, self.progress, "Searching for programs", 0.65, 0.85)
-            }
-        )
+        searching = watched(attempts, self.progress, "Searching for programs", 0.65, 0.85)
+        explained = explanations({each: self.candidates(each) for each in searching})
+
         self.progress("Fitting the ranker", 0.85)
         brain = replace(
             plans.learnt(attempts, explained, self.pipeline, self.seed),
@@ -98,7 +92,7 @@ class Trainer:
             return None
 
     def cases(self, example: Example, pair: tuple[int, int]) -> list[composing.Case]:
-        """One that must be refused is a counterexample to every rule for its chain."""
+        """An example that must be refused is a counterexample to every rule for its chain."""
         gives = " ".join(example.answers or ()).casefold()
         return [(chain, gives) for chain in sorted(composing.chains_between(*pair, self.view)) if len(chain) > 1]
 
@@ -132,6 +126,10 @@ class Trainer:
         return attempts
 
 
+def missed(attempts: list[Attempt]) -> list[Attempt]:
+    return [each for each in attempts if each.missed]
+
+
 def bearing_on(each: Attempt, lessons: list[Lesson], pipeline: Pipeline) -> set[int]:
     question = pipeline.reader.marker.mark(each.example.question)
     recalled = [episode.lesson for episode in pipeline.memory.recall(question)] if pipeline.memory else []
@@ -141,11 +139,13 @@ def bearing_on(each: Attempt, lessons: list[Lesson], pipeline: Pipeline) -> set[
 
 def is_gain(changes: list[tuple[Attempt, Attempt]], least: int) -> bool:
     won = sum(after.example.weight for before, after in changes if after.right and not before.right)
-    lost = sum(
-        after.example.weight * (WRONG_COST if after.wrong and not before.wrong else before.right and not after.right)
-        for before, after in changes
-    )
-    return won >= least and won > lost
+    return won >= least and won > sum(after.example.weight * loss(before, after) for before, after in changes)
+
+
+def loss(before: Attempt, after: Attempt) -> int:
+    if after.wrong and not before.wrong:
+        return WRONG_COST
+    return int(before.right and not after.right)
 
 
 def record(each: Attempt, found: Found | None) -> Example:

@@ -100,7 +100,7 @@ def listen(pipe: IO[bytes], is_reply: bool, pieces: SimpleQueue[Piece]) -> None:
 
 
 def end(process: Popen[bytes]) -> None:
-    """With all that it has started."""
+    """Kills the process, with all that it has started."""
     if hasattr(os, "killpg"):
         with suppress(OSError):
             os.killpg(process.pid, signal.SIGKILL)

@@ -44,7 +44,7 @@ class Runner:
         self.kept, self.records = kept, records
 
     def located(self, file: File, or_copy: bool = True) -> Path:
-        """Where it was, or else the store's copy. That is no use to a model that finds its weights by itself."""
+        """The unchanged file at its own path, or else the store's copy of it, if the model can be pointed at that."""
         for path in [Path(file.path), *([self.kept / file.sha256] if self.kept and or_copy else [])]:
             if os.access(path, os.R_OK) and path.is_file() and hash_of(path) == file.sha256:
                 return path

@@ -51,7 +51,7 @@ class Spec(Struct, frozen=True, omit_defaults=True):
 
     @property
     def id(self) -> str:
-        """Of what decides its replies. A file counts by its hash, wherever it lies and whichever server has it."""
+        """A hash of what decides its replies. A file counts by its own hash, wherever it lies or is served."""
         source = self.file.sha256 if self.file else (self.url, self.model, self.folder)
         return digest((self.kind, source, self.settings, self.command, self.inner and self.inner.id, self.revisions))
 
@@ -73,7 +73,7 @@ class Spec(Struct, frozen=True, omit_defaults=True):
 
     @property
     def fingerprint(self) -> str:
-        """Of all that would be run or reached."""
+        """A hash of all that would be run or reached. A permit is for this."""
         return digest(replace(self.core, name="", parent=None))
 
 
@@ -89,7 +89,7 @@ class Specified:
 
 
 class Standing(Struct, frozen=True):
-    """Of one suite."""
+    """Which models have been promoted on one suite."""
 
     sample: list[str]
     """Some hashes of its tasks, by which it is known under any name."""

@@ -25,7 +25,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from veridic.errors import BadInput, Forbidden, NotFound, StoreUnavailable, VeridicError
 from veridic.server import completions, routes
 from veridic.server.calls import Call, Operation, Site, as_json
-from veridic.server.guards import Turned, limited
+from veridic.server.guards import TurnedAway, limited
 from veridic.server.openapi import document
 from veridic.server.settings import MOST_WAITING, TOKEN, VARIABLE, Settings
 from veridic.server.stopping import follow_supervisor, heed_signals
@@ -74,14 +74,15 @@ async def outcome(site: Site, operation: Operation, request: Request) -> Respons
     try:
         site.guard.check_rate(user := site.guard.user(request.headers))
     except VeridicError:
-        raise Turned(503, UNUSABLE) from None
+        raise TurnedAway(503, UNUSABLE) from None
     if site.waiting > MOST_WAITING:
-        raise Turned(429, f"The limit of {MOST_WAITING:,} requests are waiting already.")
+        raise TurnedAway(429, f"Too many requests are waiting: the limit is {MOST_WAITING:,}.")
     largest = operation.largest or site.settings.upload_megabytes << 20
     request = Request(request.scope, limited(request.receive, request.headers, largest))
     given: list[object] = [Call(site, request, site.veridic.desk(user))]
     try:
-        given += [msgspec.json.decode(await request.body() or b"{}", type=operation.body)] if operation.body else []
+        if operation.body:
+            given.append(msgspec.json.decode(await request.body() or b"{}", type=operation.body))
     except (ValueError, RecursionError) as fault:
         raise BadInput(f"The body is not the JSON that {operation.path} takes: {fault}. See /openapi.json.") from None
     try:
@@ -100,7 +101,7 @@ def endpoint(site: Site, operation: Operation) -> Callable[[Request], Awaitable[
         site.waiting += 1
         try:
             response = await outcome(site, operation, request)
-        except Turned as turned:
+        except TurnedAway as turned:
             response = error(turned.status, str(turned))
         except HTTPException as fault:
             response = error(fault.status_code, fault.detail)
@@ -124,7 +125,7 @@ def guarded(app: ASGIApp, site: Site) -> ASGIApp:
         try:
             if scope["type"] == "http":
                 site.guard.check_site(Headers(scope=scope))
-        except Turned as turned:
+        except TurnedAway as turned:
             await error(turned.status, str(turned))(scope, receive, sending)
         else:
             await app(scope, receive, sending)

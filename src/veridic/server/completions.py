@@ -113,15 +113,14 @@ async def completions(call: Call, body: Completing) -> Response:
             call.site.metrics.replied(turn.reply)
     head = {"id": f"chatcmpl-{uuid4().hex}", "created": int(time()), "model": MODEL["id"]}
     if body.stream:
-        usage = bool(body.stream_options and body.stream_options.include_usage)
-        events = (
-            msgspec.json.encode(head | {"object": "chat.completion.chunk"} | each) for each in chunks(content, usage)
-        )
-        return Response(
-            b"".join(b"data: %b\n\n" % each for each in (*events, b"[DONE]")), media_type="text/event-stream"
-        )
+        return streamed(head, content, bool(body.stream_options and body.stream_options.include_usage))
     choice = {"index": 0, "message": {"role": "assistant", "content": content}, "finish_reason": "stop"}
     return as_json(head | {"object": "chat.completion", "choices": [choice], "usage": NO_TOKENS} | extra)
+
+
+def streamed(head: dict[str, Any], content: str, usage: bool) -> Response:
+    events = [msgspec.json.encode(head | {"object": "chat.completion.chunk"} | each) for each in chunks(content, usage)]
+    return Response(b"".join(b"data: %b\n\n" % each for each in (*events, b"[DONE]")), media_type="text/event-stream")
 
 
 def chunks(content: str, usage: bool) -> Iterator[dict[str, Any]]:
@@ -129,7 +128,8 @@ def chunks(content: str, usage: bool) -> Iterator[dict[str, Any]]:
     deltas = [{"role": "assistant", "content": ""}, *({"content": each} for each in content.splitlines(keepends=True))]
     yield from ({"choices": [{"index": 0, "delta": each, "finish_reason": None}]} for each in deltas)
     yield {"choices": [{"index": 0, "delta": {}, "finish_reason": "stop"}]}
-    yield from [{"choices": [], "usage": NO_TOKENS}] * usage
+    if usage:
+        yield {"choices": [], "usage": NO_TOKENS}
 
 
 async def models(call: Call) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from starlette.types import Receive, Scope, Send
 from veridic.api.desks import ENTRIES_AT_ONCE
 from veridic.errors import VeridicError
 from veridic.server.calls import Call, whole
-from veridic.server.guards import Turned
+from veridic.server.guards import TurnedAway
 from veridic.server.settings import MOST_STREAMS
 
 POLL, HEARTBEAT = 0.2, 15
@@ -25,7 +25,7 @@ class Stream(StreamingResponse):
         super().__init__(lines(call, after), media_type="text/event-stream")
         self.streams, self.user = call.site.streams, call.desk.user.id
         if self.streams[self.user] >= MOST_STREAMS:
-            raise Turned(429, f"You have the limit of {MOST_STREAMS} event streams.")
+            raise TurnedAway(429, f"You have the limit of {MOST_STREAMS} event streams.")
         self.streams[self.user] += 1
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -38,7 +38,7 @@ class Stream(StreamingResponse):
 async def lines(call: Call, after: int) -> AsyncIterator[bytes]:
     """Until the token is withdrawn, the store cannot be read, or the server stops."""
     site, due = call.site, 0.0
-    with suppress(Turned, VeridicError):
+    with suppress(TurnedAway, VeridicError):
         while not site.stopping and call.request.method != "HEAD":
             end, entries = site.watcher.desk(site.guard.user(call.request.headers)).entries_after(after)
             found = b"".join(b"id: %d\ndata: %b\n\n" % (each.receipt, msgspec.json.encode(each)) for each in entries)

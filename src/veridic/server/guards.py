@@ -15,8 +15,8 @@ from veridic.server.settings import CONVERSATION_SECONDS, Settings, is_address
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
-class Turned(Exception):
-    """A request that is turned away."""
+class TurnedAway(Exception):
+    """A request that gets this HTTP status, and goes no further."""
 
     def __init__(self, status: int, text: str) -> None:
         super().__init__(text)
@@ -32,16 +32,16 @@ class Guard:
         self.conversations: dict[str | None, OrderedDict[str, float]] = {}
 
     def check_site(self, headers: Headers) -> None:
-        """A page elsewhere can make a browser call this server, or make its own name lead here. An address cannot."""
+        """Against cross-site requests and DNS rebinding. A numeric address cannot be rebound, so needs no listing."""
         host, origin = headers.get("host", "").lower(), headers.get("origin")
         try:
             name, site = urlsplit(f"//{host}").hostname or "", urlsplit(origin or "").netloc.lower()
         except ValueError:
             name = site = ""
         if "@" in host or not (name in self.hosts or (is_address(name) and not self.settings.is_loopback)):
-            raise Turned(403, "This server is not known by that Host. `serve --allow-host NAME` adds a name.")
+            raise TurnedAway(403, "This server is not known by that Host. `serve --allow-host NAME` adds a name.")
         if origin is not None and site != host:
-            raise Turned(403, "Requests from another site's pages are refused.")
+            raise TurnedAway(403, "Requests from another site's pages are refused.")
 
     def user(self, headers: Headers) -> User:
         """On loopback, and until there is a token of any kind, whoever calls is the owner."""
@@ -52,7 +52,7 @@ class Guard:
             return OWNER
         if users and hashed in users:
             return users[hashed]
-        raise Turned(401, "This needs a token, as in `Authorization: Bearer TOKEN`.")
+        raise TurnedAway(401, "This needs a token, as in `Authorization: Bearer TOKEN`.")
 
     def check_rate(self, user: User) -> None:
         """Two seconds' worth may come at once."""
@@ -61,27 +61,24 @@ class Guard:
         left = min(max(1, 2 * rate), left + rate * (now - then))
         self.allowances[user.id] = left - (left >= 1), now
         if left < 1:
-            raise Turned(429, f"That is more than {rate:g} requests a second.")
+            raise TurnedAway(429, f"That is more than {rate:g} requests a second.")
 
     def check_conversation(self, user: User, name: str, before: str | None = None) -> None:
-        """One is live for half an hour after its last turn. `before` is what it was called until now."""
+        """Limits a user's live conversations. `before` is the name that this one had until now."""
         live, now = self.conversations.setdefault(user.id, OrderedDict()), monotonic()
         while live and next(iter(live.values())) < now - CONVERSATION_SECONDS:
             live.popitem(last=False)
         live.pop(before or name, None)
         if name not in live and len(live) >= self.settings.conversations:
-            raise Turned(429, f"You have the limit of {self.settings.conversations:,} live conversations.")
+            raise TurnedAway(429, f"You have the limit of {self.settings.conversations:,} live conversations.")
         live.pop(name, None)
         live[name] = now
 
 
 def limited(receive: Receive, headers: Headers, largest: int) -> Receive:
     """A body is refused by its stated length, and again as it comes."""
-    refusal, size, stated = (
-        Turned(413, f"The body is larger than the limit of {largest >> 20:,} MB."),
-        0,
-        headers.get("content-length", ""),
-    )
+    refusal = TurnedAway(413, f"The body is larger than the limit of {largest >> 20:,} MB.")
+    size, stated = 0, headers.get("content-length", "")
     if stated.isdecimal() and (len(stated) > 18 or int(stated) > largest):
         raise refusal
 

@@ -5,9 +5,8 @@ import os
 from prometheus_client import CollectorRegistry, Counter, Histogram, generate_latest, multiprocess
 
 from veridic.reasoning.replies import Reply
+from veridic.server.settings import COUNTS
 
-SHARED = "PROMETHEUS_MULTIPROC_DIR"
-"""Where the workers of one server add up their counts."""
 SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60)
 
 
@@ -30,7 +29,7 @@ class Metrics:
         self.replies.labels(reply.status, reply.reason or "").inc()
 
     def text(self) -> bytes:
-        if SHARED not in os.environ:
+        if COUNTS not in os.environ:
             return generate_latest(self.registry)
         multiprocess.MultiProcessCollector(registry := CollectorRegistry())  # type: ignore[no-untyped-call]
         return generate_latest(registry)

@@ -14,7 +14,7 @@ from uvicorn.supervisors import Multiprocess
 from veridic.api.veridic import Veridic
 from veridic.errors import BadInput
 from veridic.ledger.folder import DATABASE
-from veridic.server.settings import TOKEN, VARIABLE, Settings
+from veridic.server.settings import COUNTS, TOKEN, VARIABLE, Settings
 
 
 def check_tokens(settings: Settings) -> None:
@@ -23,7 +23,8 @@ def check_tokens(settings: Settings) -> None:
     if os.path.exists(Path(settings.store, DATABASE)):  # noqa: PTH110 (`Path.exists` raises on a name that is too long)
         with Veridic.open(settings.store, create=False) as veridic:
             users = veridic.users.by_hash()
-    if not (settings.is_local and users is None) and not (os.environ.get(TOKEN, "").strip() or users):
+    is_open = settings.is_local and users is None
+    if not (is_open or os.environ.get(TOKEN, "").strip() or users):
         raise BadInput(f"This server needs a token. Set {TOKEN}, or make one with `veridic user add NAME`.")
 
 
@@ -56,5 +57,5 @@ def serve(settings: Settings, port: int, workers: int, ready: Callable[[str], No
             uvicorn.Server(config).run([listening])
         else:
             with TemporaryDirectory() as counts:
-                os.environ["PROMETHEUS_MULTIPROC_DIR"] = counts
+                os.environ[COUNTS] = counts
                 Multiprocess(config, sockets=[listening]).run()

@@ -5,6 +5,8 @@ from ipaddress import ip_address
 from msgspec import Struct
 
 VARIABLE, TOKEN = "VERIDIC_SERVING", "VERIDIC_TOKEN"
+COUNTS = "PROMETHEUS_MULTIPROC_DIR"
+"""The variable that names the folder where the workers of one server add up their metrics."""
 LARGEST_BODY, LARGEST_CERTIFICATE = 1 << 20, 16 << 20
 MOST_WAITING, MOST_STREAMS = 2048, 64
 """Requests in one worker, and event streams for one user there."""

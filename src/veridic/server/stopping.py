@@ -22,7 +22,7 @@ def heed_signals(site: Site) -> None:
 
 
 def follow_supervisor() -> None:
-    """One that is killed cannot stop its workers, which would keep its port."""
+    """A worker stops when its supervisor dies. One that is killed cannot stop them, and they would keep the port."""
 
     def follow() -> None:
         if supervisor := parent_process():

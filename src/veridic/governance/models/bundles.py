@@ -79,7 +79,7 @@ def sealed(bundle: ModelBundle, ledger: Ledger) -> bytes:
 
 
 def unsealed(content: bytes) -> ModelBundle:
-    """One of the store's own, whose hash the ledger vouches for."""
+    """For a bundle that the store keeps. The ledger has its hash, so the signature is not checked again."""
     archive = Archive(BytesIO(content))
     return ModelBundle(
         msgspec.json.decode(archive.read(SPEC, LARGEST), type=Spec),

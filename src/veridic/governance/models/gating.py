@@ -79,13 +79,15 @@ class ModelGate:
         candidate = self.ready(spec)
         way_out = f"Bring it back, or roll it back: veridic model rollback --suite {name}"
         parent = spec.parent if spec.parent and spec.parent.id != incumbent_of(standing) else None
-        share = 0.5 if parent else 1
-        trial = self.against(next(reversed(standing.line), None), candidate, way_out, within(self.progress, 0, share))
-        if spec.parent:
-            other = parent and self.against(
+        share, incumbent = 0.5 if parent else 1, standing.line[-1] if standing.line else None
+        trial = self.against(incumbent, candidate, way_out, within(self.progress, 0, share))
+        if parent:
+            alone = self.against(
                 parent, None, "A quantised model is measured beside it.", within(self.progress, share, 1)
             )
-            trial = replace(trial, parent_score=(other or trial).scores[0])
+            trial = replace(trial, parent_score=alone.scores[0])
+        elif spec.parent:  # it is the incumbent, which has just been scored
+            trial = replace(trial, parent_score=trial.scores[0])
         entrant = Entrant(spec.id, trained_on, candidate.promotable)
         decision = decide(
             replace(trial, candidate=entrant, best_rates=standing.best_rates), incumbent_of(standing), snapshot
@@ -107,5 +109,7 @@ class ModelGate:
 
 
 def advice(bundle: ModelBundle) -> Iterator[str]:
-    failures = Counter(each.reply for each in bundle.evaluation if each.candidate == "refused")
-    yield from (text for text, _ in failures.most_common(2) if bundle.decision.rule == "few_failures")
+    """The commonest failures, where those were the cause."""
+    if bundle.decision.rule == "few_failures":
+        failures = Counter(each.reply for each in bundle.evaluation if each.candidate == "refused")
+        yield from (text for text, _ in failures.most_common(2))

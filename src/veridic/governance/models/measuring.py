@@ -39,9 +39,9 @@ def attempted(task: Task, model: Guarded | None) -> Tried:
         return Tried(task.example, "refused", None, perf_counter() - started, str(failure))
     seconds, text = perf_counter() - started, without_secrets(said or "")[:KEPT_TEXT]
     reply = Reply(status="answered", question=task.prompt, text=text, snapshot="", brain="")
-    return Tried(
-        task.example, "refused" if said is None else "right" if task.check.passes(said) else "wrong", reply, seconds
-    )
+    if said is None:
+        return Tried(task.example, "refused", reply, seconds)
+    return Tried(task.example, "right" if task.check.passes(said) else "wrong", reply, seconds)
 
 
 def attempts(tasks: Sequence[Task], model: Guarded | None, progress: Progress) -> list[Tried]:

@@ -12,10 +12,11 @@ from veridic.facts.mentions import Mentions
 from veridic.facts.shelves import MODELS
 from veridic.facts.store import Store
 from veridic.governance.archives import BLOCK
+from veridic.governance.gate import held_back
 from veridic.governance.models.bundles import ModelBundle, ModelDecision, sealed, unsealed
 from veridic.governance.models.tasks import records_in
 from veridic.governance.policy import Policy
-from veridic.governance.registry import SHORTEST_ID, locked
+from veridic.governance.registry import is_id, locked
 from veridic.learning.examples import Example
 from veridic.models.specs import Roster, Spec, Standing, roster_of
 
@@ -33,7 +34,7 @@ def label(spec: Spec | None) -> str:
 
 
 class ModelRegistry:
-    """Its bundles go by `ID suite`, and a model's file by `ID`."""
+    """In the roster's `bundles`, the key of a bundle is `ID suite`, and that of a model's file is `ID`."""
 
     def __init__(self, store: Store) -> None:
         if not (store.ledger and store.bundles):
@@ -82,8 +83,8 @@ class ModelRegistry:
         suite, standing = self.standing(bundle.decision.suite, keys)
         decision = replace(bundle.decision, suite=suite)
         if decision.decision == "promote" and incumbent_of(standing) != decision.incumbent:
-            reasons = ["The suite's incumbent changed meanwhile. Run the gate again, against that."]
-            decision = replace(decision, decision="archive_only", rule="same_incumbent", reasons=reasons)
+            reason = "The suite's incumbent changed meanwhile. Run the gate again, against that."
+            decision = held_back(decision, "same_incumbent", reason)
         if decision.decision == "promote" or (decision.decision == "archive_only" and spec.id not in standing.promoted):
             roster = replace(roster, bundles=roster.bundles | self.kept(replace(bundle, decision=decision), file))
         if decision.decision == "promote":
@@ -113,18 +114,17 @@ class ModelRegistry:
         line, promoted = roster.suites[suite].line, roster.suites[suite].promoted.values()
         if given is None and not line:
             raise BadInput(f"The suite {suite} has no incumbent, so there is nothing to roll back.")
-        found = [each for each in promoted if given and (each.name == given or is_id(given, each.id))][-1:]
-        if given and not found:
-            raise BadInput(f"'{given}' was never promoted on {suite}. `veridic model gate` tries it.")
-        back = [*line[: line.index(found[0]) if found[0] in line else None], *found] if found else line[:-1]
+        back = line[:-1]
+        if given:
+            found = [each for each in promoted if each.name == given or is_id(given, each.id)]
+            if not found:
+                raise BadInput(f"'{given}' was never promoted on {suite}. `veridic model gate` tries it.")
+            back = line[: line.index(found[-1]) + 1] if found[-1] in line else [*line, found[-1]]
+        old, new = (each[-1] if each else None for each in (line, back))
         if back != line:
-            summary = (
-                f"rollback on {suite} from {label(line[-1] if line else None)} to {label(back[-1] if back else None)}"
-            )
-            self.record(
-                replace(roster, suites=roster.suites | {suite: replace(roster.suites[suite], line=back)}), summary
-            )
-        return back[-1] if back else None
+            suites = roster.suites | {suite: replace(roster.suites[suite], line=back)}
+            self.record(replace(roster, suites=suites), f"rollback on {suite} from {label(old)} to {label(new)}")
+        return new
 
     def bundles(self) -> Iterator[tuple[str, ModelBundle]]:
         return ((key, unsealed(self.blobs.read(each))) for key, each in self.roster.bundles.items() if " " in key)
@@ -146,7 +146,3 @@ class ModelRegistry:
                 kept.pop(old.spec.id, None)
         if kept != roster.bundles:
             self.record(replace(roster, bundles=kept), "records erased from the bundles of models")
-
-
-def is_id(given: str, whole: str) -> bool:
-    return len(given) >= SHORTEST_ID and whole.startswith(given)

@@ -15,7 +15,7 @@ from msgspec import Struct
 from veridic.errors import BadInput
 from veridic.ingest.decoding import text_of
 from veridic.learning.examples import GENERAL, Example
-from veridic.learning.suites import json_lines
+from veridic.learning.suites import json_lines, questions_file
 from veridic.models.adapter import bare, letter_in, unfenced
 
 STARTER = "starter"
@@ -101,7 +101,7 @@ class Task(Struct, frozen=True, omit_defaults=True):
     kind: str = GENERAL
     id: str | int = ""
     reply: str = ""
-    """One that passes. No model is shown it."""
+    """A reply that passes the check. No model is shown it."""
 
     @property
     def example(self) -> Example:
@@ -124,17 +124,17 @@ class Exemplar(Struct, frozen=True):
 def suite_file(path: Path) -> Path:
     if str(path) == STARTER and not path.is_file():
         return Path(__file__).with_name(f"{STARTER}.jsonl")
-    return path / "questions.jsonl" if path.is_dir() else path
+    return questions_file(path)
 
 
 def records_in(path: Path, shape: str = SHAPE) -> list[tuple[str, object]]:
-    """Each with its place."""
+    """The JSON of each line, with its `file:line` for error messages."""
     lines = json_lines(text_of(path)[0].decode(), path, shape, json.loads)
     return [(f"{path.name}:{number}", record) for number, record in lines]
 
 
 def has_tasks(path: Path) -> bool:
-    """And not questions."""
+    """Whether the file holds tasks for a bare model, rather than questions."""
     text = text_of(path)[0].decode()
     with suppress(ValueError, RecursionError):
         return is_task(json.loads(text.lstrip().partition("\n")[0]))
@@ -146,12 +146,12 @@ def is_task(record: object) -> bool:
 
 
 def without_nulls(record: object) -> object:
-    """A table that is saved as JSON has one for each empty cell."""
+    """A table that is saved as JSON has a null for each empty cell."""
     return {key: each for key, each in record.items() if each is not None} if isinstance(record, Mapping) else record
 
 
 def tasks_of(records: list[tuple[str, object]]) -> list[Task]:
-    """One that is repeated counts once."""
+    """A task that is repeated counts once."""
     if len(records) > MOST_TASKS:
         raise BadInput(f"The suite has more than the limit of {MOST_TASKS:,} tasks.")
     tasks: dict[bytes, Task] = {}
