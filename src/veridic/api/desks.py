@@ -147,6 +147,7 @@ class Desk:
         raise NotFound(cause if self.user.admin else f"You have no receipt {number}.")
 
     def owns(self, receipt: Receipt) -> bool:
+        """Whether it is this user's, and they still have every grant that it was made under."""
         if receipt.view.user != self.user.id:
             return False
         then, now = receipt.view, self.user

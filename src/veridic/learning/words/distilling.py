@@ -1,12 +1,12 @@
 """From a teacher and lists of words to a word table."""
 
 from collections import Counter
-from collections.abc import Callable
 from itertools import chain
 
 import numpy as np
 from msgspec import Struct
 
+from veridic.learning.progress import Progress
 from veridic.learning.words.attract_repel import attract_repel
 from veridic.learning.words.teacher import Teacher
 from veridic.learning.words.word_lists import Pair, kept
@@ -17,8 +17,6 @@ from veridic.vectors.words import WordTable
 BATCH = 256
 COMMON = 5e-3
 """A word with this share of a corpus counts for half (smooth inverse frequency)."""
-
-Progress = Callable[[str, float], None]
 
 
 class Distilled(Struct, frozen=True):

@@ -51,8 +51,7 @@ def is_wanted(form: Form, relation: Relation, lexicon: Lexicon) -> bool:
     vocabulary, words = lexicon.vocabulary, form.wording
     known = words in lexicon.entries or words in lexicon.classes.nouns or words in vocabulary.kind_nouns
     others = (form, form.turned(), *(Form("noun", (word,)) for word in words if (word,) not in lexicon.entries))
-    narrower = any(vocabulary.concepts.evoked(each) for each in others) or lexicon.language.sets[
-        "selecting"
-    ].intersection(words)
+    selects = not lexicon.language.sets["selecting"].isdisjoint(words)
+    narrower = selects or any(vocabulary.concepts.evoked(each) for each in others)
     valued = any((relation.name, True) in lexicon.view.roles(term) for term in lexicon.view.thing(" ".join(words)))
     return not (known or narrower or valued or is_fragment(words, lexicon.language))

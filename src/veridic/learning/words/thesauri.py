@@ -58,7 +58,8 @@ def wolf(path: Path, wordnet: WordNet) -> Thesaurus:
         sense, *rest = line.split("\t")
         if len(rest) < 2 or not sense[:8].isdigit():
             raise malformed(path, number, "a sense, a kind and a lemma, parted by tabs")
-        lemmas[sense] += rest[1:2] * rest[0].endswith("lemma")
+        if rest[0].endswith("lemma"):
+            lemmas[sense].append(rest[1])
     senses = Counter(lemma for each in lemmas.values() for lemma in each)
     return lambda wording, part: [
         lemma for lemma in lemmas.get(wordnet.commonest[part].get(wording, ""), ()) if senses[lemma] <= MOST_SENSES

@@ -7,7 +7,6 @@ import { player } from "./player.js";
 import { MOST_QUESTIONS, questions, select, selected } from "./questions.js";
 import { openAnswer, openSteps } from "./receipt.js";
 import { on } from "./signals.js";
-import { store } from "./store.js";
 
 export function graphView() {
   const steps = player();
@@ -32,14 +31,14 @@ export function graphView() {
   );
 
   function show() {
-    if (!element.isConnected || !store.schema) return;
+    if (!element.isConnected) return;
     none.hidden = questions().length > 0;
     open.hidden = actions.hidden = map.element.hidden = !none.hidden;
     map.show(questions(), selected());
     steps.show(selected());
   }
 
-  for (const signal of ["questions", "selected", "schema"]) on(signal, show);
+  for (const signal of ["questions", "selected"]) on(signal, show);
   return {
     element,
     show() {
