@@ -38,10 +38,9 @@ class _Tip(Struct, frozen=True):
     """A signed checkpoint, with the peaks that give its root."""
 
     note: str
-    size: int
-    peaks: tuple[bytes, ...]
+    signed: Checkpoint
+    peaks: tuple[bytes, ...] = ()
     time: str = ""
-    vault: Fingerprint | None = None
     last: tuple[object, ...] = ()
     """The last row, as this process wrote it."""
 
@@ -133,17 +132,18 @@ class Ledger:
         with self.database.transaction():
             tip = self._checked_end()
             if payloads:
-                keys = self.keeper.keys(tip.vault) if tip.vault else None
+                keys = self.keeper.keys(tip.signed.vault) if tip.signed.vault else None
                 signer = keys.signer if keys else self._plain_signer
                 self._tip = _extend(self.database, signer, tip, kind, payloads, keys)
-        return range(tip.size + 1, tip.size + 1 + len(payloads))
+        return range(tip.signed.size + 1, tip.signed.size + 1 + len(payloads))
 
     def amend(self, kind: str, payload: bytes, change: Callable[[Fingerprint | None], Fingerprint | None]) -> int:
         """Changes how earlier entries are stored, and records that. `change` returns the fingerprint that it leaves."""
         with self.database.transaction():
             tip, signer = self._checked_end(), self.signer
-            self._tip = _extend(self.database, signer, replace(tip, vault=change(tip.vault)), kind, [payload])
-        return tip.size + 1
+            signed = replace(tip.signed, vault=change(tip.signed.vault))
+            self._tip = _extend(self.database, signer, replace(tip, signed=signed), kind, [payload])
+        return signed.size + 1
 
     def erase(self, numbers: Collection[int], summary: str) -> int:
         """Drops these entries' payloads and salts, and returns the receipt that vouches for that."""
@@ -238,6 +238,8 @@ class Ledger:
 
     def _signed(self) -> tuple[str, Checkpoint]:
         note, opened = tables.read_note(self.database), self._opened
+        if self._tip and self._tip.note == note:  # this process signed it
+            return note, self._tip.signed
         if opened is None or opened[0] != note:
             opened = self._opened = note, Checkpoint.open(note, self.public_key)
         return opened
@@ -256,7 +258,7 @@ class Ledger:
             raise _damaged(f"The log up to entry {signed.size} does not match its signed checkpoint.")
         if not self._ends_in(last, peaks[-1]):
             raise _damaged(f"Entry {last.number} does not match the signed checkpoint.")
-        return _Tip(note, signed.size, tuple(peaks), self._entry(last).time, signed.vault)
+        return _Tip(note, signed, tuple(peaks), self._entry(last).time)
 
     def _ends_in(self, last: tables.Row, peak: bytes) -> bool:
         """Whether the last leaf leads up to the last peak."""
@@ -274,28 +276,28 @@ def _fill(schema: Sequence[str], passphrase: str | None, path: Path, signer: Sig
         database.execute("INSERT INTO ledger_checkpoint VALUES ('')")
         payload = json.encode({"format": tables.FORMAT, "public_key": str(signer.public)})
         fingerprint = vault.install(database, Keys.generate(signer, passphrase)) if passphrase else None
-        _extend(database, signer, _Tip("", 0, (), vault=fingerprint), "created", [payload])
+        _extend(database, signer, _Tip("", Checkpoint(signer.public.name, 0, b"", fingerprint)), "created", [payload])
 
 
 def _extend(
     database: Database, signer: Signer, tip: _Tip, kind: str, payloads: Sequence[bytes], keys: Keys | None = None
 ) -> _Tip:
-    peaks, rows, time, signed = list(tip.peaks), [], max(_now(), tip.time), tip.vault
+    peaks, rows, time, fingerprint = list(tip.peaks), [], max(_now(), tip.time), tip.signed.vault
     salts = BytesIO(os.urandom(SALT_SIZE * len(payloads)))
     raw_kind, raw_time = kind.encode(), time.encode()
-    for number, payload in enumerate(payloads, tip.size + 1):
+    for number, payload in enumerate(payloads, tip.signed.size + 1):
         salt = salts.read(SALT_SIZE)
         digest = salted_digest(salt, payload)
         nodes = merkle.grow(peaks, number - 1, entry_hash(number, raw_kind, raw_time, digest))
-        if signed and keys and tables.is_private(raw_kind):
+        if fingerprint and keys and tables.is_private(raw_kind):
             salt, payload = b"", keys.encrypted(nodes[0], salt, payload)
-            signed = Fingerprint(signed.keyring, vault.chained(signed.chain, number, payload))
+            fingerprint = Fingerprint(fingerprint.keyring, vault.chained(fingerprint.chain, number, payload))
         rows.append((number, kind, time, *map(bytearray, (digest, b"".join(nodes), salt, payload))))  # bound fastest
-    size = tip.size + len(payloads)
-    note = Checkpoint(signer.public.name, size, merkle.root_of(peaks), signed).sign(signer)
+    signed = Checkpoint(signer.public.name, tip.signed.size + len(payloads), merkle.root_of(peaks), fingerprint)
+    note = signed.sign(signer)
     database.executemany("INSERT INTO ledger_entries VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
     database.execute("UPDATE ledger_checkpoint SET note = ?", (note,))
-    return _Tip(note, size, tuple(peaks), time, signed, rows[-1])
+    return _Tip(note, signed, tuple(peaks), time, rows[-1])
 
 
 def _now() -> str:

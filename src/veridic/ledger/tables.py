@@ -170,15 +170,21 @@ def count_encrypted(database: Database) -> int:
 def _paged(
     database: Database, first: int, last: int, only: str, params: tuple[str, ...] = (), newest_first: bool = False
 ) -> Iterator[Row]:
-    """Reads a page at a time, and holds no lock or cursor in between, so the caller may write as it goes."""
-    order = "DESC" if newest_first else "ASC"
-    sql = f"{_SELECT_ROWS} WHERE number BETWEEN ? AND ? {only} ORDER BY number {order} LIMIT {_ROWS_PER_PAGE}"
-    while first <= last and (page := database.execute(sql, (first, last, *params))):
+    """Reads a page at a time, and holds no lock or cursor in between, so the caller may write as it goes.
+
+    Pages start small, since most callers want only the newest row.
+    """
+    order, size = "DESC" if newest_first else "ASC", 2
+    sql = f"{_SELECT_ROWS} WHERE number BETWEEN ? AND ? {only} ORDER BY number {order} LIMIT ?"
+    while first <= last and (page := database.execute(sql, (first, last, *params, size))):
         for row in map(Row._make, page):
             if not first <= row.number <= last:  # on a damaged page, this could otherwise go round for ever
                 raise Damaged(f"Entry {row.number} is out of order in the database. Restore the store from a backup.")
             first, last = (first, row.number - 1) if newest_first else (row.number + 1, last)
             yield row
+        if len(page) < size:
+            return
+        size = min(4 * size, _ROWS_PER_PAGE)
 
 
 def missing(first: int, last: int) -> str:
