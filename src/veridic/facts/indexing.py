@@ -1,7 +1,7 @@
 """The few operations on arrays of positions that the store and the VM share."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 
@@ -10,9 +10,12 @@ from veridic.facts.values import ALL, ID, Array, Index, Values, aligned
 Charge = Callable[[int], None]
 """Told how many rows are about to be made, so that a budget can stop the work before it is done."""
 
+HANDFUL = 128
+"""Up to so many items, Python's own sets are quicker than a call into numpy."""
 FEW = 2048
 """Below this many items, sorting beats a table with a slot for every possible value."""
 DENSE = 16
+"""One pass over an array beats a search for each item, once an item is wanted for every so many that it has."""
 
 
 def positions(index: Index, size: int) -> Array:
@@ -41,7 +44,7 @@ def matching(ordered: Array, wanted: Array, charge: Charge | None = None) -> tup
             charge(len(found))
         return np.zeros(len(found), np.intp), found
     counts = ends - ordered.searchsorted(wanted)
-    totals = counts.cumsum()
+    totals = np.add.accumulate(counts)
     if charge and len(totals):
         charge(int(totals[-1]))
     which = np.arange(len(counts)).repeat(counts)
@@ -89,15 +92,33 @@ def run_starts(ordered: Array) -> Array:
     return mask
 
 
+def tallied(data: Array) -> tuple[Array, Array, Array] | None:
+    """For many integers in a narrow range: the distinct ones, each item's slot in the range, and the slots in use."""
+    if len(data) <= FEW or data.dtype.kind != "i":
+        return None
+    low, high = int(data.min()), int(data.max())
+    if high - low >= 4 * len(data):
+        return None
+    slots = np.subtract(data, low, dtype=np.intp)
+    used = marked(slots, high - low + 1)
+    return (used.nonzero()[0] + low).astype(data.dtype), slots, used
+
+
+def unique(data: Array) -> Array:
+    """The distinct items, in order."""
+    if len(data) <= HANDFUL:
+        return np.array(sorted(set(data.tolist())), data.dtype)
+    if tally := tallied(data):
+        return tally[0]
+    ordered = np.sort(data)
+    return ordered.compress(run_starts(ordered))
+
+
 def factorized(data: Array) -> tuple[Array, Array]:
     """The distinct items in order, and the place of each item among them."""
-    if len(data) > FEW and data.dtype.kind == "i":
-        low, high = int(data.min()), int(data.max())
-        if high - low < 4 * len(data):
-            offsets = np.subtract(data, low, dtype=np.intp)
-            present = marked(offsets, high - low + 1)
-            distinct = (np.flatnonzero(present) + low).astype(data.dtype)
-            return distinct, offsets if len(distinct) == len(present) else (present.cumsum() - 1)[offsets]
+    if tally := tallied(data):
+        distinct, slots, used = tally
+        return distinct, slots if len(distinct) == len(used) else (used.cumsum() - 1)[slots]
     order = data.argsort()
     ordered = data[order]
     first = run_starts(ordered)
@@ -109,6 +130,9 @@ def factorized(data: Array) -> tuple[Array, Array]:
 class Indexed(Values, frozen=True, dict=True):
     """All of a stored column. It is asked about again and again, so its distinct values are kept once found."""
 
+    ordered: Array | None = None
+    """The same items sorted, where the segment has them so."""
+
     @cached_property
     def groups(self) -> tuple[Array, Array]:
         return factorized(self.data)
@@ -116,6 +140,12 @@ class Indexed(Values, frozen=True, dict=True):
 
 def groups_of(values: Values) -> tuple[Array, Array]:
     return values.groups if isinstance(values, Indexed) else factorized(values.data)
+
+
+def unique_of(values: Values) -> Array:
+    if not isinstance(values, Indexed):
+        return unique(values.data)
+    return values.groups[0] if values.ordered is None else values.ordered.compress(run_starts(values.ordered))
 
 
 def mapped(values: Values, function: Callable[[Array], Array]) -> Array:
@@ -136,6 +166,8 @@ def among(items: Array, others: Array) -> Array:
     """A mask of the items that occur in `others`."""
     if len(others) == 1:
         return np.asarray(items == others[0], bool)
+    if len(items) > FEW and 1 < len(others) <= 8:
+        return np.asarray(reduce(np.logical_or, (items == other for other in others)), bool)
     if not len(others) or (len(items) > FEW and items.dtype.kind == others.dtype.kind == "i"):
         return np.isin(items, others)
     ordered = np.sort(others)

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from veridic.facts.history import Batch, Retirement
-from veridic.facts.indexing import Charge, among, matching
+from veridic.facts.indexing import Charge, Indexed, among, matching
 from veridic.facts.segments import Column, Shape
 from veridic.facts.values import ALL, ID, Array, Index, Kind, Values, aligned, values_of
 
@@ -75,7 +75,12 @@ class Triples(Part):
         return Values(Kind.THING, self.column.arrays["subjects"][at])
 
     def objects(self, at: Index) -> Values:
-        return self.stored(at)
+        kind, arrays = self.shape.kind, self.column.arrays
+        if not kind.is_term:
+            return self.stored(at)
+        if at is ALL:
+            return Indexed(kind, arrays["objects"], ordered=arrays["sorted_objects"])
+        return Values(kind, arrays["objects"][at])
 
     def origins(self, at: Array) -> tuple[list[int], list[int]]:
         return self.column.arrays["batches"][at].tolist(), self.column.arrays["rows"][at].tolist()
@@ -84,7 +89,7 @@ class Triples(Part):
         arrays = self.column.arrays
         which, at = matching(arrays["sorted_objects" if inverse else "subjects"], ids, charge)
         if inverse:
-            at = arrays["by_object"][at]
+            at = arrays["by_object"][at].astype(np.intp)
         if self.whole:
             return which, at
         keep = self.live(at)

@@ -5,9 +5,10 @@ from itertools import accumulate
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from veridic.facts.cells import Cells
-from veridic.facts.indexing import Charge, among, factorized, matching, occurrences, paired, positions
+from veridic.facts.indexing import Charge, among, matching, occurrences, paired, positions, unique
 from veridic.facts.parts import Part, Triples
 from veridic.facts.spelling import own_name
 from veridic.facts.terms import Terms
@@ -49,18 +50,20 @@ class Relation:
 
     def objects(self, part: Part, at: Index) -> Values:
         values = part.objects(at)
-        if values.kind.is_term or not self.kind.is_term:
-            return values if values.kind is self.kind else Values(self.kind, values.data)
+        if values.kind is self.kind:
+            return values
         return Values(self.kind, self.terms.as_texts(values, part.shape.unit).data)
 
     def follow(self, start: Values, inverse: bool = False, charge: Charge | None = None) -> Matches:
         """The facts about these things, or with `inverse` the facts whose objects are these values."""
-        found = []
-        for part in self.parts:
-            scanned = inverse and not part.shape.kind.is_term
-            which, at = self.scan_for(part, start, charge) if scanned else part.find(start.data, inverse, charge)
-            found.append(Matches(which, part.subjects(at) if inverse else self.objects(part, at), at))
-        return self.united(found)
+        if not self.may_repeat:
+            return self.follow_in(self.parts[0], start, inverse, charge)
+        return self.united([self.follow_in(part, start, inverse, charge) for part in self.parts])
+
+    def follow_in(self, part: Part, start: Values, inverse: bool, charge: Charge | None) -> Matches:
+        scanned = inverse and not part.shape.kind.is_term
+        which, at = self.scan_for(part, start, charge) if scanned else part.find(start.data, inverse, charge)
+        return Matches(which, part.subjects(at) if inverse else self.objects(part, at), at)
 
     def degrees(self, start: Values, inverse: bool) -> Array | None:
         """How many facts `follow` would find for each, where the index alone tells."""
@@ -88,6 +91,10 @@ class Relation:
         """The matches of all parts. A fact that two sources state is one fact, cited from the older."""
         if not self.may_repeat:
             return found[0]
+        part, *others = [number for number, each in enumerate(found) if len(each.values)] or [0]
+        count = len(found[part].values)
+        if not others and (count < 2 or len(self.parts[part].batches) == 1):
+            return replace(found[part], facts=positions(found[part].facts, count) + self.offsets[part])
         sources = np.concatenate([positions(each.sources, len(each.values)) for each in found])
         values = joined([each.values for each in found])
         places = zip(found, self.offsets, strict=False)
@@ -115,4 +122,4 @@ class Relation:
             at = at if part.whole else at[part.live(at)]
             if not inverse or part.shape.kind.is_term:
                 ids.append((part.objects(at) if inverse else part.subjects(at)).data)
-        return factorized(np.concatenate(ids))[0]
+        return unique(np.concatenate(ids))

@@ -3,6 +3,7 @@
 Layout: the magic line, the header's length, a MessagePack header, then little-endian arrays on 8-byte boundaries.
 """
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 from hashlib import sha256
@@ -166,6 +167,12 @@ class Segment:
     def key(self, term: int) -> str:
         place = term - self.first_term
         return str(self.heap[self.offsets[place] : self.offsets[place + 1]], "utf-8", "replace")
+
+    def listed(self, index: str, entries: str, key: int) -> list[int]:
+        """The entries under one key of an index. For one, `bisect` is several times quicker than numpy."""
+        keys = self.arrays[index].data
+        start = bisect_left(keys, key)
+        return list(self.arrays[entries].data[start : bisect_right(keys, key, start)])
 
     def named(self, hashes: Array) -> tuple[Array, Array]:
         """The terms whose name has one of these hashes: which hash it is, and the term."""

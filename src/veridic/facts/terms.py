@@ -36,8 +36,12 @@ class Terms:
             yield from zip(which.tolist(), found.tolist(), strict=True)
 
     def find(self, key: str) -> int | None:
-        hashes = np.array([crc32(skeleton(own_name(key).replace("\0", "")))], np.uint32)
-        return next((term for _, term in self.named(hashes) if self.key(term) == key), None)
+        name_hash = crc32(skeleton(own_name(key).replace("\0", "")))
+        for segment in self.segments:
+            for term in segment.listed("name_hashes", "name_terms", name_hash):
+                if segment.key(term) == key:
+                    return term
+        return None
 
     def containing(self, words: str, limit: int) -> list[int]:
         """Some terms whose key has these whole words in it. Only so much is searched, whatever the store's size."""

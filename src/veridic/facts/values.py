@@ -29,13 +29,9 @@ class Kind(StrEnum):
     DATE = "date"
     BOOLEAN = "boolean"
 
-    @property
-    def is_term(self) -> bool:
+    def __init__(self, value: str) -> None:
+        self.is_term = value in ("thing", "text")
         """Things and texts are both held as ids into the store's one dictionary."""
-        return self in TERMS
-
-
-TERMS = (Kind.THING, Kind.TEXT)
 
 
 class Values(Struct, frozen=True):
@@ -85,9 +81,8 @@ def values_of(kind: Kind, data: Array, scale: int) -> Values:
 
 def aligned(parts: Sequence[Values]) -> tuple[list[Array], int]:
     """The numerators of each part over one common denominator, and that denominator."""
-    common = math.lcm(*(part.denominator for part in parts))
-    factors = [common // part.denominator for part in parts]
-    return [p.data if f == 1 else widened(p.data, f) * f for p, f in zip(parts, factors, strict=True)], common
+    common = math.lcm(*[part.denominator for part in parts])
+    return [p.data if (f := common // p.denominator) == 1 else widened(p.data, f) * f for p in parts], common
 
 
 def joined(parts: Sequence[Values]) -> Values:

@@ -10,13 +10,22 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from veridic.facts.indexing import Charge, chained, factorized, groups_of, marked, paired, positions, run_starts
+from veridic.facts.indexing import (
+    HANDFUL,
+    Charge,
+    among,
+    chained,
+    factorized,
+    groups_of,
+    marked,
+    paired,
+    positions,
+    run_starts,
+    unique_of,
+)
 from veridic.facts.relations import Relation
 from veridic.facts.values import ALL, Array, Index, Values
 from veridic.vm.refusals import Reason, Refused
-
-HANDFUL = 64
-"""Up to so many values, Python's own sets are quicker than a call into numpy."""
 
 Support = tuple[Relation, Index]
 Why = Callable[[Index], Iterator[Support]]
@@ -109,17 +118,23 @@ def regrouped(members: Bag, groups: Index, size: int) -> Bag:
     return Bag(kept.values, places.take(owners.take(at)), kept.why, members.distinct)
 
 
-def is_distinct(bag: Bag) -> bool:
-    """Where that is known, or quickly seen."""
-    data = bag.values.data
-    return (
-        bag.distinct or isinstance(bag.owners, slice) or (len(data) <= HANDFUL and len(set(data.tolist())) == len(data))
-    )
-
-
 def distinct(bag: Bag) -> Bag:
     """Each value once for each owner. The facts behind every repeat still count as its support."""
-    return bag if is_distinct(bag) else grouped(bag)[0]
+    data = bag.values.data
+    if bag.distinct or isinstance(bag.owners, slice):
+        return bag
+    if len(data) <= HANDFUL and len(set(data.tolist())) == len(data):
+        return bag
+    return reduced(bag, unique_of(bag.values)) if bag.owners is None else grouped(bag)[0]
+
+
+def reduced(bag: Bag, data: Array) -> Bag:
+    """A shared bag with just these, its distinct values. Their repeats are looked for only if support is wanted."""
+
+    def why(chosen: Index) -> Iterator[Support]:
+        return bag.why(ALL if isinstance(chosen, slice) else among(bag.values.data, data[chosen]).nonzero()[0])
+
+    return Bag(Values(bag.values.kind, data, bag.values.denominator), None, why, True, bag.void)
 
 
 def grouped(bag: Bag) -> tuple[Bag, Array]:
@@ -141,12 +156,16 @@ def grouped(bag: Bag) -> tuple[Bag, Array]:
 
 def in_first_order(bag: Bag) -> Bag:
     """The distinct values of a shared bag, each where it first comes, so that a ranking stays one."""
-    if is_distinct(bag):
+    data = bag.values.data
+    if bag.distinct:
         return bag
-    groups, places = grouped(bag)
-    first = np.full(len(groups), len(bag))
-    np.minimum.at(first, places, np.arange(len(bag)))
-    return groups.take(first.argsort())
+    if len(data) <= HANDFUL:
+        firsts = dict.fromkeys(data.tolist())
+        return bag if len(firsts) == len(data) else reduced(bag, np.array(list(firsts), data.dtype))
+    items, places = groups_of(bag.values)
+    first = np.full(len(items), len(data))
+    np.minimum.at(first, places, np.arange(len(data)))
+    return reduced(bag, items[first.argsort()])
 
 
 def voided(bag: Bag) -> Bag:

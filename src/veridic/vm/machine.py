@@ -100,11 +100,11 @@ class Machine:
     def evaluate(self, node: Node, frame: Frame) -> Bag:
         if not node.args:
             return self.leaf(node, frame)
+        if node.op in ("hop", "back"):
+            return self.hop(node, distinct(self.evaluate(node.args[0], frame)))
         if node.op == "count" and (counted := self.degrees(node.args[0], frame)) is not None:
             return counted
         first = self.evaluate(node.args[0], frame)
-        if node.op in ("hop", "back"):
-            return self.hop(node, first)
         if node.op == "let":
             self.steps[node.word] = first
             return self.evaluate(node.args[1], frame)
@@ -164,9 +164,8 @@ class Machine:
         return relation
 
     def hop(self, node: Node, source: Bag) -> Bag:
-        source = distinct(source)
         reached = self.follow(source, self.relation(node), node.op == "back")
-        self.hops.append(Hop(node, source.values, len(reached), source.owners is None))
+        self.hops.append(Hop(node, source.values, len(reached.values.data), source.owners is None))
         return reached
 
     def degrees(self, hop: Node, frame: Frame) -> Bag | None:

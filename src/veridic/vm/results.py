@@ -7,11 +7,11 @@ from itertools import product
 import numpy as np
 from msgspec import Struct
 
-from veridic.facts.indexing import FEW, Charge, factorized, marked, positions
+from veridic.facts.indexing import FEW, HANDFUL, Charge, marked, positions, unique
 from veridic.facts.relations import Relation
 from veridic.facts.values import ALL, Array, Index, Values
 from veridic.facts.view import Fact, View
-from veridic.vm.bags import HANDFUL, Bag, in_first_order
+from veridic.vm.bags import Bag, in_first_order
 from veridic.vm.signatures import Type
 from veridic.vm.syntax import Node
 
@@ -88,8 +88,6 @@ def united(parts: list[Index], size: int) -> Index:
     if len(arrays) < len(parts):
         return ALL
     facts = np.concatenate(arrays) if len(arrays) > 1 else arrays[0]
-    if len(facts) <= HANDFUL:
-        return facts if len(facts) < 2 else np.array(sorted(set(facts.tolist())))
-    if (facts[1:] > facts[:-1]).all():
+    if len(facts) < 2 or (len(facts) > HANDFUL and (facts[1:] > facts[:-1]).all()):
         return facts
-    return np.flatnonzero(marked(facts, size)) if len(facts) > FEW else factorized(facts)[0]
+    return np.flatnonzero(marked(facts, size)) if len(facts) > FEW else unique(facts)

@@ -70,6 +70,12 @@ def sides(relation: Relation) -> tuple[Type, Type]:
     return Type(Kind.THING, table=relation.owner), Type(relation.kind, relation.unit, table=relation.target)
 
 
+def usable(argument: Type) -> Type:
+    if argument.columns:
+        raise Mismatch("rows can only be a program's last step")
+    return argument
+
+
 def looks_at_member(node: Node) -> bool:
     """Whether `it` or `members` occurs here, other than in an inner operation that gives them a meaning of its own."""
     own = node.args[:1] if node.op in BINDERS else node.args
@@ -86,6 +92,8 @@ class Verifier:
         try:
             if node.op == "let":
                 return self.let(node)
+            if node.op in ("hop", "back"):
+                return self.hop(node, usable(self.type_of(node.args[0], it)))
             if not node.args and node.op != "ask":
                 return self.leaf(node, it)
             return self.operation(node, self.argument_types(node, it))
@@ -140,18 +148,17 @@ class Verifier:
             types.append(self.type_of(argument, types[0] if types and node.op in BINDERS else it))
         if node.op in BINDERS and not any(map(looks_at_member, node.args[1:])):
             raise invalid(f"In {show(node)[-120:]}, '{node.op}' has no effect: its argument never looks at 'it'.")
-        if any(each.columns for each in types):
-            raise Mismatch("rows can only be a program's last step")
-        return types
+        return list(map(usable, types))
+
+    def hop(self, node: Node, source: Type) -> Type:
+        subjects, objects = sides(self.relation(node))
+        if node.op == "back":
+            alike(source, objects)
+            return subjects
+        alike(need(source, Kind.THING, Kind.TEXT), subjects)
+        return objects
 
     def operation(self, node: Node, types: list[Type]) -> Type:
-        if node.op in ("hop", "back"):
-            subjects, objects = sides(self.relation(node))
-            if node.op == "back":
-                alike(types[0], objects)
-                return subjects
-            alike(need(types[0], Kind.THING, Kind.TEXT), subjects)
-            return objects
         if node.op == "to":
             return self.converted(need(types[0], Kind.NUMBER), node.word)
         if node.op == "ask":
