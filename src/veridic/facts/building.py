@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from veridic.errors import BadInput
 from veridic.facts.drafts import Draft, DraftField
-from veridic.facts.indexing import factorized, run_starts
+from veridic.facts.indexing import run_starts, unique
 from veridic.facts.layouts import Layout
 from veridic.facts.segments import ColumnHeader, Header, Packer, Segment, Shape, Sheet, SheetHeader
 from veridic.facts.spelling import own_name, skeleton
@@ -46,9 +46,9 @@ def build(draft: Draft, batch: int, older: Sequence[Segment]) -> Chunks:
     ids[new] = np.arange(first, first + count)
     columns = []
     for facts in draft.columns:
-        objects = ids[facts.objects] if facts.shape.kind.is_term else facts.objects
-        batches = np.broadcast_to(np.int32(batch), len(objects))
-        columns.append((facts.shape, ordered(ids[facts.subjects], objects, facts.rows, batches)))
+        objects = ids.take(facts.objects) if facts.shape.kind.is_term else facts.objects
+        batches = np.full(len(objects), batch, np.int32)
+        columns.append((facts.shape, ordered(ids.take(facts.subjects), objects, facts.rows, batches)))
     sheets = []
     for number, sheet in enumerate(draft.sheets):
         texts = [NO_IDS if field.texts is None else ids[field.texts] for field in sheet.fields]
@@ -63,8 +63,7 @@ def with_ids(field: DraftField, ids: Array) -> Arrays:
 
 def loosened(sheet: Sheet) -> LooseSheet:
     texts = [
-        factorized(field.values(field.filled).data)[0] if field.heading.kind is Kind.TEXT else NO_IDS
-        for field in sheet.fields
+        unique(field.values(field.filled).data) if field.heading.kind is Kind.TEXT else NO_IDS for field in sheet.fields
     ]
     fields = [field.arrays for field in sheet.fields]
     return LooseSheet(sheet.batch, sheet.number, sheet.layout, sheet.arrays, fields, texts)
@@ -107,9 +106,10 @@ def keys_of(segment: Segment) -> pa.Array:
 def known_ids(keys: pa.Array, hashes: Array, older: Sequence[Segment]) -> Array:
     """The id that each key already has, or -1. The name index narrows the search, so the cost follows the new keys."""
     ids = np.full(len(keys), -1, ID)
-    distinct = np.unique(hashes) if older else hashes
+    distinct = unique(hashes) if older else hashes
     for segment in older:
-        candidates = segment.named(distinct)[1]
+        if not len(candidates := segment.named(distinct)[1]):
+            continue
         stored = keys_of(segment).take(candidates - segment.first_term)
         places = pc.index_in(keys, value_set=stored).fill_null(-1).to_numpy()
         found = places >= 0
@@ -117,22 +117,31 @@ def known_ids(keys: pa.Array, hashes: Array, older: Sequence[Segment]) -> Array:
     return ids
 
 
-def sorted_with(keys: Array, others: Array, in_runs: bool = False) -> tuple[Array, Array]:
+def sorted_with(keys: Array, others: Array) -> tuple[Array, Array]:
     """Two arrays of 32-bit integers, sorted as pairs. One plain sort is much faster than sorting positions."""
-    both = keys.astype(np.uint64) << 32 | others.astype(np.uint64)
-    both.sort(kind="stable" if in_runs else None)
+    both = keys.astype(np.int64)
+    both <<= 32
+    both |= others
+    both.view(np.uint64).sort()
     return (both >> 32).astype(keys.dtype), both.astype(others.dtype)
 
 
 def ordered(subjects: Array, objects: Array, rows: Array, batches: Array) -> Arrays:
     """A column's arrays, sorted, and without the facts that a batch repeats."""
-    order: Array = np.arange(len(subjects), dtype=ID)
-    order = sorted_with(objects, order)[1] if objects.dtype == ID else objects.argsort(kind="stable")
-    subjects, then = sorted_with(subjects[order], np.arange(len(order), dtype=ID))
-    order = order[then]
-    objects, batches = objects[order], batches[order]
+    if (subjects[1:] > subjects[:-1]).all():
+        return {"subjects": subjects, "objects": objects, "rows": rows, "batches": batches}
+    places = np.arange(len(subjects), dtype=ID)
+    order = sorted_with(objects, places)[1] if objects.dtype == ID else objects.argsort(kind="stable")
+    subjects, then = sorted_with(subjects.take(order), places)
+    order = order.take(then)
+    objects, batches = objects.take(order), batches.take(order)
     keep = run_starts(subjects) | run_starts(objects) | run_starts(batches)
-    return {"subjects": subjects[keep], "objects": objects[keep], "rows": rows[order[keep]], "batches": batches[keep]}
+    return {
+        "subjects": subjects[keep],
+        "objects": objects[keep],
+        "rows": rows.take(order[keep]),
+        "batches": batches[keep],
+    }
 
 
 def pack(
@@ -141,15 +150,14 @@ def pack(
     packer, headers = Packer(), []
     players: list[Array] = []
     for shape, arrays in columns:
-        batches, counts = np.unique(arrays["batches"], return_counts=True)
-        if len(batches) == 1:
+        sizes = batch_sizes(arrays["batches"])
+        if len(sizes) == 1:
             del arrays["batches"]
         arrays["rows"] = arrays["rows"].astype(np.min_scalar_type(arrays["rows"].max()))
         if shape.kind.is_term:
             positions = np.arange(len(arrays["objects"]), dtype=ID)
             arrays["sorted_objects"], arrays["by_object"] = sorted_with(arrays["objects"], positions)
-        players += [ids[run_starts(ids)] for ids in (arrays["subjects"], arrays.get("sorted_objects", NO_IDS))]
-        sizes = dict(zip(batches.tolist(), counts.tolist(), strict=True))
+        players += [ids.compress(run_starts(ids)) for ids in (arrays["subjects"], arrays.get("sorted_objects", NO_IDS))]
         headers.append(ColumnHeader(shape, sizes, packer.place(arrays)))
 
     index = heap_of(keys)
@@ -164,10 +172,17 @@ def pack(
     return packer.chunks(Header(first_term, len(keys), packer.place(index), headers, placed))
 
 
+def batch_sizes(batches: Array) -> dict[int, int]:
+    if (batches == batches[0]).all():
+        return {int(batches[0]): len(batches)}
+    numbers, counts = np.unique(batches, return_counts=True)
+    return dict(zip(numbers.tolist(), counts.tolist(), strict=True))
+
+
 def inverted(lists: list[Array]) -> tuple[Array, Array]:
     """All the ids in order, each with the number of the list that has it."""
     numbers = np.arange(len(lists), dtype=np.min_scalar_type(len(lists))).repeat([len(ids) for ids in lists])
-    return sorted_with(np.concatenate([NO_IDS, *lists]), numbers, in_runs=True)
+    return sorted_with(np.concatenate([NO_IDS, *lists]), numbers)
 
 
 def heap_of(keys: pa.Array) -> Arrays:

@@ -2,12 +2,14 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 from pyarrow import csv
 
+from veridic.facts.indexing import unique
 from veridic.facts.values import Array
 from veridic.ingest import quoting
 from veridic.ingest.decoding import text_of
@@ -15,7 +17,7 @@ from veridic.ingest.faults import check_extent, skipped, unreadable
 from veridic.ingest.files import suffix_of, unpacked_name
 from veridic.ingest.grids import Column, Grid
 from veridic.ingest.layout import laid_out
-from veridic.ingest.strings import offsets_of, outside
+from veridic.ingest.strings import in_parallel, offsets_of, outside
 
 SEPARATORS = (b"\t", b";", b",", b"|")
 """Of two that fit a file equally well, the earlier is the less likely to be part of its cells."""
@@ -49,8 +51,10 @@ def read_delimited(path: Path, skip_bad_rows: bool) -> Grid:
     # Where commas part the cells, they do not mark the decimals, unless a cell shows otherwise.
     habits = frozenset(["decimal-point"] if separator == b"," and len(columns) > 1 else [])
     grid = Grid(path.name, unpacked_name(path).stem, "", columns, rows, habits, notes=tuple(notes))
-    whole = ~np.isin(rows, unclosed)
-    found = laid_out(grid.keeping(whole), widths[whole], separator.decode(), skip_bad_rows)
+    if unclosed:
+        closed = ~np.isin(rows, unclosed)
+        grid, widths = grid.keeping(closed), widths[closed]
+    found = laid_out(grid, widths, separator.decode(), skip_bad_rows)
     if found is None:
         raise unreadable(path.name, "it is empty. A table needs a header row.")
     return found
@@ -73,33 +77,37 @@ def parsed(
     file: str, data: bytes, separator: bytes, quotes: Array, ends: Array, wrapped: bool
 ) -> tuple[list[Column], Array]:
     """Every row as cells, filled out to the widest; and how many cells each row had. `wrapped` cells span lines."""
-
-    def columns_of(text: bytes | Array, width: int) -> list[Column]:
-        check_extent(file, len(ends), width)
-        names = list(map(str, range(width)))
-        longest = int(np.diff(ends, prepend=-1).max()) + width
-        table = csv.read_csv(
-            pa.BufferReader(pa.py_buffer(text)),
-            csv.ReadOptions(column_names=names, block_size=min(max(BLOCK, 2 * longest), 2**31 - 1)),
-            csv.ParseOptions(
-                delimiter=separator.decode(),
-                quote_char='"' if len(quotes) else False,
-                newlines_in_values=wrapped,
-                ignore_empty_lines=False,
-            ),
-            csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
-        )
-        return [Column("", cells) for cells in table.columns]
-
+    form = csv.ParseOptions(
+        delimiter=separator.decode(),
+        quote_char='"' if len(quotes) else False,
+        newlines_in_values=wrapped,
+        ignore_empty_lines=False,
+    )
     try:
         width = len(outside(offsets_of(data[: ends[0]], separator), quotes)) + 1
-        return columns_of(data, width), np.broadcast_to(width, len(ends))
+        check_extent(file, len(ends), width)
+        return columns_of(data, ends, width, form), np.broadcast_to(width, len(ends))
     except pa.ArrowInvalid:
         widths = np.diff(outside(offsets_of(data, separator), quotes).searchsorted(ends), prepend=0) + 1
     width = int(widths.max())
     check_extent(file, len(ends), width)
     try:
         padded = np.insert(np.frombuffer(data, np.uint8), ends.repeat(width - widths), separator[0])
-        return columns_of(padded, width), widths
+        return columns_of(padded, ends + (width - widths).cumsum(), width, form), widths
     except pa.ArrowInvalid as error:
         raise unreadable(file, f"it is not a table of text ({error}). Save it again as CSV in UTF-8.") from None
+
+
+def columns_of(text: bytes | Array, ends: Array, width: int, form: csv.ParseOptions) -> list[Column]:
+    """Arrow gets a block of rows at a time. Given the whole file, it would hold a second copy of every cell."""
+    buffer, names = pa.py_buffer(text), list(map(str, range(width)))
+    as_texts = csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False)
+
+    def read(block: pa.Buffer) -> pa.Table:
+        whole = csv.ReadOptions(column_names=names, use_threads=False, block_size=min(len(block), 2**31 - 1))
+        return csv.read_csv(pa.BufferReader(block), whole, form, as_texts)
+
+    last_rows = ends.searchsorted([*range(BLOCK, ends[-1], BLOCK), ends[-1]])
+    cuts = [0, *(unique(ends[last_rows]) + 1).tolist()]
+    blocks = in_parallel(read, (buffer[start:end] for start, end in pairwise(cuts)))
+    return [Column("", cells) for cells in pa.concat_tables(blocks).columns]

@@ -47,14 +47,13 @@ class Grid(Struct, frozen=True):
             return grid
         first, count = int(kept.argmax()), int(kept.sum())
         # One unbroken run of rows is cut out without a copy.
-        mask = None if kept[first : first + count].all() else pa.array(kept)
-        columns = [
-            structs.replace(
-                column, cells=column.cells.slice(first, count) if mask is None else column.cells.filter(mask)
-            )
-            for column in self.columns
-        ]
-        return structs.replace(grid, columns=columns, rows=self.rows[kept])
+        if kept[run := slice(first, first + count)].all():
+            rows, cells = self.rows[run], [column.cells[run] for column in self.columns]
+        else:
+            mask = pa.array(kept)
+            rows, cells = self.rows[kept], [column.cells.filter(mask) for column in self.columns]
+        columns = [structs.replace(column, cells=own) for column, own in zip(self.columns, cells, strict=True)]
+        return structs.replace(grid, columns=columns, rows=rows)
 
 
 def told_apart(names: Sequence[str]) -> list[str]:

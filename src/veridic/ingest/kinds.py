@@ -99,6 +99,12 @@ class Spellings:
         return {self.forced: both[self.forced]} if self.forced in ORDERS else both
 
 
+def without_prose(cells: Strings) -> Strings:
+    """With one stand-in for all the trimmed cells that can only be text, which spares `Spellings` most names."""
+    short = pc.less_equal(pc.binary_length(cells), max(len(word.encode()) for word in PLACEHOLDERS | YES | NO))
+    return pc.if_else(pc.or_(short, pc.match_substring_regex(cells, "[0-9]")), cells, "text")
+
+
 def decide(spellings: Spellings, at: Index, habits: frozenset[str]) -> Typed | Doubt | None:
     """What the chosen cells hold; None for plain text. None of them is missing, and there is at least one.
 

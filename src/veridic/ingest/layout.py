@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow.compute as pc
 from msgspec import structs
 
+from veridic.facts.indexing import marked
 from veridic.facts.values import Array
 from veridic.ingest.faults import quoted, skipped
 from veridic.ingest.grids import Grid
@@ -48,7 +49,7 @@ def laid_out(sheet: Grid, widths: Array | None = None, separator: str = "", skip
         footer = footer_at(sheet, kept, widths)
         for dropped, what in (
             (kept & rows_like(sheet, header), "repeats the header"),
-            (kept & (np.arange(len(kept)) >= footer), "is a footer"),
+            (kept & marked(slice(footer, None), len(kept)), "is a footer"),
         ):
             notes += [f"{sheet.place}:{row}: this row {what}, and was left out." for row in sheet.rows[dropped][:EDGE]]
             kept &= ~dropped

@@ -102,10 +102,7 @@ def trimmed(values: Strings) -> Strings:
 def distinct(*columns: Strings) -> tuple[Array, pa.Array]:
     """As `encoded`, but cells that differ only in outer spaces, or in how a letter or space is stored, are one."""
     if len(columns) == 1 and len(column := columns[0]) > TRIAL and all_differ(column[:TRIAL]) and all_differ(column):
-        places, raw = (
-            np.arange(len(column), dtype=ID),
-            whole(column),
-        )
+        places, raw = np.arange(len(column), dtype=ID), whole(column)
     else:
         places, raw = encoded(*columns)
     if all(map(is_bare, blocks_of(raw))):

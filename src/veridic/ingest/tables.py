@@ -9,7 +9,8 @@ import pyarrow.compute as pc
 from msgspec import Struct, structs
 
 from veridic.errors import BadInput
-from veridic.facts.values import Array, Kind
+from veridic.facts.indexing import marked
+from veridic.facts.values import ALL, Array, Kind
 from veridic.ingest import limits
 from veridic.ingest.cells import Cells, typed_columns
 from veridic.ingest.faults import check_extent, quoted, skipped, unreadable
@@ -161,7 +162,8 @@ def triples_table(grid: Grid, skip_bad_rows: bool) -> Table:
         )
 
     notes = skipped(grid.place, grid.rows[bad].tolist(), cause, skip_bad_rows)
-    subjects, relations, objects, rows = (np.delete(part, bad) for part in (subjects, relations, objects, grid.rows))
+    kept = ~marked(bad, len(subjects)) if len(bad) else ALL
+    subjects, relations, objects, rows = (part[kept] for part in (subjects, relations, objects, grid.rows))
     columns = [
         Cells("subject", Kind.TEXT, subjects, None, names),
         Cells("relation", Kind.TEXT, relations, None, relation_names),

@@ -12,7 +12,7 @@ from veridic.facts.segments import Shape
 from veridic.facts.values import Array, Kind
 from veridic.ingest.faults import quoted
 from veridic.ingest.gathering import columns_of, gathered
-from veridic.ingest.kinds import Doubt, Spellings, Typed, decide
+from veridic.ingest.kinds import Doubt, Spellings, Typed, decide, without_prose
 from veridic.ingest.strings import as_numpy, encoded, groups
 from veridic.ingest.tables import Table
 
@@ -21,7 +21,7 @@ def draft_of_triples(file: str, tables: Sequence[Table]) -> Draft:
     (subjects, names), (relations, relation_names), (objects, _) = (joined(tables, role) for role in range(3))
     rows = np.concatenate([table.rows for table in tables])
     known = objects != pc.index(names, "").as_py()
-    spellings = Spellings(names)
+    spellings = Spellings(without_prose(names))
     # Programs write triples, and with decimal points; but a comma in any number puts that in doubt.
     commas = as_numpy(pc.match_substring(names.filter(spellings.numeric), ",")).any()
     habits = frozenset([] if commas else ["decimal-point"])
@@ -31,8 +31,9 @@ def draft_of_triples(file: str, tables: Sequence[Table]) -> Draft:
     columns, notes, labels = [], [note for table in tables for note in table.notes], relation_names.to_pylist()
     for relation, at in groups(relations):
         label, at = labels[relation], at[known[at]]
-        stated = at[~spellings.missing[objects[at]]]
-        found = decide(spellings, objects[stated], habits) if len(stated) and label != ALIAS else None
+        may_be_values = label != ALIAS and spellings.plausible.take(objects[at]).any()
+        stated = at[~spellings.missing[objects[at]]] if may_be_values else at[:0]
+        found = decide(spellings, objects[stated], habits) if len(stated) else None
         if isinstance(found, Typed) and not are_ids(found, objects[stated], is_subject):
             known[at], known[stated] = False, True
             shape = Shape(label, found.kind, 0, found.unit)
