@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from veridic import Veridic
-from veridic.facts.indexing import is_dense, matching
+from veridic.facts.indexing import among, is_dense, matching, unique
 from veridic.facts.relations import Relation
 from veridic.facts.store import Store
 from veridic.facts.values import ID
@@ -25,6 +25,13 @@ def test_a_sweep_finds_what_a_search_for_each_does(low: int, high: int, size: in
     swept, searched = matching(ordered, wanted, charged.append), matching(ordered, wanted.astype(np.int64))
     assert all(map(np.array_equal, swept, searched))
     assert charged == [len(searched[0])]
+
+
+@pytest.mark.parametrize(("size", "span"), [(0, 1), (100, 30), (1000, 300), (5000, 300), (5000, 10**9)])
+def test_distinct_items_and_their_repeats_at_every_size(size: int, span: int) -> None:
+    data = np.random.default_rng(1).integers(-span, span, size).astype(ID)
+    assert (unique(data).tolist(), unique(data).dtype) == (sorted(set(data.tolist())), ID)
+    assert np.array_equal(among(data, data[:3]), np.isin(data, data[:3]))
 
 
 @pytest.mark.parametrize("scope", [Scope(), Scope(frozenset({"r1", "r2"})), Scope(sources=frozenset({"1.tsv"}))])

@@ -93,7 +93,14 @@ def test_other_shapes_of_json(table, shown, text):
 
 
 @pytest.mark.parametrize(
-    ("bad", "cause"), [('{"a": }', "not valid"), ('{"a": 1, "a": 2}', "twice"), ("[" * 999, "deeper")]
+    ("bad", "cause"),
+    [
+        ('{"a": }', "not valid"),
+        ('{"a": 1, "a": 2}', "twice"),
+        ("[" * 999, "deeper"),
+        ("[1,]", "comma"),
+        ("// a", "comment"),
+    ],
 )
 def test_bad_json_names_its_line(table, bad, cause):
     text = f'{{"a": 1}}\n\n{bad}\n{{"a": 2}}'
@@ -101,6 +108,11 @@ def test_bad_json_names_its_line(table, bad, cause):
         with pytest.raises(BadInput, match=f"^{name}:3: .*{cause}"):
             table(text, name)
     assert table(text, "t.jsonl", skip_bad_rows=True).rows.tolist() == [1, 4]
+
+
+def test_a_list_in_a_file_of_json_lines_is_named_as_such(table):
+    with pytest.raises(BadInput, match="one list over several lines"):
+        table('[\n{"a": 1},\n{"a": 2}\n]', "t.jsonl")
 
 
 def test_frames_and_parquet(tmp_path, shown):

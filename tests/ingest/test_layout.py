@@ -19,6 +19,7 @@ VALUES = {"name": ["José", "Bob"], "city": ["Málaga", "Oslo"], "pay": [Decimal
         (CLEAN.replace("\n", "\r"), [2, 3]),
         (CLEAN.replace("\n", ",\n"), [2, 3]),
         (CLEAN.replace("pay", "pay,"), [2, 3]),
+        ("```csv\n" + CLEAN + "```\n", [3, 4]),
         ("sep=,\n" + CLEAN, [3, 4]),
         ("Staff, by pay\n\n" + CLEAN + "\nMade by the office\n", [4, 5]),
         ("Staff,,\nWho,,What\n" + CLEAN + ",,\nSource: payroll,,\n", [4, 5]),
@@ -78,6 +79,14 @@ def test_a_ragged_row(table):
     )
     found = table(text, skip_bad_rows=True)
     assert (found.rows.tolist(), len(found.columns), found.notes[0][:16]) == ([2, 5], 2, "t.csv:4: skipped")
+
+
+def test_a_file_is_read_alike_in_blocks(table, shown, monkeypatch):
+    content = 'a,b\n1,"x\ny"\n\n2\n' + "".join(f"{at},{'z' * at}\n" for at in range(3, 40))
+    whole = table(content, skip_bad_rows=True)
+    monkeypatch.setattr("veridic.ingest.delimited.BLOCK", 7)
+    parted = table(content, skip_bad_rows=True)
+    assert (shown(parted), parted.rows.tolist(), parted.notes) == (shown(whole), [2, *range(6, 43)], whole.notes)
 
 
 @pytest.mark.parametrize("seed", range(30))

@@ -23,6 +23,7 @@ def test_rows_are_lines_and_names_are_tidied(facts):
         ("r", ["1.250", "NA", "-3.125", ""], "number", [Decimal("1.25"), Decimal("-3.125")]),
         ("r", ["1960", "2001"], "number", [1960, 2001]),
         ("r", ["1960", "2001-05-04", "NULL"], "date", [("date", "1960"), ("date", "2001-05-04")]),
+        ("r", ["１９６０", "#VALUE!"], "number", [1960]),
         ("r", ["0171", "12"], "thing", ["0171", "12"]),
         ("r", ["NA", "Oslo"], "thing", ["NA", "Oslo"]),
         ("r", ["true", "False"], "boolean", [True, False]),

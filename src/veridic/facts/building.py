@@ -1,4 +1,4 @@
-"""Making segments: from a file's draft, or by merging older ones. The only part of the store that needs pyarrow."""
+"""Making segments: from a file's draft, or by merging older ones. It needs pyarrow, which reading them does not."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -11,9 +11,10 @@ from msgspec import Struct
 
 from veridic.errors import BadInput
 from veridic.facts.drafts import Draft, DraftField
+from veridic.facts.heaps import bytes_of, keys_of
 from veridic.facts.indexing import run_starts, unique
 from veridic.facts.layouts import Layout
-from veridic.facts.segments import ColumnHeader, Header, Packer, Segment, Shape, Sheet, SheetHeader
+from veridic.facts.segments import ColumnHeader, Field, Header, Packer, Segment, Shape, Sheet, SheetHeader
 from veridic.facts.spelling import own_name, skeleton
 from veridic.facts.values import ID, Array, Kind
 
@@ -21,6 +22,8 @@ Chunks = Iterator[bytes | memoryview]
 Arrays = dict[str, Array]
 SLICE = 1 << 16
 NO_IDS = np.empty(0, ID)
+IN_STEP = ("subjects", "objects", "rows", "batches")
+"""A column's arrays before it is indexed."""
 
 
 class LooseSheet(Struct, frozen=True):
@@ -61,33 +64,35 @@ def with_ids(field: DraftField, ids: Array) -> Arrays:
     return field.arrays | {"data": ids.take(field.arrays["data"])} if len(ids) else field.arrays
 
 
+def texts_in(field: Field, arrays: Arrays) -> Array:
+    """The distinct terms that the field would hold with these arrays."""
+    if field.heading.kind is not Kind.TEXT:
+        return NO_IDS
+    return unique(arrays["data"][arrays["present"]] if "present" in arrays else arrays["data"])
+
+
 def loosened(sheet: Sheet) -> LooseSheet:
-    texts = [
-        unique(field.values(field.filled).data) if field.heading.kind is Kind.TEXT else NO_IDS for field in sheet.fields
-    ]
     fields = [field.arrays for field in sheet.fields]
+    texts = list(map(texts_in, sheet.fields, fields))
     return LooseSheet(sheet.batch, sheet.number, sheet.layout, sheet.arrays, fields, texts)
 
 
 def merge(segments: Sequence[Segment]) -> Chunks:
     """One segment with all that these consecutive ones hold. Retired facts stay, since old snapshots need them."""
-    first = segments[0].first_term
-    hashes = np.empty(segments[-1].end_term - first, np.uint32)
     alike = defaultdict(list)
-    for segment in segments:
-        hashes[segment.arrays["name_terms"] - first] = segment.arrays["name_hashes"]
-        for column in segment.columns:
-            alike[column.shape].append(column.arrays)
-    names = ("subjects", "objects", "rows", "batches")
+    for column in (column for segment in segments for column in segment.columns):
+        alike[column.shape].append(column.arrays)
     columns = [
-        (shape, ordered(*(np.concatenate([part[name] for part in parts]) for name in names)))
+        (shape, ordered(*(np.concatenate([part[name] for part in parts]) for name in IN_STEP)))
         for shape, parts in alike.items()
     ]
     sheets = [loosened(sheet) for segment in segments for sheet in segment.sheets]
-    return pack(first, pa.concat_arrays([keys_of(segment) for segment in segments]), hashes, columns, sheets)
+    keys, hashes = pa.concat_arrays(list(map(keys_of, segments))), np.concatenate(list(map(hashes_of, segments)))
+    return pack(segments[0].first_term, keys, hashes, columns, sheets)
 
 
 def name_hashes(keys: pa.Array) -> Array:
+    """Many names are folded in one call, parted by NUL. Only IRIs, and names with a NUL in them, go one by one."""
     hashes = np.empty(len(keys), np.uint32)
     for start in range(0, len(keys), SLICE):
         names = keys.slice(start, SLICE)
@@ -98,9 +103,11 @@ def name_hashes(keys: pa.Array) -> Array:
     return hashes
 
 
-def keys_of(segment: Segment) -> pa.Array:
-    offsets, heap = segment.arrays["offsets"], segment.arrays["heap"]
-    return pa.LargeStringArray.from_buffers(len(offsets) - 1, pa.py_buffer(offsets), pa.py_buffer(heap))
+def hashes_of(segment: Segment) -> Array:
+    """The hash of each term's name, in the order of their ids."""
+    hashes = np.empty(segment.end_term - segment.first_term, np.uint32)
+    hashes[segment.arrays["name_terms"] - segment.first_term] = segment.arrays["name_hashes"]
+    return hashes
 
 
 def known_ids(keys: pa.Array, hashes: Array, older: Sequence[Segment]) -> Array:
@@ -160,7 +167,8 @@ def pack(
         players += [ids.compress(run_starts(ids)) for ids in (arrays["subjects"], arrays.get("sorted_objects", NO_IDS))]
         headers.append(ColumnHeader(shape, sizes, packer.place(arrays)))
 
-    index = heap_of(keys)
+    index: Arrays = {}
+    index["offsets"], index["heap"] = bytes_of(keys.cast(pa.large_string()))
     index["role_terms"], index["roles"] = inverted(players)
     index["cell_terms"], index["cell_fields"] = inverted([ids for sheet in sheets for ids in sheet.texts])
     ids = np.arange(first_term, first_term + len(keys), dtype=ID)
@@ -183,9 +191,3 @@ def inverted(lists: list[Array]) -> tuple[Array, Array]:
     """All the ids in order, each with the number of the list that has it."""
     numbers = np.arange(len(lists), dtype=np.min_scalar_type(len(lists))).repeat([len(ids) for ids in lists])
     return sorted_with(np.concatenate([NO_IDS, *lists]), numbers)
-
-
-def heap_of(keys: pa.Array) -> Arrays:
-    _, offsets, heap = keys.cast(pa.large_string()).buffers()
-    ends = np.frombuffer(offsets, np.int64, len(keys) + 1, keys.offset * 8)
-    return {"offsets": ends - ends[0], "heap": np.frombuffer(heap or b"", np.uint8)[ends[0] : ends[-1]]}

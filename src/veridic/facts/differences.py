@@ -75,7 +75,7 @@ class Versions:
         if (telling and telling.number == things.by) or not shared.any():
             return codes
         whole = reduce(self.coded, self.twins, codes)
-        copies = np.concatenate([occurrences(whole[:size]), occurrences(whole[size:])])
+        copies = np.concatenate([copies_before(whole[:size]), copies_before(whole[size:])])
         return factorized(np.where(shared, (copies + 1) << 32 | whole, codes))[1]
 
     def shared_cells(self) -> int:
@@ -99,7 +99,7 @@ class Versions:
         return Struck(Spot(self.new.batch, self.new.number, things, column), rows) if rows else None
 
 
-def occurrences(codes: Array) -> Array:
+def copies_before(codes: Array) -> Array:
     """How many equal items come before each."""
     order, found = codes.argsort(kind="stable"), np.empty(len(codes), np.int64)
     found[order] = np.arange(len(codes)) - codes[order].searchsorted(codes[order])

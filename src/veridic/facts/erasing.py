@@ -7,7 +7,7 @@ import numpy as np
 
 from veridic.errors import BadInput
 from veridic.facts.adding import Tying, new_ties
-from veridic.facts.building import keys_of
+from veridic.facts.heaps import keys_of
 from veridic.facts.history import RESTATEMENT, Change, History, Snapshot, after
 from veridic.facts.mentions import Mentions
 from veridic.facts.restating import Restating

@@ -149,7 +149,7 @@ def unique_of(values: Values) -> Array:
 
 
 def mapped(values: Values, function: Callable[[Array], Array]) -> Array:
-    """For a costly function of each value alone, which a stored column needs only once for each distinct one."""
+    """A costly function of each value. For a stored column, it is worked out once for each distinct value."""
     if not isinstance(values, Indexed):
         return function(values.data)
     distinct, places = values.groups

@@ -42,12 +42,14 @@ class Layout(Struct, frozen=True, omit_defaults=True):
     sheet: str
     """What a citation needs besides the file and the row."""
     things: tuple[Things, ...]
-    """Those that its rows are, then those that some of its columns describe."""
+    """The class of its rows, then any that only some of its columns describe."""
     headings: tuple[Heading, ...]
     notes: tuple[str, ...] = ()
 
 
 class Spot(Struct, frozen=True, array_like=True):
+    """A column of a stored sheet or, where `column` is `NONE`, one of the sheet's classes."""
+
     batch: int
     sheet: int
     things: int
@@ -57,8 +59,10 @@ class Spot(Struct, frozen=True, array_like=True):
 class Tie(Struct, frozen=True, array_like=True):
     """What one sheet has to do with another, or with itself.
 
-    `link`: the column's values point at the target's things. `same`: they identify the very things that the sheet
-    describes. `join`: the same, with several rows to a thing. `more`: the same, and any others join the class.
+    - `link`: the source column's values point at the target's things.
+    - `same`: the source's rows describe the target's things, and this column says which.
+    - `join`: as `same`, with several rows to a thing.
+    - `more`: as `same`, and a row that matches none of them is a further thing of the class.
     """
 
     kind: Literal["link", "same", "join", "more"]

@@ -8,8 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from msgspec.structs import replace
 
-from veridic.facts.building import NO_IDS, Arrays, Chunks, LooseSheet, keys_of, pack
-from veridic.facts.indexing import among, factorized, marked
+from veridic.facts.building import IN_STEP, Arrays, Chunks, LooseSheet, hashes_of, pack, texts_in
+from veridic.facts.heaps import keys_of
+from veridic.facts.indexing import among, marked
 from veridic.facts.layouts import NONE, Layout
 from veridic.facts.mentions import Mentions
 from veridic.facts.segments import Column, Field, Segment, Shape, Sheet
@@ -60,8 +61,7 @@ class Remainder:
         self.lost.update(arrays["batches"][gone].tolist())
         keep = ~(gone | among(arrays["batches"], np.array(list(self.cuts.batches), ID)))
         self.changed |= not keep.all()
-        names = ("subjects", "objects", "rows", "batches")
-        return (shape, {name: arrays[name][keep] for name in names}) if keep.any() else None
+        return (shape, {name: arrays[name][keep] for name in IN_STEP}) if keep.any() else None
 
     def sheet(self, sheet: Sheet, names: Mentions, renamed: Mentions) -> LooseSheet:
         rows = self.cuts.cells.get(sheet, np.zeros(sheet.size, bool))
@@ -100,22 +100,15 @@ class Remainder:
         yield from (ids for sheet in self.sheets for ids in sheet.texts)
 
     def packed(self, used: Array) -> Chunks | None:
-        """With only the terms that are marked `used`, unless that changes nothing."""
+        """The new segment, in which terms that are not `used` are blank. None where it would be the old one."""
         segment, first = self.segment, self.segment.first_term
         used = used[first : segment.end_term]
         if not self.changed and not np.diff(segment.arrays["offsets"])[~used].any():
             return None
-        hashes = np.empty(len(used), np.uint32)
-        hashes[segment.arrays["name_terms"] - first] = segment.arrays["name_hashes"]
+        hashes = hashes_of(segment)
         hashes[~used] = NO_NAME
         keys = pc.if_else(pa.array(used), keys_of(segment), pa.scalar("", pa.large_string()))
         return pack(first, keys, hashes, self.columns, self.sheets)
-
-
-def texts_in(field: Field, arrays: Arrays) -> Array:
-    if field.heading.kind is not Kind.TEXT:
-        return NO_IDS
-    return factorized(arrays["data"][arrays["present"]] if "present" in arrays else arrays["data"])[0]
 
 
 def with_names_blotted(layout: Layout, names: Mentions) -> Layout:

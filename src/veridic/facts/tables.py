@@ -93,7 +93,7 @@ class Table:
         self.members: list[Member] = []
         self.key = ""
         self.named_by: tuple[str, ...] = ()
-        """Like `key`, the names of relations."""
+        """The relations whose values make up a thing's name. `key` names a relation too."""
         self.roles: list[Role] = []
 
     @property
@@ -138,7 +138,7 @@ class Table:
         return self.terms.show(field.values(slice(row, row + 1)))[0]
 
     def key_of(self, term: int) -> str:
-        """`Invoice#98` by its key; else by its place in the table, with a second `#` where others have keys."""
+        """`Invoice#98`, by the row's key or else its place. A blank key in a keyed table gives `Invoice##7`."""
         member, row = self.place(term)
         key = self.cell(member.key, row) if self.is_keyed else ""
         return f"{self.name}#{key or '#' * self.is_keyed + str(term - self.start + 1)}"
@@ -149,6 +149,7 @@ class Table:
         return next(filter(None, names), "") or f"{self.name} row {member.sheet.lines[row]}"
 
     def keyed(self, key: str) -> Iterator[int]:
+        """The rows for which `key_of` gives this after the table's name and its `#`."""
         place = key.removeprefix("#") if self.is_keyed else key
         if (place != key or not self.is_keyed) and WHOLE_NUMBER.fullmatch(place):
             member, last = self.members[-1], self.start + int(place) - 1

@@ -114,7 +114,7 @@ def look_like_serials(header: str, typed: Typed) -> bool:
 
 
 def is_repetitive(column: Column) -> bool:
-    """Then it pays to read each distinct cell only once."""
+    """Whether it pays to read each distinct cell only once."""
     return len(column.cells) > TRIAL and len(column.cells[:TRIAL].unique()) < TRIAL * 0.8
 
 
@@ -143,7 +143,7 @@ def value_cells(header: str, typed: Typed, present: Array | None) -> Cells:
 
 
 def plain_text(column: Column) -> Cells:
-    """NA is a value where most of the others are two-letter codes."""
+    """The column as text. `NA` is a blank, unless most of the other cells are two-letter codes."""
     places, texts = distinct(column.cells)
     missing = MISSING
     if among(texts, frozenset(["NA"])).any():

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from veridic.ingest.faults import unreadable
 from veridic.ingest.files import contents
-from veridic.ingest.strings import is_utf8
+from veridic.ingest.scanning import is_utf8
 
 EXAMINED = 1 << 22
 ENCODINGS = (

@@ -17,7 +17,8 @@ from veridic.ingest.faults import check_extent, skipped, unreadable
 from veridic.ingest.files import suffix_of, unpacked_name
 from veridic.ingest.grids import Column, Grid
 from veridic.ingest.layout import laid_out
-from veridic.ingest.strings import in_parallel, offsets_of, outside
+from veridic.ingest.scanning import offsets_of, outside
+from veridic.ingest.strings import in_parallel
 
 SEPARATORS = (b"\t", b";", b",", b"|")
 """Of two that fit a file equally well, the earlier is the less likely to be part of its cells."""

@@ -17,7 +17,7 @@ from veridic.ingest.files import Format, format_of, unpacked_name
 from veridic.ingest.grids import Grid
 from veridic.ingest.layout import laid_out
 from veridic.ingest.nesting import Record, unnested
-from veridic.ingest.strings import offsets_of, outside
+from veridic.ingest.scanning import offsets_of, outside
 from veridic.ingest.values import Numeral, column_of
 
 UNNAMED = ("data", "items", "records", "results", "rows", "value", "values")
@@ -31,6 +31,8 @@ def read_json(path: Path, skip_bad_rows: bool) -> list[Grid]:
         values, lines = whole_values(path.name, data)
     else:
         values, lines, faults = line_values(data)
+        if faults and re.match(rb"\s*\[\s*\n", data):
+            raise unreadable(path.name, "it is one list over several lines, not JSON Lines. End its name in .json.")
         notes += skipped(path.name, list(faults), list(faults.values()).__getitem__, skip_bad_rows)
     if not values:
         raise unreadable(path.name, "it is empty. It needs a list of objects.")
@@ -85,7 +87,13 @@ def decoder(lines: Iterator[int]) -> json.JSONDecoder:
 
 
 def invalid(error: json.JSONDecodeError) -> str:
-    return f"this is not valid JSON ({error.msg.removesuffix(' at').removesuffix(' starting')}). Correct the line."
+    before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos : error.pos + 3]
+    cause = error.msg.removesuffix(" at").removesuffix(" starting")
+    if after.startswith(("//", "/*", "#", "```")):
+        cause = "it has a comment or a code fence"
+    elif before.endswith(",") and after[:1] in ("", "]", "}"):
+        cause = "nothing follows a comma"
+    return f"this is not valid JSON ({cause}). Correct the line."
 
 
 TOO_DEEP = f"it nests deeper than the limit of {limits.JSON_DEPTH} levels. Flatten it."

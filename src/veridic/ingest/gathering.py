@@ -15,7 +15,7 @@ def columns_of(shape: Shape, subjects: Array, objects: Array, scales: Array | No
 
 
 def gathered(keys: pa.Array, columns: list[DraftColumn], notes: list[str]) -> Draft:
-    """The spelling of a number or a date is no term, unless something else bears it as a name."""
+    """A draft with only the keys that its facts use. The spelling of a number or a date is not among them."""
     used = np.zeros(len(keys), bool)
     for column in columns:
         used[column.subjects] = True

@@ -102,7 +102,7 @@ class Spellings:
 def without_prose(cells: Strings) -> Strings:
     """With one stand-in for all the trimmed cells that can only be text, which spares `Spellings` most names."""
     short = pc.less_equal(pc.binary_length(cells), max(len(word.encode()) for word in PLACEHOLDERS | YES | NO))
-    return pc.if_else(pc.or_(short, pc.match_substring_regex(cells, "[0-9]")), cells, "text")
+    return pc.if_else(pc.or_(short, pc.match_substring_regex(cells, "[0-9０-９]")), cells, "text")
 
 
 def decide(spellings: Spellings, at: Index, habits: frozenset[str]) -> Typed | Doubt | None:
@@ -186,7 +186,7 @@ def are_seasons(codes: Array) -> bool:
 def choose(
     valid: dict[str, Array], values: dict[str, Array], habits: frozenset[str], noun: str
 ) -> tuple[str, str, str] | Doubt:
-    """The convention to read by; then that again if the cells prove it, or if it was assumed."""
+    """The convention to read by, and what a `Typed` then `proves` and `assumes`."""
     fitting = [name for name, mask in valid.items() if mask.all()]
     if not fitting:
         best = max(valid.values(), key=np.count_nonzero)

@@ -16,7 +16,9 @@ from veridic.ingest.strings import as_numpy, trimmed
 
 EDGE = 40
 """How many rows at the top and at the foot are looked at one by one."""
-REMARK = re.compile(r"(?i)[#*©†] |\*|\(\d+ rows?\b|(sources?|notes?) ?:|(generated|exported|printed) (on|at|by|from)\b")
+REMARK = re.compile(
+    r"(?i)[#*©†] |\*|```$|\(\d+ rows?\b|(sources?|notes?) ?:|(generated|exported|printed) (on|at|by|from)\b"
+)
 
 
 def laid_out(sheet: Grid, widths: Array | None = None, separator: str = "", skip_bad_rows: bool = False) -> Grid | None:

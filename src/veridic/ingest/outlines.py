@@ -12,10 +12,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from msgspec import Struct
 
+from veridic.facts.heaps import bytes_of
 from veridic.facts.values import Array
-from veridic.ingest.strings import Strings, blocks_of, bytes_of, chunks_of, encoded, groups, matching
+from veridic.ingest.strings import Strings, blocks_of, chunks_of, encoded, groups, matching
 
 NINES = bytes.maketrans(b"012345678", b"9" * 9)
+NARROW = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
+"""From the full-width digits and signs that East Asian keyboards type."""
 
 
 class Form(Struct, frozen=True):
@@ -55,8 +58,11 @@ def outlined(cells: pa.Array) -> pa.Array:
 
 class Outlines:
     def __init__(self, cells: Strings) -> None:
-        self.cells = cells
         self.places, self.raw = encoded(*map(outlined, chunks_of(cells)))
+        if pc.match_substring_regex(self.raw, "[０-９]").true_count:
+            cells = pa.array([cell.translate(NARROW) for cell in cells.to_pylist()], pa.large_string())
+            self.places, self.raw = encoded(outlined(cells))
+        self.cells = cells
         self.texts = pc.utf8_trim_whitespace(self.raw)
 
     def __len__(self) -> int:

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from veridic.facts.values import Array
-from veridic.ingest.strings import offsets_of
+from veridic.ingest.scanning import offsets_of
 
 QUOTED = rb'"(?:[^"]++|"")*+"'
 

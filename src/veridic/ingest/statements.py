@@ -12,10 +12,12 @@ import pyarrow.compute as pc
 from msgspec import Struct
 from pyoxigraph import RdfFormat, parse, serialize
 
+from veridic.facts.heaps import bytes_of
 from veridic.facts.values import Array
 from veridic.ingest.faults import quoted, unreadable
 from veridic.ingest.files import Format, Progress, format_of, unpacked_name
-from veridic.ingest.strings import as_numpy, blocks_of, bytes_of, cut, encoded, in_parallel, offsets_of
+from veridic.ingest.scanning import cut, offsets_of
+from veridic.ingest.strings import as_numpy, blocks_of, encoded, in_parallel
 
 EVERY = 1 << 14
 """How many statements are split together, or parsed between two reports of progress."""

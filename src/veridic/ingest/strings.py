@@ -10,13 +10,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from veridic.facts.heaps import bytes_of
 from veridic.facts.values import ID, Array
 
 Strings: TypeAlias = pa.Array | pa.ChunkedArray
 Given = TypeVar("Given")
 Made = TypeVar("Made")
 BLOCK = 1 << 18
-SCAN = 1 << 21
 TRIAL = 20_000
 """So many cells show whether a column repeats itself."""
 HASHED = 64
@@ -37,7 +37,7 @@ def whole(values: Strings) -> pa.Array:
 
 
 def blocks_of(values: Strings, size: int = 0) -> Iterator[pa.Array]:
-    """In pieces, so that what is made from one takes the memory of the last."""
+    """The strings in blocks, so that the work on each can reuse the memory of the one before."""
     size = size or BLOCK
     return (whole(values[start : start + size]) for start in range(0, len(values), size))
 
@@ -80,7 +80,7 @@ def fingerprints(values: pa.Array) -> Array:
 
 
 def all_differ(values: Strings) -> bool:
-    """True only where they do. Sorting fingerprints costs a fraction of a hash table with room for every string."""
+    """May say no of strings that do. Sorting fingerprints costs a fraction of a hash table of all the strings."""
     hashes = np.concatenate([np.empty(0, np.uint64), *map(fingerprints, chunks_of(values))])
     hashes.sort()
     return bool((hashes[1:] != hashes[:-1]).all())
@@ -126,43 +126,6 @@ def matching(values: Strings, pattern: str) -> Array:
 
 def among(values: Strings, wanted: frozenset[str]) -> Array:
     return as_numpy(pc.is_in(values, value_set=pa.array(wanted, values.type)))
-
-
-def bytes_of(values: pa.Array) -> tuple[Array, Array]:
-    """Where each string starts and the last one ends, and all their bytes."""
-    _, offsets, heap = values.buffers()
-    width = np.dtype(np.int64 if values.type == pa.large_string() else np.int32)
-    ends = np.frombuffer(offsets, width, len(values) + 1, values.offset * width.itemsize)
-    return ends - ends[0], np.frombuffer(heap or b"", np.uint8)[ends[0] : ends[-1]]
-
-
-def cut(data: bytes, ends: Array) -> pa.Array:
-    """The strings between these offsets, without a copy. Raises ArrowInvalid unless they are UTF-8."""
-    raw = pa.Array.from_buffers(pa.large_binary(), len(ends) - 1, [None, pa.py_buffer(ends), pa.py_buffer(data)])
-    return raw.cast(pa.large_string())
-
-
-def is_utf8(data: bytes) -> bool:
-    try:
-        cut(data, np.array([0, len(data)], np.int64))
-    except pa.ArrowInvalid:
-        return False
-    return True
-
-
-def offsets_of(data: bytes, byte: bytes) -> Array:
-    """Searched a block at a time, so that no mask is as large as the file."""
-    view, starts = np.frombuffer(data, np.uint8), range(0, len(data) if byte in data else 0, SCAN)
-    found = in_parallel(lambda at: np.flatnonzero(view[at : at + SCAN] == byte[0]) + at, starts)
-    return np.concatenate([np.empty(0, int), *found])
-
-
-def outside(offsets: Array, quotes: Array) -> Array:
-    """The offsets that do not lie between a pair of quote marks."""
-    search = offsets.searchsorted
-    if len(quotes) < len(offsets) and np.array_equal(search(quotes[::2]), search(quotes[1::2])):
-        return offsets
-    return offsets.compress(quotes.searchsorted(offsets) & 1 == 0)
 
 
 def groups(labels: Array) -> Iterator[tuple[int, Array]]:

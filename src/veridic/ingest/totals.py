@@ -3,10 +3,11 @@
 import numpy as np
 import pyarrow.compute as pc
 
+from veridic.facts.heaps import bytes_of
 from veridic.facts.values import Array, Kind
 from veridic.ingest.cells import Cells
 from veridic.ingest.grids import Grid
-from veridic.ingest.strings import as_numpy, blocks_of, bytes_of
+from veridic.ingest.strings import as_numpy, blocks_of
 
 BEYOND_CHANCE = 3
 """With this many columns summed, and most of them, a labelled row is a total whatever the rest hold."""

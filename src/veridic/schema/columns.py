@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from veridic.facts.dates import Precision
-from veridic.facts.indexing import factorized
+from veridic.facts.indexing import factorized, unique
 from veridic.facts.values import ALL, Array, Index, Kind
 from veridic.ingest.cells import Cells
 from veridic.ingest.strings import distinct
@@ -36,12 +36,12 @@ class Column:
         if self.is_text:
             return len(self.texts)
         data = self.cells.data[self.filled]
-        return len(data) if (data[1:] > data[:-1]).all() else len(factorized(data)[0])
+        return len(data) if (data[1:] > data[:-1]).all() else len(unique(data))
 
     @cached_property
     def is_unique(self) -> bool:
         first = self.cells.data[self.filled][:TRIAL]
-        return (self.is_text or self.is_whole) and len(np.unique(first)) == len(first) and self.distinct == self.count
+        return (self.is_text or self.is_whole) and len(unique(first)) == len(first) and self.distinct == self.count
 
     @cached_property
     def mean_length(self) -> float:

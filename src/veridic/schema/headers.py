@@ -28,7 +28,7 @@ class Headers:
         return (in_english([table], glossary)[0], in_english(written, glossary)) if glossary else (table, [*written])
 
     def find_words(self, header: str) -> Wording:
-        """Written out, and each in the singular as far as a table's name and a header need to agree."""
+        """The header's words, with abbreviations written out and in the singular, so as to match a table's name."""
         words = label_words(header.replace("#", " number "))
         return tuple(map(self.singular, self.vocabulary.written_out(words)))
 
@@ -57,7 +57,7 @@ class Headers:
         return " ".join(words[cut:] if words[:1] == ["id"] else words[: len(words) - cut]) or header
 
     def kinds(self, words: Wording) -> list[str]:
-        """Those that the words name, or their last few."""
+        """The kinds of thing that the words name or, failing that, their last few do."""
         return next(filter(None, (self.labels.kinds_named(words[at:]) for at in range(len(words)))), [])
 
     def is_of_kind(self, words: Wording, *wider: str) -> bool:
@@ -68,7 +68,7 @@ class Headers:
         return len(words) == 1 and not self.labels.is_noun(words) and bool(self.language.bases(words[0], "doer"))
 
     def is_plainly(self, words: Wording, *wider: str) -> bool:
-        """By a noun for any thing of its kind: a customer is someone, but a model may not be."""
+        """Whether whatever the noun names is of such a kind. A customer is always someone, but a model may not be."""
         kinds = self.vocabulary.kind_nouns.get(words, {})
         return any(self.vocabulary.is_a(kind, each) and not some for kind, some in kinds.items() for each in wider)
 

@@ -54,7 +54,7 @@ def implied_things(columns: Sequence[Column], table: Wording, taken: set[Column]
 
 
 def is_category(by: Column) -> bool:
-    """Things come up about equally often. Of kinds, one or two take a great part of the rows."""
+    """Whether the values are kinds, of which one or two take most rows. Things come up about equally often."""
     if not by.is_text or by.count < MANY_ROWS:
         return False
     commonest = int(np.bincount(by.cells.data[by.filled]).max())
@@ -70,7 +70,10 @@ def following(by: Column, columns: Sequence[Column]) -> list[Column]:
 
 
 def of_own_things(by: Column, free: Sequence[Column], table: Wording) -> list[Column] | None:
-    """Namesakes differ in what is particular to each. Repeats of one thing agree there, or are very many."""
+    """The columns that describe the thing which `by` repeats, or None where its repeats are namesakes.
+
+    Namesakes differ in what is particular to each. Repeats of one thing agree there, or are very many.
+    """
     if not by.is_full:
         return None
     found = following(by, free)
@@ -80,6 +83,7 @@ def of_own_things(by: Column, free: Sequence[Column], table: Wording) -> list[Co
 
 
 def of_other_things(by: Column, free: Sequence[Column], stem: Wording) -> list[Column] | None:
+    """The columns that describe what `by` names, such as a supplier, or None where it is only a value."""
     known = headers()
     prefixed = [c for c in free if known.words(c.header)[: len(stem)] == stem and by.determines(c)]
     others = [column for column in free if column not in prefixed]

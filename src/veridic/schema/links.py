@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import Struct
 
 from veridic.errors import BadInput
-from veridic.facts.indexing import among, factorized
+from veridic.facts.indexing import among, unique
 from veridic.facts.layouts import NONE, Layout, Spot
 from veridic.facts.segments import Field, Segment, Sheet
 from veridic.facts.terms import Terms
@@ -24,6 +24,10 @@ NAMED_SHARE, VALUES_SHARE = 0.5, 0.8
 """How many of a column's distinct values the other must have: where the header says so too, and where it does not."""
 
 
+def spot(field: Field, things: int) -> Spot:
+    return Spot(field.sheet.batch, field.sheet.number, things, field.number)
+
+
 class Target(Struct, frozen=True):
     """A column whose values each stand for one thing."""
 
@@ -32,7 +36,7 @@ class Target(Struct, frozen=True):
 
     @property
     def spot(self) -> Spot:
-        return Spot(self.field.sheet.batch, self.field.sheet.number, self.things, self.field.number)
+        return spot(self.field, self.things)
 
     @property
     def name(self) -> str:
@@ -45,9 +49,8 @@ class Target(Struct, frozen=True):
     @property
     def identifies(self) -> bool:
         things = self.field.sheet.layout.things[self.things]
-        return self.field.number in (things.key, things.shown, things.by) or "id" in headers().words(
-            header_of(self.field)
-        )
+        words = headers().words(header_of(self.field))
+        return self.field.number in (things.key, things.shown, things.by) or "id" in words
 
 
 @lru_cache(1 << 10)
@@ -56,12 +59,12 @@ def english_of(layout: Layout) -> tuple[str, list[str]]:
 
 
 def header_of(field: Field) -> str:
-    """In English."""
+    """The column's header, in English."""
     return english_of(field.sheet.layout)[1][field.number]
 
 
 def name_of(sheet: Sheet, things: int = 0) -> str:
-    """In English, as that of things that repeat already is."""
+    """The name of one of a sheet's classes, in English. Those after the first were named in English."""
     return sheet.layout.things[things].name if things else english_of(sheet.layout)[0]
 
 
@@ -94,16 +97,17 @@ class Links:
     def sample(self, field: Field) -> Values:
         """Distinct values, spread over the column."""
         values = field.values(field.filled)
-        return Values(values.kind, factorized(values.data[:: len(values) // SAMPLE + 1])[0])
+        return Values(values.kind, unique(values.data[:: len(values) // SAMPLE + 1]))
 
     def share(self, field: Field, target: Target) -> float:
+        """How many of the column's distinct values the target has, from 0 to 1."""
         ours, theirs = self.sample(field), target.field.values(target.field.filled)
         if ours.kind is not theirs.kind:
             ours, theirs = self.terms.as_texts(ours), self.terms.as_texts(theirs)
         return float(among(ours.data, theirs.data).mean()) if len(ours) else 0.0
 
     def candidates(self, field: Field) -> list[Target]:
-        """The best that it could point at. Several are a tie."""
+        """The columns that this one most likely points at, by the first rule that finds any. Several are a tie."""
         if not may_point(field):
             return []
         if field.heading.link:

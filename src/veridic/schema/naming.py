@@ -36,7 +36,7 @@ def key_among(columns: Sequence[Column], table: Wording) -> Column | None:
 
 
 def may_identify(column: Column, table: Wording) -> bool:
-    """Among students, a whole number under `student` does."""
+    """Whether the header is that of a key: an identifier or, among students, `student` over whole numbers."""
     known, words = headers(), tuple(label_words(column.header))
     own = column.is_whole and is_for(words, table) and known.is_of_kind(words, "agent", "place", "organism", "product")
     return known.is_identifier(column.header) or own
@@ -69,7 +69,10 @@ def name_merit(column: Column, table: Wording) -> int:
 
 
 def name_among(columns: Sequence[Column], table: Wording, keyed: bool) -> Column | None:
-    """A header that says so names the rows, if most differ. Any other does only where nothing else could."""
+    """The column that names the rows.
+
+    One headed as a name will do if most of its cells differ. Any other must be nearly full and nearly unique.
+    """
     known = headers()
 
     def will_do(column: Column) -> bool:

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from veridic.facts.drafts import DraftField, DraftSheet
 from veridic.facts.layouts import NONE, Heading, Layout, Things
-from veridic.facts.values import Array, Kind
+from veridic.facts.values import Array, Kind, magnitude
 from veridic.ingest.cells import Cells
 from veridic.ingest.faults import quoted, unreadable
 from veridic.ingest.folders import SETTINGS
@@ -146,7 +146,7 @@ class Understanding:
         )
 
     def notes(self) -> tuple[str, ...]:
-        """That a column of codes is not all numbers is no news."""
+        """The table's notes, but for those that say that a column of identifiers is not all numbers."""
         keys = (column.cells.header for column in self.columns if self.known.is_identifier(column.header))
         codes = [f" in {quoted(header)} is not a number" for header in keys]
         return tuple(note for note in self.table.notes if not any(code in note for code in codes))
@@ -173,7 +173,6 @@ def varying(columns: list[Column]) -> list[Column]:
 def arrays_of(cells: Cells) -> dict[str, Array]:
     data = cells.data
     if cells.kind is Kind.NUMBER and len(data):
-        largest = max(abs(int(data.min())), int(data.max()))
-        data = data.astype(np.min_scalar_type(-largest - 1), copy=False)
+        data = data.astype(np.min_scalar_type(-magnitude(data) - 1), copy=False)
     arrays = {"data": data} if cells.present is None else {"data": data, "present": cells.present}
     return arrays if isinstance(cells.scales, int) else arrays | {"scales": cells.scales.astype(np.int16)}

@@ -5,21 +5,17 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from veridic.facts.arranging import Seat
 from veridic.facts.indexing import Finder
 from veridic.facts.layouts import NONE, Spot, Tie
 from veridic.facts.segments import Field, Segment, Sheet
 from veridic.facts.spelling import label_words
 from veridic.facts.values import ALL, aligned
-from veridic.schema.links import Links, Target, header_of, name_of
+from veridic.schema.links import Links, Target, header_of, name_of, spot
 from veridic.schema.naming import is_for
 
-Seat = tuple[Sheet, int]
 NO_CHANCE = 20
 """So many rows do not each name another thing by chance."""
-
-
-def spot(field: Field, things: int) -> Spot:
-    return Spot(field.sheet.batch, field.sheet.number, things, field.number)
 
 
 def seat(target: Target) -> Seat:
@@ -35,7 +31,7 @@ class Tying:
         self.sheets, self.links, self.known = sheets, links, links.known
         self.candidates = {field: links.candidates(field) for sheet in sheets for field in sheet.fields}
         self.hosts: dict[Seat, Seat] = {}
-        """For things that turn out to be another sheet's."""
+        """For each class that turns out to be another sheet's, that one."""
 
     def ties(self) -> Iterator[Tie]:
         ties = list(self.continuations())
@@ -56,9 +52,8 @@ class Tying:
 
     def claim(self, target: Target) -> tuple[object, ...]:
         """Of two columns with the same unique values, the one that is named for its own table is pointed at."""
-        return is_for(self.known.stem(header_of(target.field)), self.links.noun(target)), self.standing(
-            target.field.sheet
-        )
+        named = is_for(self.known.stem(header_of(target.field)), self.links.noun(target))
+        return named, self.standing(target.field.sheet)
 
     def series(self, sheet: Sheet) -> str:
         """Its name without what numbers it: `sales_2024`, `March`."""
@@ -87,9 +82,8 @@ class Tying:
                 yield Tie("more", spot(own, number), home.spot, "" if number else name)
             elif not number:
                 self.hosts[sheet, 0] = first, 0
-                yield Tie(
-                    "more", Spot(sheet.batch, sheet.number, 0, NONE), Spot(first.batch, first.number, 0, NONE), name
-                )
+                source, target = (Spot(each.batch, each.number, 0, NONE) for each in (sheet, first))
+                yield Tie("more", source, target, name)
 
     def sameness(self, sheet: Sheet, number: int) -> Tie | None:
         """Things that are identified by another table's own keys or names are that table's things."""

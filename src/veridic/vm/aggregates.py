@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from veridic.facts.indexing import factorized
+from veridic.facts.indexing import factorized, unique
 from veridic.facts.values import Array, Kind, Values, room_for, widened
 from veridic.vm.arithmetic import within_limit
 from veridic.vm.bags import Bag, Frame, distinct, owning, per_owner
@@ -22,6 +22,7 @@ def sizes(bag: Bag, frame: Frame) -> Array:
 
 
 def countable(bag: Bag, frame: Frame) -> Array | None:
+    """For which owners a count is known: all (None), unless the bag rests on a missing fact."""
     return np.zeros(frame.span(bag), bool) if bag.void else None
 
 
@@ -57,7 +58,7 @@ def total(node: Node, frame: Frame, bag: Bag) -> Bag:
 def average(node: Node, frame: Frame, bag: Bag) -> Bag:
     counts = sizes(bag, frame)
     sums, divisors = totals(bag, frame), counts.clip(1)
-    common = math.lcm(*factorized(divisors)[0].tolist())
+    common = math.lcm(*unique(divisors).tolist())
     if common < MODEST:
         means = widened(sums, common) * (common // widened(divisors, common))
     else:

@@ -19,7 +19,7 @@ LIMIT = 10**MOST_DIGITS
 
 
 def bits(values: Values) -> int:
-    """Of the longest numerator or denominator. Numbers that fit a machine word count for nothing."""
+    """The length of the denominator or, if longer, of any number past 64 bits. Refuses one that is too long."""
     large = values.data.tolist() if values.data.dtype == object else []
     longest = max(max(abs(value.numerator), value.denominator) for value in [values.denominator, *large])
     return int(within_limit(longest).bit_length())
@@ -32,10 +32,10 @@ def within_limit(whole: int) -> int:
 
 
 def worked(operation: Callable[[Values, Values], Values], left: Values, right: Values, frame: Frame) -> Values:
-    """A long number costs a row for each machine word of it."""
+    """The operation's result. A long number is charged a row for each machine word of it."""
     frame.charge(len(left) * ((bits(left) + bits(right)) // 64))
     result = operation(left, right)
-    bits(result)
+    bits(result)  # for its refusal
     return result
 
 

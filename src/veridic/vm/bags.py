@@ -84,7 +84,7 @@ class Bag(Struct, frozen=True):
         return Bag(self.values.take(index), self.owners_at(index), why, self.distinct, self.void, members)
 
     def why_for(self, size: int) -> Why:
-        """The facts behind all the values of some owners, out of `size`."""
+        """As `why`, but given owners, of which there are `size`: the facts behind all of their values."""
 
         def why(owners: Index) -> Iterator[Support]:
             if self.owners is None or isinstance(owners, slice):
@@ -110,6 +110,7 @@ class Frame(Struct, frozen=True):
 
 
 def regrouped(members: Bag, groups: Index, size: int) -> Bag:
+    """The members of some of the `size` groups, each now owned by its group's place among those."""
     places = np.full(size, -1)
     places[groups] = np.arange(len(places[groups]))
     owners = members.owner_array()

@@ -29,7 +29,10 @@ TEXT_TESTS: dict[str, Callable[[str, str], bool]] = {
 
 
 def for_any(bag: Bag, holds: Array, open_: Array | None, frame: Frame) -> Bag:
-    """Yes on the facts that make it so, and no on all of the owner's facts."""
+    """For each owner, whether the test `holds` for any of its values. `open_` marks those that cannot tell.
+
+    A yes is supported by the facts that make it so, and a no by all of the owner's facts.
+    """
     if isinstance(bag.owners, slice) and open_ is None:
         return bag.with_values(Values(Kind.BOOLEAN, holds))
     size = frame.span(bag)

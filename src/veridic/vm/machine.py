@@ -127,7 +127,10 @@ class Machine:
         return EVALUATORS[node.op](node, frame, first, *[self.evaluate(other, frame) for other in node.args[1:]])
 
     def bind(self, node: Node, frame: Frame, source: Bag) -> Bag:
-        """Where an argument rests on a missing fact, so does the whole. Only `rows` leaves a blank for it."""
+        """Run an operation whose arguments speak of `it`, each member of the source.
+
+        Where an argument rests on a missing fact, so does the whole. Only `rows` leaves a blank for it.
+        """
         inner = Frame(self.charge, len(source), Bag(source.values, ALL, distinct=True), source.members)
         arguments = node.args[2 if node.op in ("top", "bottom") else 1 :]
         values = [spread(self.evaluate(argument, inner), inner) for argument in arguments]
@@ -187,7 +190,7 @@ class Machine:
         return Bag(Values(Kind.NUMBER, counts), ALL, why, distinct=True)
 
     def follow(self, source: Bag, relation: Relation, inverse: bool) -> Bag:
-        """From distinct values."""
+        """One hop. The source must hold no value twice for an owner."""
         found = relation.follow(source.values, inverse, self.charge)
 
         def why(chosen: Index) -> Iterator[Support]:

@@ -57,7 +57,7 @@ def reductions(chain: Chain, rules: Rules) -> dict[tuple[int, int], dict[str, se
 
 
 class Paths:
-    """Those that visit no thing twice, and use only these hops."""
+    """The paths between things that use only the given hops, and visit no thing twice."""
 
     def __init__(self, view: View, hops: Collection[str], charge: Charge) -> None:
         self.view, self.hops, self.charge = view, hops, charge

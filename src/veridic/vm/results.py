@@ -64,7 +64,7 @@ class Result:
         return sum(self.counts)
 
     def first_facts(self, limit: int, each: bool = False) -> list[tuple[Relation, Array]]:
-        """So many in all, shared among the relations; or so many of each."""
+        """The first supporting facts: `limit` in all, shared among the relations, or with `each` so many of each."""
         sizes = [min(count, limit) for count in self.counts] if each else shares(self.counts, limit)
         return [
             (r, positions(facts, size)[:size]) for (r, facts), size in zip(self.support.items(), sizes, strict=True)
@@ -75,7 +75,7 @@ class Result:
 
 
 def shares(counts: list[int], limit: int) -> list[int]:
-    """As equal as they can be, with none over its count."""
+    """The limit, split as evenly as it can be with no share over its count."""
     given = list(counts)
     for done, at in enumerate(sorted(range(len(counts)), key=counts.__getitem__)):
         given[at] = min(counts[at], limit // (len(counts) - done))

@@ -68,10 +68,15 @@ def ordering(node: Node, left: Type, right: Type) -> Type:
     return BOOLEAN
 
 
-def logic(node: Node, *operands: Type) -> Type:
-    for operand in operands:
-        need(operand, Kind.BOOLEAN)
-    return BOOLEAN
+def taking(kind: Kind, result: Type) -> Callable[..., Type]:
+    """The rule of an operation whose arguments are all of one kind."""
+
+    def rule(node: Node, *arguments: Type) -> Type:
+        for argument in arguments:
+            need(argument, kind)
+        return result
+
+    return rule
 
 
 def addition(node: Node, left: Type, right: Type) -> Type:
@@ -101,12 +106,6 @@ def ranked(node: Node, source: Type, *arguments: Type) -> Type:
     return source
 
 
-def date_part(node: Node, *dates: Type) -> Type:
-    for date in dates:
-        need(date, Kind.DATE)
-    return NUMBER
-
-
 def text_test(node: Node, source: Type, sought: Type) -> Type:
     need(source, Kind.THING, Kind.TEXT)
     if node.args[1].op != "text" or not node.args[1].word:
@@ -121,26 +120,21 @@ def kinship(node: Node, thing: Type, other: Type, *rules: Type) -> Type:
     return TEXT
 
 
-def row_number(node: Node, source: Type) -> Type:
-    need(source, Kind.THING)
-    return NUMBER
-
-
 SIGNATURES: dict[str, Callable[..., Type]] = {
     "union": lambda node, left, right: alike(left, right),
     **dict.fromkeys(("intersect", "except"), narrowed),
     **dict.fromkeys(("=", "!="), equality),
     **dict.fromkeys(("<", "<=", ">", ">="), ordering),
-    **dict.fromkeys(("and", "or", "not"), logic),
+    **dict.fromkeys(("and", "or", "not"), taking(Kind.BOOLEAN, BOOLEAN)),
     **dict.fromkeys(("+", "-"), addition),
     **dict.fromkeys(("*", "/"), product),
     **dict.fromkeys(("sum", "average", "median", "abs"), lambda node, source: need(source, Kind.NUMBER)),
     **dict.fromkeys(("min", "max"), lambda node, source: need(source, *ORDERED)),
     **dict.fromkeys(("highest", "lowest", "top", "bottom"), ranked),
-    **dict.fromkeys(("year", "month", "day", "weekday", "hour", "years_until"), date_part),
+    **dict.fromkeys(("year", "month", "day", "weekday", "hour", "years_until"), taking(Kind.DATE, NUMBER)),
     "whole_day": lambda node, source: need(source, Kind.DATE),
     **dict.fromkeys(TEXT_TESTS, text_test),
-    "row": row_number,
+    "row": taking(Kind.THING, NUMBER),
     "related_to": kinship,
     "facts": lambda node, source: Type(Kind.TEXT, columns=(need(source, Kind.THING, Kind.TEXT), TEXT, TEXT)),
     "count": lambda node, source: NUMBER,
