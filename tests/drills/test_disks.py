@@ -1,6 +1,7 @@
 """Every kind of write, on a disk that is full or read-only. VERIDIC_DRILL_POINTS raises the number of sizes tried."""
 
 import os
+import shutil
 from functools import partial
 from random import Random
 
@@ -42,6 +43,18 @@ def test_a_store_that_is_open_when_the_disk_fills_goes_on_once_there_is_room(dri
 
     assert drill.forked(fill_and_free) == "done"
     drill.recover(folder, "done")
+
+
+@pytest.mark.parametrize("room", [0, 1 << 12])
+def test_a_store_on_a_full_disk_can_still_be_read(files, tmp_path, room):
+    folder, limits = shutil.copytree(files / "store", tmp_path / "store"), resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
+    try:
+        with Veridic.open(folder, read_only=True) as store:
+            found = store.run('all("ships").count()').answers, store.check().problems
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert found == (["48"], [])
 
 
 def test_a_write_to_a_read_only_folder_is_refused_and_changes_nothing(drill):

@@ -138,7 +138,7 @@ class Database:
         return self._connection
 
     def _connect_reader(self, path: Path) -> sqlite3.Connection:
-        """Reads in step with any writers or, where the folder forbids the shared index that this takes, detached.
+        """Reads in step with any writers. That takes a shared index, so in a read-only or full folder it is detached.
 
         A detached connection is told of no commits, so `_ready` renews it whenever the files have changed.
         """
@@ -147,7 +147,8 @@ class Database:
         try:
             connection = _connect(path, "mode=ro", [probe])
         except sqlite3.OperationalError as error:
-            if _code(error) not in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN):
+            no_room = error.sqlite_errorcode in (sqlite3.SQLITE_IOERR_SHMOPEN, sqlite3.SQLITE_IOERR_SHMSIZE)
+            if not no_room and _code(error) not in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN):
                 raise
             stamps = _stamps(path)
             if _wal(path).exists():
