@@ -1,8 +1,9 @@
 """The store's own classes, which are its tables and the objects of its `type` facts, and the nouns for them."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
-from functools import cache
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import cache, lru_cache
+from itertools import chain
 
 from veridic.facts.indexing import positions
 from veridic.facts.spelling import label_words
@@ -22,6 +23,7 @@ class Classes:
         self.view, self.labels, self.vocabulary = view, labels, labels.vocabulary
         self.under, self.likely_kinds = cache(self.find_under), cache(self.find_likely_kinds)
         self.roles, self.table_kinds = cache(self.find_roles), cache(self.find_table_kinds)
+        self.of_one, self.kinds_of_class = lru_cache(1 << 16)(self.find_of_one), cache(self.find_kinds_of_class)
         self.nouns: dict[Wording, list[str]] = {}
         """The tables that each noun names: by their own name if it can, else by a synonym."""
         self.add_nouns(lambda noun: False, self.own_nouns, self.key_nouns, self.other_nouns)
@@ -173,16 +175,21 @@ class Classes:
                 found[at].add(term)
         return found
 
-    def kinds(self, things: Values) -> list[str]:
-        """The kinds that the store's classes give to most of these things."""
-        found: Counter[str] = Counter()
-        for term, count in Counter(term for own in self.of(things) for term in own).items():
-            words = tuple(label_words(self.view.name(term)))
-            nouns = (noun for start in range(len(words)) for noun in self.labels.nouns(words[start:]))
-            found.update(
-                dict.fromkeys(next(filter(None, (self.labels.kinds_named(n.wording) for n in nouns)), []), count)
-            )
-        return [kind for kind, _ in found.most_common()] if found.total() >= MOST * len(things) else []
+    def find_of_one(self, term: int) -> frozenset[int]:
+        return frozenset(self.of(terms([term]))[0])
+
+    def kinds(self, classes: Sequence[Collection[int]]) -> list[str]:
+        """Given the classes of each of some things, the kinds that most of them have."""
+        found = Counter[str]()
+        for term, count in Counter(chain(*classes)).items():
+            found.update(dict.fromkeys(self.kinds_of_class(term), count))
+        return [kind for kind, _ in found.most_common()] if found.total() >= MOST * len(classes) else []
+
+    def find_kinds_of_class(self, term: int) -> list[str]:
+        """By the longest end of its name that is a noun for any."""
+        words = tuple(label_words(self.view.name(term)))
+        nouns = (noun.wording for start in range(len(words)) for noun in self.labels.nouns(words[start:]))
+        return next(filter(None, map(self.labels.kinds_named, nouns)), [])
 
     def find_under(self, key: str) -> set[int]:
         return set(self.view.kin(terms(self.view.classes(key)).data, narrower=True).tolist())
@@ -191,7 +198,7 @@ class Classes:
         """Whether the thing is in the class. None where the store does not say."""
         if key in self.view.tables or self.view.table_of(term):
             return self.view.table_of(term) == key
-        own = self.of(terms([term]))[0]
+        own = self.of_one(term)
         if own & self.under(key):
             return True
         wider = any(self.view.classes(key)[0] in self.under(self.view.key(each)) for each in own)

@@ -1,6 +1,7 @@
 """The entries of the lexicon: each a wording, and the hops that it means."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from functools import lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,6 +14,7 @@ Path = tuple[Role, ...]
 """Hops, each a relation and whether it is followed backwards."""
 
 
+@lru_cache(1 << 14)
 def reverse(path: Path) -> Path:
     return tuple((relation, not inverse) for relation, inverse in reversed(path))
 
@@ -92,9 +94,13 @@ class Entries(Mapping[Wording, Senses]):
         self.open(wording)
         return wording in self.prefixes
 
-    def of(self, wording: Wording) -> Iterable[Entry]:
+    def of(self, wording: Wording) -> Collection[Entry]:
         self.open(wording)
         return self.senses[wording].values() if wording in self.senses else ()
+
+    def holds(self, entry: Entry) -> bool:
+        self.open(entry.form.wording)
+        return self.senses.get(entry.form.wording, {}).get((entry.form, entry.path)) == entry
 
     def __getitem__(self, wording: Wording) -> Senses:
         self.open(wording)

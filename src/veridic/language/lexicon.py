@@ -67,11 +67,14 @@ class Lexicon:
     def is_prefix(self, words: Wording) -> bool:
         return words in self.noun_prefixes or self.entries.go_on_from(words)
 
+    def has(self, wording: Wording) -> bool:
+        return bool(self.entries.of(wording)) or wording in self.classes.nouns or wording in self.taught_kinds
+
     def add_noun(self, noun: Wording, relation: str, rank: Rank) -> None:
         self.entries.add(Entry(Form("noun", noun), ((relation, False),), rank))
 
     def is_new(self, lesson: Lesson) -> bool:
-        return not any(each in self.entries or each in self.classes.nouns for each in self.taught.wordings(lesson))
+        return not any(map(self.has, self.taught.wordings(lesson)))
 
     def add_lesson(self, lesson: Lesson) -> None:
         for wording, target in product(self.taught.wordings(lesson), lesson.targets):

@@ -129,7 +129,8 @@ class Question:
     def add(self, mark: Mark) -> None:
         self.marks[mark.start].setdefault(mark.tag, []).append(mark)
         self.places.setdefault(mark.tag, set()).add(mark.start)
-        self.widest = max(self.widest, mark.end - mark.start)
+        if mark.end - mark.start > self.widest:
+            self.widest = mark.end - mark.start
 
     def add_known(self, mark: Mark) -> None:
         self.add(mark)
@@ -226,5 +227,7 @@ class Question:
         return self.text[self.tokens[start].start : self.tokens[end - 1].end]
 
     def all(self, *tags: str) -> list[Mark]:
-        places = sorted(set[int]().union(*(self.places.get(tag, ()) for tag in tags)))
+        if self.places.keys().isdisjoint(tags):
+            return []
+        places = sorted({at for tag in tags for at in self.places.get(tag, ())})
         return [mark for at in places for tag in tags for mark in self.marks[at].get(tag, ())]

@@ -17,14 +17,20 @@ def patterns(language: Language) -> dict[str, Any]:
     return tomllib.loads("".join((language.folder / name).read_text("utf-8") for name in FILES))
 
 
+@cache
+def forms(section: str, language: Language) -> list[tuple[str, re.Pattern[str]]]:
+    return [(name, re.compile(pattern, re.IGNORECASE)) for name, pattern in patterns(language)[section]["forms"]]
+
+
 def tidied(text: str) -> str:
     return " ".join(normal(text).split()).rstrip("?!. ")
 
 
 def matching(text: str, section: str, language: Language) -> Iterator[tuple[str, dict[str, str]]]:
     """Each form that the text has, with its named parts."""
-    for name, pattern in patterns(language)[section]["forms"]:
-        if found := re.fullmatch(pattern, tidied(text), re.IGNORECASE):
+    text = tidied(text)
+    for name, pattern in forms(section, language):
+        if found := pattern.fullmatch(text):
             yield name, found.groupdict()
 
 

@@ -4,9 +4,9 @@ Triples have no classes. Two sides are of one sort where the same things stand o
 or where the vocabulary gives them the same kind.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from enum import IntEnum
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 from msgspec import Struct
 
@@ -70,6 +70,10 @@ class Sorts:
         self.kinds, self.fit, self.of_kind = cache(self.find_kinds), cache(self.find_fit), cache(self.find_of_kind)
         self.alike, self.kind_roles = cache(self.find_alike), cache(self.find_kind_roles)
         self.fan_out, self.placing = cache(self.find_fan_out), cache(self.find_placing)
+        self.value_kind, self.usually = cache(self.find_value_kind), cache(self.find_usually)
+        self.ends_differ, self.is_symmetric = cache(self.find_ends_differ), cache(self.find_is_symmetric)
+        self.thing_of_kind = lru_cache(1 << 16)(self.find_thing_of_kind)
+        self.stand_ins = lru_cache(1 << 10)(self.find_stand_ins)
         self.typed = {(relation.name, False) for relation in self.view.types}
         split = (name for name, meaning in lexicon.familiar.items() if meaning.has("split"))
         self.split = {name for name in split if not self.view.relations[name].owner}
@@ -79,7 +83,7 @@ class Sorts:
         names = (name for name, relation in self.view.relations.items() if relation not in self.view.naming)
         return [(name, side) for name in names for side in (False, True)]
 
-    def value_kind(self, role: Role) -> Kind:
+    def find_value_kind(self, role: Role) -> Kind:
         return self.view.relations[role[0]].kind if role[1] else Kind.THING
 
     def is_text_column(self, role: Role) -> bool:
@@ -124,7 +128,7 @@ class Sorts:
             return Kinds(("year" if year else "date" if kind is Kind.DATE else kind.value,), True)
         if table := self.classes.table_of(role):
             return Kinds(self.classes.table_kinds(table), bool(self.classes.table_kinds(table)), True)
-        if self.view.types and (classes := self.classes.kinds(self.sample(role))):
+        if self.view.types and (classes := self.classes.kinds(self.classes.of(self.sample(role)))):
             return Kinds(tuple(classes), True, True)
         names = tuple(dict.fromkeys(name for side in concepts for name in side if name != "..."))
         labelled = [name for name in labelled if not (names and meaning.label.narrow)]
@@ -192,6 +196,16 @@ class Sorts:
         roles = self.view.roles(term)
         return roles - self.typed or roles
 
+    def find_stand_ins(self, things: tuple[int, ...]) -> dict[int, int]:
+        """For each of some namesakes, the first with the same roles and classes. No type tells those two apart."""
+        view, firsts = self.view, dict[object, int]()
+        sorts = ((view.roles(term), view.table_of(term), self.classes.of_one(term)) for term in things)
+        return {term: firsts.setdefault(sort, term) for term, sort in zip(things, sorts, strict=True)}
+
+    def one_of_each(self, things: Collection[int]) -> Collection[int]:
+        """A name may have thousands of bearers, and they are of few sorts."""
+        return things if len(things) < 2 else dict.fromkeys(self.stand_ins(tuple(things)).values())
+
     def any_fit(self, roles: Iterable[Role], role: Role) -> Fit:
         """Whether a thing that has these roles could have that one."""
         fits = {self.fit(own, role) for own in roles}
@@ -206,13 +220,13 @@ class Sorts:
             return Fit.YES if dated and vocabulary.is_a(kind, "time") else Fit.NO
         return Fit.NO if kinds.firm and not any(vocabulary.may_be(name, kind) for name in kinds.names) else Fit.OPEN
 
-    def usually(self, role: Role, kind: str) -> bool:
+    def find_usually(self, role: Role, kind: str) -> bool:
         return any(self.vocabulary.is_a(name, kind) for name in self.kinds(role).names[:1])
 
-    def thing_of_kind(self, term: int, kind: str) -> Fit:
+    def find_thing_of_kind(self, term: int, kind: str) -> Fit:
         """The store's classes decide. Failing those, one role that makes sure of it; else one that rules it out."""
         table = self.view.table_of(term)
-        classes = self.classes.table_kinds(table) if table else self.classes.kinds(terms([term]))
+        classes = self.classes.table_kinds(table) if table else self.classes.kinds([self.classes.of_one(term)])
         if any(self.vocabulary.is_a(name, kind) for name in classes):
             return Fit.YES
         if classes:
@@ -266,7 +280,7 @@ class Sorts:
             return Fit.YES if self.classes.table_of(role) == key else Fit.NO
         return Fit.OPEN if self.value_kind(role).is_term else Fit.NO
 
-    def ends_differ(self, path: Path) -> bool:
+    def find_ends_differ(self, path: Path) -> bool:
         return self.fit(path[0], end_of(path)) is not Fit.YES
 
     def is_personal(self, path: Path) -> bool:
@@ -280,7 +294,7 @@ class Sorts:
         in_parts = entry.path in paths and any(name in self.split for path in paths for name, _ in path)
         return paths if in_parts else [entry.path]
 
-    def is_symmetric(self, relation: str) -> bool:
+    def find_is_symmetric(self, relation: str) -> bool:
         return (
             self.lexicon.meanings[relation].has("symmetric")
             and self.fit((relation, False), (relation, True)) is not Fit.NO

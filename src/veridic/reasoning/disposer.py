@@ -5,7 +5,7 @@ The first check that objects gives the refusal its reason.
 
 from veridic.language.marks import Question
 from veridic.reasoning.checks import being, counts, filters, licences, links, roles, rows, sense, shapes, times
-from veridic.reasoning.checks.cases import Case, Objection
+from veridic.reasoning.checks.cases import OVER_TABLES, Case, Objection
 from veridic.reasoning.compiling.answers import Compiled, compile_reading
 from veridic.reasoning.grounding import describing
 from veridic.reasoning.grounding.bridges import Bridges
@@ -98,6 +98,8 @@ PROGRAM_CHECKS = (
     shapes.no_cell_leads_back_to_itself,
     shapes.an_extreme_keeps_to_its_column,
 )
+GRAPH_CHECKS = [check for check in CHECKS if check not in OVER_TABLES]
+GRAPH_PROGRAM_CHECKS = [check for check in PROGRAM_CHECKS if check not in OVER_TABLES]
 
 
 def every_word_is_spent(case: Case, compiled: Compiled) -> Objection | None:
@@ -116,13 +118,15 @@ def every_word_is_spent(case: Case, compiled: Compiled) -> Objection | None:
 
 def dispose(question: Question, reading: Reading, bridges: Bridges) -> Compiled | Objection:
     """The reading's program, or why it may not be run."""
-    case = Case(question, reading, list(reading.root.walk()), bridges.sorts, bridges)
-    for check in CHECKS:
+    parts, tables = list(reading.root.walk()), bridges.view.tables
+    branches = [(part, branch) for part in parts for branch in part.branches]
+    case = Case(question, reading, parts, branches, bridges.sorts, bridges)
+    for check in CHECKS if tables else GRAPH_CHECKS:
         if objection := check(case):
             return objection
     try:
         compiled = compile_reading(reading, question, case.sorts)
     except Refused as refused:
         return Objection(refused.reason, refused.text)
-    objections = (check(case, compiled.program) for check in PROGRAM_CHECKS)
+    objections = (check(case, compiled.program) for check in (PROGRAM_CHECKS if tables else GRAPH_PROGRAM_CHECKS))
     return every_word_is_spent(case, compiled) or next(filter(None, objections), compiled)

@@ -2,10 +2,10 @@
 
 from veridic.vm.refusals import Reason, Refused
 
-PHRASE, CHARACTER, WORD, PART, CUTTING = 1, 4, 4, 4, 100
+PHRASE, CHARACTER, WORD, PART, LOOK_UP, CUTTING = 1, 4, 4, 4, 8, 100
 """What each costs, roughly by the time that it takes."""
-COPIED, PAIRS = 500, 8
-"""In one step, so many marks can be copied, or so many pairs of senses weighed."""
+COPIED, PAIRS, SIFTED = 500, 8, 32
+"""In one step, so many marks can be copied, pairs of senses weighed, or namesakes gone through."""
 READING, SUGGESTING = 50_000, 25_000
 
 

@@ -35,7 +35,10 @@ class Link(Struct, frozen=True, eq=False):
     """Made between mentions, where no word order shows it."""
 
     def mark(self, *tags: str) -> Mark | None:
-        return next((mark for mark in self.marks if mark.tag in tags), None)
+        for mark in self.marks:
+            if mark.tag in tags:
+                return mark
+        return None
 
     @property
     def negated(self) -> bool:
@@ -98,17 +101,16 @@ class Phrase(Struct, frozen=True, eq=False):
     def strained(self, more: int = 1) -> "Phrase":
         return replace(self, strain=self.strain + more) if more else self
 
-    def holding(self, other: "Phrase", strain: int = 0, **fields: object) -> "Phrase":
+    def holding(self, other: "Phrase", strain: int, links: tuple[Link, ...], tests: tuple[Test, ...]) -> "Phrase":
         strain += self.strain + other.strain
-        return replace(
-            self, has_gap=self.has_gap or other.has_gap, asks=self.asks or other.asks, strain=strain, **fields
-        )
+        has_gap, asks = self.has_gap or other.has_gap, self.asks or other.asks
+        return replace(self, links=links, tests=tests, has_gap=has_gap, asks=asks, strain=strain)
 
     def linked(self, link: Link, strain: int = 0) -> "Phrase":
-        return self.holding(link.phrase, strain, links=(*self.links, link))
+        return self.holding(link.phrase, strain, (*self.links, link), self.tests)
 
     def tested(self, test: Test, strain: int = 0) -> "Phrase":
-        return self.holding(test.other, strain, tests=(*self.tests, test))
+        return self.holding(test.other, strain, self.links, (*self.tests, test))
 
     def walk(self) -> Iterator["Phrase"]:
         yield self

@@ -71,8 +71,8 @@ def branch_cost(branch: Branch, sorts: Sorts) -> int:
     copular = IS in (branch.link.near, branch.link.far)
     if copular and not branch.steps[0].cites:
         return PREPOSITION_ALONE
-    steps = [step for step in branch.steps if step.cites or not to_wider_place(branch, sorts)]
-    return sum(step_cost(step, sorts) for step in steps) + NOT_IDENTITY * copular
+    costs = [step_cost(step, sorts) for step in branch.steps if step.cites or not to_wider_place(branch, sorts)]
+    return sum(costs) + NOT_IDENTITY * copular
 
 
 def spelling_cost(name: Mark, question: Question, introduced: bool = False) -> int:
@@ -86,7 +86,7 @@ def name_cost(part: Part, question: Question, sorts: Sorts) -> int:
     assert mark
     stressed, found = not question.stressed.isdisjoint(range(mark.start, mark.end)), mark.value.things
     base = spelling_cost(mark, question, introduced=any(noun.end == mark.start for noun in part.phrase.nouns))
-    elsewhere = any(sorts.is_text_column(role) and role not in sorts.view.roles(term) for role in part.roles)
+    elsewhere = any(map(sorts.is_text_column, set(part.roles) - sorts.view.roles(term)))
     base += UNLIKELY_NAMESAKE * elsewhere
     if len(found) > 1:
         farther = (stressed or found[term] >= Closeness.SYNONYM) and found[term] > min(found.values())
@@ -99,7 +99,7 @@ def part_cost(part: Part, way: tuple[Step, ...], question: Question, sorts: Sort
     total = name_cost(part, question, sorts) if part.things else 0
     steps = list(way)
     for branch in part.branches:
-        total += branch_cost(branch, sorts) + branch.part.cost
+        total += branch_cost(branch, sorts)
         steps += branch.steps
     if len(steps) > 1:
         nouns = [step.cites[0][0] for step in steps if step.cites and step.cites[0][0] in part.phrase.nouns]
@@ -111,7 +111,9 @@ def part_cost(part: Part, way: tuple[Step, ...], question: Question, sorts: Sort
     total -= bool(part.phrase.word("aggregate"))  # "combined" is no filler where it can be a total
     for kind in asked_kinds(part.phrase) if part.roles else ():
         total += UNLIKELY_ANSWER * (not sorts.usually(part.roles[0], kind))
-    return total + sum(each.cost for each in part.options) + sum(bound.part.cost for bound in part.bounds)
+    for inner in part.inner:
+        total += inner.cost
+    return total
 
 
 def cost(reading: Reading) -> int:

@@ -55,7 +55,8 @@ class Branch(Struct, frozen=True, eq=False):
 
     @property
     def path(self) -> Path:
-        return tuple(hop for step in self.steps for hop in step.path)
+        steps = self.steps
+        return steps[0].path if len(steps) == 1 else tuple(hop for step in steps for hop in step.path)
 
 
 class Bound(Struct, frozen=True, eq=False):
@@ -83,7 +84,7 @@ class Part(Struct, frozen=True, eq=False):
 
     def walk(self) -> Iterator["Part"]:
         yield self
-        for part in self.inner:
+        for part in self.inner if self.branches or self.options or self.bounds else ():
             yield from part.walk()
 
 

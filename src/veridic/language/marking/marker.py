@@ -108,16 +108,15 @@ class Marker:
 
     def mark_wordings(self, question: Question, words: Wording, start: int) -> None:
         for end in range(start + 1, len(words) + 1):
-            meanings, goes_on = self.meanings(words[start:end])
+            (meanings, goes_on), covered = self.meanings(words[start:end]), range(start, end)
             for tag, value in meanings:
-                question.add(Mark(tag, start, end, value))
-                question.known.update(range(start, end))
+                question.add_known(Mark(tag, start, end, value))
                 if is_meaningful(tag, value):
-                    question.meaningful.update(range(start, end))
+                    question.meaningful.update(covered)
                 if tag in self.language.function_tags:
-                    question.function_words.update(range(start, end))
+                    question.function_words.update(covered)
                 elif tag not in FRAMES:
-                    question.operator_words.update(range(start, end))
+                    question.operator_words.update(covered)
             if not goes_on:
                 return
 
@@ -131,22 +130,31 @@ class Marker:
                         question.add_known(Mark("split", prep.start - 1, prep.end, (sense, rest)))
 
     def find_meanings(self, words: Wording) -> tuple[list[Tagged], bool]:
-        """What these words could be, and whether a longer wording begins with them."""
+        """What these words could be, and whether a longer wording begins with them. Inner articles may be left out."""
+        if not self.may_begin(words[0]):
+            return [], False
         meanings: list[Tagged] = list(self.language.phrases.get(words, ()))
-        goes_on = self.is_prefix(words)
         bare = words[:1] + tuple(word for word in words[1:] if not self.language.is_article(word))
+        variants, goes_on = dict.fromkeys((bare, words)), False
         for tag, inflections in INFLECTIONS.items():
             for inflection in inflections:
-                wordings = list(
-                    dict.fromkeys(self.uninflected(bare, tag, inflection) + self.uninflected(words, tag, inflection))
-                )
+                wordings = [each for variant in variants for each in self.uninflected(variant, tag, inflection)]
                 goes_on = goes_on or any(map(self.is_prefix, wordings))
                 if bare[-1] != words[-1]:
                     wordings = self.uninflected(words, tag, inflection)
                 form = "simple past" if inflection == "past" and words[0] in self.language.simple_pasts else inflection
-                if sense := self.sense(wordings, tag, form):
+                if wordings and (sense := self.sense(wordings, tag, form)):
                     meanings.append((tag, sense))
         return meanings, goes_on and not (len(words) > 1 and all(map(self.language.is_article, words[-2:])))
+
+    def may_begin(self, word: str) -> bool:
+        """Whether any wording begins with some form of it. Most words of names are ruled out here."""
+        forms = self.language.endings if self.language.may_be_inflected(word) else ()
+        bases = (word, *(base for form in forms for base in self.language.bases(word, form)))
+        return any(self.is_prefix((base,)) or self.is_wording((base,)) for base in bases)
+
+    def is_wording(self, words: Wording) -> bool:
+        return words in self.language.phrases or bool(self.frames_of(words)) or self.lexicon.has(words)
 
     def is_prefix(self, words: Wording) -> bool:
         general = words in self.prefixes or words in self.vocabulary.concepts.beginning(words).prefixes

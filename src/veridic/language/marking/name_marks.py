@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from veridic.facts.relations import Relation
-from veridic.facts.view import Role
 from veridic.language.classes import SAMPLE
 from veridic.language.grammar_words import Wording
 from veridic.language.lexicon import Lexicon
@@ -23,6 +23,17 @@ def holds_few_letters(column: Relation) -> bool:
     return len(set(column.sample(True, SAMPLE).tolist())) <= FEW_LETTERS
 
 
+class Standing(Struct, frozen=True):
+    """What holds of any of some namesakes."""
+
+    owners: set[str]
+    """The tables in whose columns they stand."""
+    has_rows: bool
+    classifies: bool
+    classes: tuple[str, ...]
+    """The keys of those that are classes."""
+
+
 class NameMarker:
     def __init__(self, lexicon: Lexicon, tables: TableMarker) -> None:
         self.lexicon, self.view, self.tables = lexicon, lexicon.view, tables
@@ -34,7 +45,7 @@ class NameMarker:
         spans = name_spans(question.text, question.tokens, self.view)
         for start, end in spans_up_to(len(words), 3):
             others = self.other_names(words[start:end])
-            if " ".join(words[start:end]) not in self.vocabulary.synonyms:
+            if others and " ".join(words[start:end]) not in self.vocabulary.synonyms:
                 surname = end - start > 1 and end - 1 in question.stressed
                 others = tuple(t for t in others if not (surname or self.view.table_of(t)) or self.may_be_several(t))
             if self.view.tables and end - start > 1 and (start, end) not in spans:  # "Park, Ada"
@@ -44,7 +55,7 @@ class NameMarker:
             if others:
                 spans[start, end] = dict.fromkeys(others, Closeness.SYNONYM) | spans.get((start, end), {})
         for (start, end), things in (self.among_rows(question, spans) if self.view.tables else spans).items():
-            if classes := tuple(map(self.view.key, filter(self.view.is_class, things))):
+            if classes := self.standing(tuple(things)).classes:
                 self.mark_class(question, start, end, classes, Closeness.SYNONYM in things.values())
             self.add_name(question, start, end, things)
         if self.view.tables:
@@ -96,23 +107,27 @@ class NameMarker:
         )
         ordinary = question.known if self.view.tables else question.meaningful
         plain = ordinary.issuperset(covered) and question.stressed.isdisjoint(covered)
-        roles, has_rows = self.standing(tuple(things))
-        owners = {self.view.relations[name].owner for name, _ in roles}
+        standing = self.standing(tuple(things))
         introduced = counted and any(
-            owners.intersection(mark.value.classes) for mark in question.ending(start) if mark.tag == "noun"
+            standing.owners.intersection(mark.value.classes) for mark in question.ending(start) if mark.tag == "noun"
         )
-        plain = plain or (counted and bool(self.view.tables) and not (introduced or has_rows))
-        classifies = any(map(self.lexicon.classifies, roles))
-        ends_in_class = any(
+        plain = plain or (counted and bool(self.view.tables) and not (introduced or standing.has_rows))
+        ends_in_class = standing.has_rows and any(
             mark.tag == "noun" and mark.value.classes and mark.start > start for mark in question.ending(end)
         )
-        classifies = classifies and not (ends_in_class and has_rows)
+        classifies = standing.classifies and not ends_in_class
         names[:] = [mark for mark in names if mark.end != end]
         question.add(Mark("name", start, end, Name(things, plain, classifies)))
 
-    def find_standing(self, things: tuple[int, ...]) -> tuple[set[Role], bool]:
-        """The roles that these have between them, and whether any is a row."""
-        return {role for term in things for role in self.view.roles(term)}, any(map(self.view.table_of, things))
+    def find_standing(self, things: tuple[int, ...]) -> Standing:
+        view = self.view
+        roles = {role for term in things for role in view.roles(term)}
+        return Standing(
+            {view.relations[name].owner for name, _ in roles},
+            any(map(view.table_of, things)),
+            any(map(self.lexicon.classifies, roles)),
+            tuple(map(view.key, filter(view.is_class, things))),
+        )
 
     def numbered_rows(self, question: Question) -> Iterator[tuple[int, int, int]]:
         """Invoice 250, order no. 7, plot 3 or 4: where each number stands, and the row that has it as its key."""

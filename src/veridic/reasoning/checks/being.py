@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from veridic.language.marks import Mark, Question
-from veridic.reasoning.checks.cases import Case, Objection
+from veridic.reasoning.checks.cases import Case, Objection, over_tables
 from veridic.reasoning.readings import Branch, Part
 from veridic.vm.refusals import Reason
 from veridic.vm.syntax import Node
@@ -20,13 +20,15 @@ def a_question_word_names_nothing(case: Case) -> Objection | None:
 
 def a_pronoun_has_someone(case: Case) -> Objection | None:
     """The invoices that "he" has are not all the invoices. And in "the it department", "it" is no pronoun."""
+    if not (pronouns := case.question.all("it", "its")):
+        return None
     question, names = case.question, [part.phrase.name for part in case.parts if part.things and part.phrase.name]
     named = {at for name in names for at in range(name.start, name.end)}
     people = [mark for mark in question.all("noun") if mark.value.personal or is_of_people(mark, case)]
     people += [mark for mark in question.all("wh", "someone") if mark.value == "agent"]
     tables = case.sorts.view.tables  # one table with no people in it may be all about one person
     has_people = len(tables) != 1 or any(case.sorts.classes.is_of_kind(each, "agent") for each in tables)
-    for mark in (each for each in question.all("it", "its") if each.start not in named):
+    for mark in (each for each in pronouns if each.start not in named):
         personal = question.tokens[mark.start].word in question.language.sets["personal_pronouns"]
         after_article = mark.start and question.language.is_article(question.tokens[mark.start - 1].word)
         if (mark.tag == "it" and after_article and not is_cited(mark, case)) or (
@@ -57,6 +59,7 @@ def a_thing_is_no_mere_word(case: Case, program: Node) -> Objection | None:
     return None
 
 
+@over_tables
 def to_be_is_not_to_have(case: Case) -> Objection | None:
     """The doctors who are patients are not the doctors who have patients."""
     for part, noun in ((each, use.noun) for each in case.parts for use in each.uses if use.class_):
@@ -113,4 +116,4 @@ def crosses_tables(case: Case, one: Part, other: Part) -> bool:
 
 def trail(case: Case, part: Part) -> set[Branch]:
     """The branches from the root down to a part."""
-    return {branch for _, branch in case.branches() if part in branch.part.walk()}
+    return {branch for _, branch in case.branches if part in branch.part.walk()}

@@ -1,6 +1,6 @@
 """What a check is given, and what it may give."""
 
-from collections.abc import Iterator
+from typing import TypeVar
 
 from msgspec import Struct
 
@@ -24,11 +24,28 @@ class Case(Struct, frozen=True):
     question: Question
     reading: Reading
     parts: list[Part]
+    branches: list[tuple[Part, Branch]]
     sorts: Sorts
     bridges: Bridges
 
     def words(self, mark: Mark) -> str:
         return self.question.words(mark.start, mark.end)
 
-    def branches(self) -> Iterator[tuple[Part, Branch]]:
-        return ((part, branch) for part in self.parts for branch in part.branches)
+    def unaccounted(self, mark: Mark) -> Objection:
+        return Objection(Reason.UNEXPLAINED_WORDS, f"I can't account for '{self.words(mark)}' here.")
+
+    def unrecorded(self, mark: Mark) -> Objection:
+        return Objection(Reason.UNKNOWN_RELATION, f"The facts say nothing of '{self.words(mark)}' here.")
+
+
+UNRELATED = Objection(Reason.AMBIGUOUS_READING, "The question does not say how those two are related.")
+NOTHING_ASKED = Objection(Reason.UNKNOWN_RELATION, "The question does not say what to find out.")
+
+Check = TypeVar("Check")
+OVER_TABLES: set[object] = set()
+
+
+def over_tables(check: Check) -> Check:
+    """Marks a check that can object only where the view has tables, so that it is not run over a graph."""
+    OVER_TABLES.add(check)
+    return check

@@ -1,11 +1,12 @@
 """Counts over tables that would count something other than what was asked."""
 
 from veridic.facts.values import Kind
-from veridic.reasoning.checks.cases import Case, Objection
+from veridic.reasoning.checks.cases import Case, Objection, over_tables
 from veridic.reasoning.phrases import GROUP
 from veridic.vm.refusals import Reason
 
 
+@over_tables
 def one_row_is_not_counted(case: Case) -> Objection | None:
     """Where Jazz is a row, "how many jazz" is not how many rows are called so."""
     root = case.reading.root
@@ -24,6 +25,7 @@ def is_pointed_at(table: str, case: Case) -> bool:
     return any(each.target == table != each.owner for each in case.sorts.view.relations.values())
 
 
+@over_tables
 def counts_could_be_several(case: Case) -> Objection | None:
     """A track has one album, so "how many albums does it have" is about something else of that name."""
     root, sorts = case.reading.root, case.sorts
@@ -39,6 +41,7 @@ def counts_could_be_several(case: Case) -> Objection | None:
     return None
 
 
+@over_tables
 def only_things_are_different(case: Case) -> Objection | None:
     """Rows with no key may be about one thing twice, so counting them does not count different ones."""
     root, tables = case.reading.root, case.sorts.view.tables
@@ -57,6 +60,7 @@ def a_flag_has_no_different_values(case: Case) -> Objection | None:
     return None
 
 
+@over_tables
 def goods_are_not_rows(case: Case) -> Objection | None:
     """A sale may be of several bikes, so bikes are not counted by counting sales."""
     goods = set(case.sorts.lexicon.columns.counted_goods())
@@ -80,17 +84,17 @@ def units_are_not_rows(case: Case) -> Objection | None:
 
 def different_is_said_of_what_is_counted(case: Case) -> Objection | None:
     """Anywhere else it compares: "different from the one that was booked"."""
-    for _, branch in case.branches():
+    for _, branch in case.branches:
         far, word = branch.part.phrase, branch.part.phrase.word("distinct")
         if word and branch.link.far != GROUP and not (far.extreme or far.tests or far.plural):
-            return Objection(Reason.UNEXPLAINED_WORDS, f"I can't account for '{case.words(word)}' here.")
+            return case.unaccounted(word)
     return None
 
 
 def times_are_not_units(case: Case) -> Objection | None:
     """To be ordered ten times is not to have ten units ordered."""
     meanings = case.sorts.lexicon.meanings
-    for step in (step for _, branch in case.branches() for step in branch.steps if case.question.all("times")):
+    for step in (step for _, branch in case.branches for step in branch.steps) if case.question.all("times") else ():
         if step.cites and meanings[step.path[0][0]].has("quantity") and all(m.tag == "verb" for m, _ in step.cites):
             return Objection(Reason.AMBIGUOUS_READING, "That counts units, and the question counts times.")
     return None

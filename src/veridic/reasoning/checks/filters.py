@@ -6,16 +6,17 @@ from veridic.facts.values import Kind
 from veridic.language.entries import end_of
 from veridic.language.marking.name_marks import holds_few_letters
 from veridic.language.names import Closeness
-from veridic.reasoning.checks.cases import Case, Objection
+from veridic.reasoning.checks.cases import Case, Objection, over_tables
 from veridic.reasoning.phrases import GROUP, MODIFIER
 from veridic.reasoning.readings import Branch
 from veridic.vm.refusals import Reason
 
 
+@over_tables
 def having_says_something(case: Case) -> Objection | None:
     """ "By species" groups, and "the highest point" picks one out. Neither only says that there is one."""
     columns = case.sorts.lexicon.columns
-    for _, branch in case.branches():
+    for _, branch in case.branches:
         far, link = branch.part.phrase, branch.link
         if (
             not (branch.steps and far.bare and far.nouns)
@@ -31,9 +32,10 @@ def having_says_something(case: Case) -> Objection | None:
     return None
 
 
+@over_tables
 def no_filter_is_idle(case: Case) -> Objection | None:
     """Every line has an order, so "of an order" asks for more than that. And what is in 2024 is never in 2025."""
-    for part, branch in case.branches():
+    for part, branch in case.branches:
         far, others = branch.part.phrase, [each for each in part.branches if each is not branch]
         if not branch.link.loose or not branch.path or branch.link.far == GROUP or any(back for _, back in branch.path):
             continue
@@ -60,6 +62,7 @@ def letters_stand_for_words_among_few(case: Case) -> Objection | None:
     return None
 
 
+@over_tables
 def a_cell_has_one_value(case: Case) -> Objection | None:
     """No row is both red and blue, so to find none would say nothing."""
     for part in case.parts:
@@ -71,6 +74,7 @@ def a_cell_has_one_value(case: Case) -> Objection | None:
     return None
 
 
+@over_tables
 def a_value_has_no_variants(case: Case) -> Objection | None:
     """Where some cells say Clay and others Clay (indoor), "clay" may or may not mean both."""
     for part in (part for part in case.parts if part.things):
@@ -96,7 +100,7 @@ def is_always_dated(case: Case, branch: Branch) -> bool:
 
 def a_date_is_no_amount(case: Case) -> Objection | None:
     """Everyone was born, whether or not the year is known."""
-    for _, branch in case.branches():
+    for _, branch in case.branches:
         far = branch.part
         numeric = (
             far.roles
@@ -115,10 +119,11 @@ def a_date_is_no_amount(case: Case) -> Objection | None:
     return None
 
 
+@over_tables
 def a_noun_says_which_rows(case: Case) -> Objection | None:
     """A word for the rows of any table does not say which other table is meant."""
-    for part in (branch.part for _, branch in case.branches() if branch.link.negated and branch.steps):
+    for part in (branch.part for _, branch in case.branches if branch.link.negated and branch.steps):
         for use in (use for use in part.uses if use.class_ in case.sorts.view.tables):
             if len(use.noun.value.classes) > 1 and len(part.uses) == 1:
-                return Objection(Reason.UNKNOWN_RELATION, f"The facts say nothing of '{case.words(use.noun)}' here.")
+                return case.unrecorded(use.noun)
     return None

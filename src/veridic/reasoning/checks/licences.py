@@ -3,7 +3,7 @@
 from veridic.language.entries import Entry, end_of, reverse
 from veridic.language.forms import AGENT, PATIENT
 from veridic.language.marks import Mark
-from veridic.reasoning.checks.cases import Case, Objection
+from veridic.reasoning.checks.cases import UNRELATED, Case, Objection, over_tables
 from veridic.reasoning.grounding import cells, describing, fitting, frames
 from veridic.reasoning.grounding.places import to_wider_place
 from veridic.reasoning.phrases import CELL, GROUP, HEAD, MEASURE, OWNER, SAME, Link
@@ -26,10 +26,10 @@ def every_node_is_licensed(case: Case) -> Objection | None:
             for mark in case.question.marks[word.start].get("column", ())
         ):
             return Objection(Reason.UNEXPLAINED_WORDS, f"I don't know what '{case.words(word)}' means here.")
-    for _, branch in case.branches():
+    for _, branch in case.branches:
         for step in branch.steps:
             for mark, entry in step.cites:
-                known = case.sorts.lexicon.entries.get(entry.form.wording, {}).get((entry.form, entry.path)) == entry
+                known = case.sorts.lexicon.entries.holds(entry)
                 worded = entry.form.frame == "prep" or entry in mark.value.entries
                 if not (known and worded and step.path in (entry.path, reverse(entry.path))):
                     return Objection(Reason.UNEXPLAINED_WORDS, f"I don't know what '{case.words(mark)}' means here.")
@@ -38,29 +38,29 @@ def every_node_is_licensed(case: Case) -> Objection | None:
 
 def unspoken_hops_are_the_one_way(case: Case) -> Objection | None:
     """Without a word for it, a hop is a guess unless there is no other."""
-    for part, branch in case.branches():
+    for part, branch in case.branches:
         if all(step.cites for step in branch.steps):
             continue
         rivals = case.bridges.rivals(part, branch)
         own = next(step.path for step in branch.steps if not step.cites)
         all_run = branch.link.loose or to_wider_place(branch, case.sorts)  # they tie, and must agree
         if own not in rivals or (len(rivals) > 1 and not all_run):
-            return Objection(Reason.AMBIGUOUS_READING, "The question does not say how those two are related.")
+            return UNRELATED
     return None
 
 
 def a_place_is_only_in_itself(case: Case) -> Objection | None:
     """ "In" joins two phrases without a hop only where both are the same place."""
-    for part, branch in case.branches():
+    for part, branch in case.branches:
         link = branch.link
         if "in" in (link.near, link.far) and not (branch.steps or case.bridges.places.is_in_itself(link, part.phrase)):
-            return Objection(Reason.AMBIGUOUS_READING, "The question does not say how those two are related.")
+            return UNRELATED
     return None
 
 
 def a_denial_covers_every_depth(case: Case) -> Objection | None:
     """Those not born in a country are not all but those whose birthplace is the country itself."""
-    for part, branch in case.branches():
+    for part, branch in case.branches:
         link, steps, near = branch.link, branch.steps, part.phrase
         if not (link.negated and steps) or case.sorts.view.relations[branch.path[0][0]].owner:
             continue
@@ -76,7 +76,7 @@ def a_denial_covers_every_depth(case: Case) -> Objection | None:
 
 def direction_fits(case: Case) -> Objection | None:
     """Each hop runs as its wording's frame says, and each phrase stands where its slot says."""
-    for part, branch in case.branches():
+    for part, branch in case.branches:
         follows_frames = all(
             runs_right(case, part, branch, step, *cite) for step in branch.steps for cite in step.cites
         )
@@ -111,9 +111,10 @@ def runs_right(case: Case, near: Part, branch: Branch, step: Step, mark: Mark, e
     return mark is link.word and step.path in paths
 
 
+@over_tables
 def columns_are_named(case: Case) -> Objection | None:
     """A part of a header must be enough to stand for all of it."""
-    for part, branch in case.branches():
+    for part, branch in case.branches:
         holder = part.phrase if branch.link.near == CELL else branch.link.phrase
         for step in branch.steps if branch.link.loose else ():
             own = step.cites and all(mark in holder.nouns for mark, _ in step.cites)
@@ -139,7 +140,7 @@ def stands_right(near: Part, link: Link) -> bool:
 
 def nesting_fits(case: Case) -> Objection | None:
     """Phrases hold one another or stand apart, the fronted question phrase aside. And 's binds tighter than "of"."""
-    heads = [(part.phrase.head, branch.part.phrase.head, branch.link) for part, branch in case.branches()]
+    heads = [(part.phrase.head, branch.part.phrase.head, branch.link) for part, branch in case.branches]
     arcs = [(min(one, other), max(one, other), link) for one, other, link in heads if min(one, other) >= 0]
     fixed = [(a, b) for a, b, link in arcs if link.word is None and case.reading.root.phrase.head not in (a, b)]
     owning = [(a, b) for a, b, link in arcs if OWNER in (link.near, link.far) and link.mark("poss")]
@@ -152,14 +153,14 @@ def nesting_fits(case: Case) -> Objection | None:
 
 def no_hop_is_undone(case: Case) -> Objection | None:
     """A hop that goes straight back along another, with no word of its own, stands in for one that meant more."""
-    for part, branch in case.branches():
+    for part, branch in case.branches:
         for onward in branch.part.branches if branch.steps and not branch.link.loose else ():
             if onward.steps and branch.path[-1] == end_of(onward.path[:1]):
                 first, second = ({mark for mark, _ in step.cites} for step in (branch.steps[-1], onward.steps[0]))
                 is_its_value = branch.link.near == "of" and part.phrase.word("wh")  # "has a salary of what"
                 one_word = first & second and (is_its_value or case.sorts.view.relations[branch.path[-1][0]].owner)
                 if one_word or not (first and second):
-                    return Objection(Reason.AMBIGUOUS_READING, "The question does not say how those two are related.")
+                    return UNRELATED
     return None
 
 

@@ -5,14 +5,12 @@ from itertools import pairwise
 
 from veridic.facts.values import Kind
 from veridic.language.entries import Path, end_of
-from veridic.reasoning.checks.cases import Case, Objection
+from veridic.reasoning.checks.cases import UNRELATED, Case, Objection, over_tables
 from veridic.reasoning.compiling.amounts import quantity
 from veridic.reasoning.grounding import fitting
 from veridic.reasoning.phrases import CELL, GROUP, HEAD, OWNER
 from veridic.reasoning.readings import Branch
 from veridic.vm.refusals import Reason
-
-UNRELATED = Objection(Reason.AMBIGUOUS_READING, "The question does not say how those two are related.")
 
 
 def leads_to_several_rows(case: Case, branch: Branch) -> bool:
@@ -20,9 +18,10 @@ def leads_to_several_rows(case: Case, branch: Branch) -> bool:
     return bool(first and first[1] and case.sorts.view.relations[first[0]].target and case.sorts.fan_out(first) > 1)
 
 
+@over_tables
 def no_way_doubles_back(case: Case) -> Objection | None:
     """The order of an order's lines is that order, so to go there and back only leaves out those with no lines."""
-    for _, branch in case.branches():
+    for _, branch in case.branches:
         hops = branch.path if branch.link.negated else branch.path[:-1]
         if branch.link.loose and any(one[1] and other == end_of((one,)) for one, other in pairwise(hops)):
             return UNRELATED
@@ -31,7 +30,7 @@ def no_way_doubles_back(case: Case) -> Objection | None:
 
 def through_unsaid_rows(case: Case) -> Iterator[tuple[Branch, Path]]:
     """Each condition on things, with the whole way to it, where that goes through rows that no noun names."""
-    for _, branch in case.branches():
+    for _, branch in case.branches:
         rows = branch.part
         if leads_to_several_rows(case, branch):
             yield branch, branch.path
@@ -39,6 +38,7 @@ def through_unsaid_rows(case: Case) -> Iterator[tuple[Branch, Path]]:
             yield from ((each, branch.path + each.path) for each in rows.branches if unsaid and each.link.far != GROUP)
 
 
+@over_tables
 def a_place_is_not_borrowed(case: Case) -> Objection | None:
     """With no verb for what they did there, products are not "in" their buyers' country, nor "in" an order's year."""
     relations = case.sorts.view.relations
@@ -63,9 +63,10 @@ def has_a_deed(case: Case) -> bool:
     return any(stems(question.tokens[at].word).isdisjoint(question.language.sets["situating_verbs"]) for at in verbs)
 
 
+@over_tables
 def an_exception_is_of_one_row(case: Case) -> Objection | None:
     """Orders with goods "other than" tea may or may not have tea as well."""
-    for _, branch in case.branches():
+    for _, branch in case.branches:
         if branch.link.loose and branch.link.mark("except") and leads_to_several_rows(case, branch):
             return Objection(
                 Reason.AMBIGUOUS_READING, "That could mean those with none of it, or with something else too."
@@ -73,9 +74,10 @@ def an_exception_is_of_one_row(case: Case) -> Objection | None:
     return None
 
 
+@over_tables
 def a_count_says_of_what(case: Case) -> Objection | None:
     """ "Orders over 1000" have an amount, and "more than 5 lamps" are not more than 5 orders."""
-    for _, branch in case.branches():
+    for _, branch in case.branches:
         far = branch.part.phrase
         counts = (
             far.tests
@@ -90,6 +92,7 @@ def a_count_says_of_what(case: Case) -> Objection | None:
     return None
 
 
+@over_tables
 def several_values_come_to_one(case: Case) -> Objection | None:
     """An agent "with satisfaction below 2" may have one such score, or such an average."""
     root = case.reading.root
@@ -111,10 +114,11 @@ def several_values_come_to_one(case: Case) -> Objection | None:
     return None
 
 
+@over_tables
 def a_deed_is_not_passed_over(case: Case) -> Objection | None:
     """Where sales have a table of their own, the products "sold" are not all the products."""
     classes, question = case.sorts.classes, case.question
-    roles = [role for part in case.parts for role in part.roles] + [hop for _, b in case.branches() for hop in b.path]
+    roles = [role for part in case.parts for role in part.roles] + [hop for _, b in case.branches for hop in b.path]
     used = {case.sorts.view.relations[name].owner for name, _ in roles} | {u.class_ for p in case.parts for u in p.uses}
     for word in (word for part in case.parts for word in part.phrase.words if word.tag == "neutral" and word.end):
         verbs = (
@@ -124,10 +128,11 @@ def a_deed_is_not_passed_over(case: Case) -> Objection | None:
         tables = {table for table in case.sorts.view.tables if verbs & classes.verbs(table)}
         events = any(classes.is_of_kind(table, "event") for table in tables)
         if events and tables.isdisjoint(used) and word.end == len(question.tokens):
-            return Objection(Reason.UNEXPLAINED_WORDS, f"I can't account for '{case.words(word)}' here.")
+            return case.unaccounted(word)
     return None
 
 
+@over_tables
 def a_part_of_the_cost_is_not_the_cost(case: Case) -> Objection | None:
     """An order does not cost what one unit on one of its lines does, nor what its shipping does."""
     root, lexicon, view = case.reading.root, case.sorts.lexicon, case.sorts.view
@@ -137,7 +142,7 @@ def a_part_of_the_cost_is_not_the_cost(case: Case) -> Objection | None:
         return None
     column, meaning = view.relations[root.roles[0][0]], lexicon.meanings[root.roles[0][0]]
     said = {case.question.tokens[at].word for noun in root.phrase.nouns for at in range(noun.start, noun.end)}
-    hops = [hop for _, branch in case.branches() for hop in branch.path]
+    hops = [hop for _, branch in case.branches for hop in branch.path]
     lines = {view.relations[name].owner for name in lexicon.columns if lexicon.meanings[name].has("quantity")} - named
     of_a_unit = not meaning.has("adds") and any(view.relations[name].owner in lines for name, _ in hops)
     header = lexicon.columns.header(column.name)
@@ -147,6 +152,7 @@ def a_part_of_the_cost_is_not_the_cost(case: Case) -> Objection | None:
     return None
 
 
+@over_tables
 def a_whole_is_not_its_parts(case: Case) -> Objection | None:
     """The average order value is not the average of the lines' values."""
     root, relations = case.reading.root, case.sorts.view.relations
@@ -164,9 +170,10 @@ def a_whole_is_not_its_parts(case: Case) -> Objection | None:
     return None
 
 
+@over_tables
 def groups_could_have_several(case: Case) -> Objection | None:
     """Each ticket has one customer, so no ticket is the most common among customers."""
-    for part, branch in case.branches():
+    for part, branch in case.branches:
         single = branch.path and all(
             inverse and not case.sorts.view.relations[name].joins for name, inverse in branch.path
         )
@@ -179,17 +186,18 @@ def every_is_not_some(case: Case) -> Objection | None:
     """To have ordered "every year" is more than to have ordered in some year."""
     tokens, universal = case.question.tokens, case.question.language.sets["universal"]
     starts = {mark.end: mark for mark in case.question.all("all") if tokens[mark.start].word in universal}
-    for part, branch in case.branches() if starts else ():
+    for part, branch in case.branches if starts else ():
         word = next((starts[noun.start] for noun in branch.part.phrase.nouns if noun.start in starts), None)
         things = not part.roles or case.sorts.value_kind(part.roles[0]).is_term
         if word and things and branch.link.far not in ("of", "for", GROUP, OWNER, HEAD):
-            return Objection(Reason.UNEXPLAINED_WORDS, f"I can't account for '{case.words(word)}' here.")
+            return case.unaccounted(word)
     return None
 
 
+@over_tables
 def a_condition_stays_with_its_rows(case: Case) -> Objection | None:
     """The orders of some customers in 2024 are not all orders of those who had one then."""
-    for _, branch in case.branches():
+    for _, branch in case.branches:
         for onward in branch.part.branches if branch.path and not branch.path[-1][1] else ():
             back = onward.link.loose and onward.path[:1] == (end_of(branch.path),) and len(onward.path) > 1
             if back and not onward.part.phrase.nouns and case.sorts.view.relations[onward.path[0][0]].target:

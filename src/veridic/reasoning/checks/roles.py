@@ -1,7 +1,7 @@
 """A noun such as "manager", which may be a column that names another person, or what the row's own person is."""
 
 from veridic.language.marks import Mark
-from veridic.reasoning.checks.cases import Case, Objection
+from veridic.reasoning.checks.cases import Case, Objection, over_tables
 from veridic.reasoning.phrases import GROUP
 from veridic.reasoning.readings import Branch, Part
 from veridic.vm.refusals import Reason
@@ -29,9 +29,10 @@ def is_had(case: Case, noun: Mark, words_between: int = 0) -> bool:
     return False
 
 
+@over_tables
 def a_role_is_not_its_holder(case: Case) -> Objection | None:
     """The youngest manager is not the manager of the youngest, nor are managers those who have one."""
-    for part, branch in case.branches():
+    for part, branch in case.branches:
         for step in (step for step in branch.steps if is_role(case, step.path[0][0])):
             holder, other = (part, branch.part) if step.path[0][1] else (branch.part, part)
             noun = next((noun for noun in holder.phrase.nouns if noun.end), None)
@@ -57,6 +58,7 @@ def is_of_all(case: Case, branch: Branch, other: Part) -> bool:
     return other is branch.part and len(branch.steps) == 1 and not other.branches
 
 
+@over_tables
 def to_have_one_is_not_to_be_one(case: Case) -> Objection | None:
     """Staff who have a female manager are not female managers."""
     for name in (part.phrase.name for part in case.parts if part.things and part.phrase.name):

@@ -5,7 +5,7 @@ from veridic.language.entries import end_of, reverse
 from veridic.language.forms import Rank
 from veridic.language.marks import Mark
 from veridic.language.names import compare
-from veridic.reasoning.checks.cases import Case, Objection
+from veridic.reasoning.checks.cases import NOTHING_ASKED, UNRELATED, Case, Objection, over_tables
 from veridic.reasoning.phrases import CELL
 from veridic.reasoning.readings import Branch
 from veridic.vm.refusals import Reason
@@ -14,7 +14,7 @@ from veridic.vm.refusals import Reason
 def like_is_compared_with_like(case: Case) -> Objection | None:
     """A plane is not "a Boeing" in the way that it is itself, so "no" would say nothing."""
     view = case.sorts.view
-    for part, branch in (pair for pair in case.branches() if not pair[1].steps):
+    for part, branch in (pair for pair in case.branches if not pair[1].steps):
         sorts = {view.table_of(term) for term in part.things[:1] + branch.part.things[:1]}
         classes = {use.class_ for use in (*part.uses, *branch.part.uses)} & view.tables.keys()
         columns = [view.roles(term) for term in part.things[:1] + branch.part.things[:1] if not view.table_of(term)]
@@ -27,9 +27,10 @@ def like_is_compared_with_like(case: Case) -> Objection | None:
     return None
 
 
+@over_tables
 def a_verb_is_not_identity(case: Case) -> Objection | None:
     """Whether one row blocks another is not whether it is that other."""
-    for part, branch in case.branches():
+    for part, branch in case.branches:
         verb, name = part.phrase.word("neutral"), part.phrase.name
         if (
             verb
@@ -39,13 +40,14 @@ def a_verb_is_not_identity(case: Case) -> Objection | None:
             and branch.part.things
             and not branch.steps
         ):
-            return Objection(Reason.UNEXPLAINED_WORDS, f"I can't account for '{case.words(verb)}' here.")
+            return case.unaccounted(verb)
     return None
 
 
+@over_tables
 def rows_are_the_named_things_own(case: Case) -> Objection | None:
     """A customer's birth date is not their support rep's, though that is the only one that a link leads to."""
-    for part, branch in case.branches():
+    for part, branch in case.branches:
         unsaid = part is not case.reading.root and all(noun.start == noun.end for noun in part.phrase.nouns)
         bridged = branch.link.loose and branch.part.things and branch.steps and not branch.steps[0].cites
         if unsaid and bridged and not case.bridges.lends(branch.path, several=True):
@@ -54,12 +56,13 @@ def rows_are_the_named_things_own(case: Case) -> Objection | None:
     return None
 
 
+@over_tables
 def passed_verbs_are_neutral(case: Case) -> Objection | None:
     """ "Won" says nothing more beside a count of medals. Beside anything else it would pick rows out."""
-    used = {name for _, branch in case.branches() for name, _ in branch.path}
+    used = {name for _, branch in case.branches for name, _ in branch.path}
     for word in (word for part in case.parts for word in part.phrase.words if word.tag == "neutral"):
         if word.value and used.isdisjoint(word.value):
-            return Objection(Reason.UNEXPLAINED_WORDS, f"I can't account for '{case.words(word)}' here.")
+            return case.unaccounted(word)
     return None
 
 
@@ -73,7 +76,7 @@ def a_claim_is_not_passed_over(case: Case) -> Objection | None:
             or is_a_state(case, word)
             or holds_of_only_some(case, word)
         ):
-            return Objection(Reason.UNEXPLAINED_WORDS, f"I can't account for '{case.words(word)}' here.")
+            return case.unaccounted(word)
     return None
 
 
@@ -91,7 +94,7 @@ def holds_of_only_some(case: Case, word: Mark) -> bool:
     question, relations = case.question, case.sorts.view.relations
     verbs = (mark for mark in question.marks[word.start].get("verb", ()) if mark.end == len(question.tokens))
     worded = {entry.path[0][0] for verb in verbs for entry in verb.value.entries if entry.form.frame == "verb"}
-    used = {name for _, branch in case.branches() for name, _ in branch.path}
+    used = {name for _, branch in case.branches for name, _ in branch.path}
     bases = question.language.bases(question.tokens[word.start].word, "past")
     links = (relations[name] for name in worded if relations[name].owner and relations[name].kind.is_term)
     some = (link for link in links if case.sorts.classes.verbs(link.owner).isdisjoint(bases))
@@ -99,6 +102,7 @@ def holds_of_only_some(case: Case, word: Mark) -> bool:
     return predicate and used.isdisjoint(worded) and any(not part.whole for link in some for part in link.parts)
 
 
+@over_tables
 def a_column_comes_before_an_id(case: Case) -> Objection | None:
     """In a table of readings that have only ids, "the reading" is the one in the column of that name."""
     root, view = case.reading.root, case.sorts.view
@@ -114,20 +118,21 @@ def a_column_comes_before_an_id(case: Case) -> Objection | None:
     return None
 
 
+@over_tables
 def rows_go_by_their_own_noun(case: Case) -> Objection | None:
     """A visit is an event, and an area is a place, but "the area of plot 5" is not its visits."""
     root, sorts = case.reading.root, case.sorts
     tables = {sorts.classes.table_of(role) for role in root.roles} - {""}
     for use in root.uses if tables and not root.things and len(sorts.view.tables) > 1 else ():
         if use.describes and not any(sorts.classes.is_of_kind(table, kind) for table in tables for kind in use.kinds):
-            return Objection(Reason.UNKNOWN_RELATION, f"The facts say nothing of '{case.words(use.noun)}' here.")
+            return case.unrecorded(use.noun)
     return None
 
 
 def nothing_is_better_by_itself(case: Case) -> Objection | None:
     """The best employee is not the best paid. A score says what is good, and so do sales."""
     lexicon = case.sorts.lexicon
-    for step in (step for _, branch in case.branches() for step in branch.steps if len(step.cites) == 1):
+    for step in (step for _, branch in case.branches for step in branch.steps if len(step.cites) == 1):
         (mark, entry), name = step.cites[0], step.path[0][0]
         praise = (
             entry.form.frame in ("more", "less") and " ".join(entry.form.wording) in lexicon.language.sets["praise"]
@@ -137,21 +142,23 @@ def nothing_is_better_by_itself(case: Case) -> Objection | None:
     return None
 
 
+@over_tables
 def the_answer_is_not_given(case: Case) -> Objection | None:
     """The colour of the red ones is red, so something else is being asked."""
     root = case.reading.root
     for cell in root.branches if len(root.branches) == 1 and not case.reading.whether else ():
         fixed = (each for each in cell.part.branches if each.part.phrase.name and not each.link.negated)
         if cell.link.near == CELL and any(each.path == reverse(cell.path) and each.part.things for each in fixed):
-            return Objection(Reason.UNKNOWN_RELATION, "The question does not say what to find out.")
+            return NOTHING_ASKED
     return None
 
 
+@over_tables
 def a_name_is_not_echoed(case: Case) -> Objection | None:
     """The code of order A-17 is what the question has already said, so it asks for something else."""
     root, view = case.reading.root, case.sorts.view
-    if root.things and not (root.branches or case.reading.whether or view.table_of(root.things[0])) and view.tables:
-        return Objection(Reason.UNKNOWN_RELATION, "The question does not say what to find out.")
+    if root.things and not (root.branches or case.reading.whether or view.table_of(root.things[0])):
+        return NOTHING_ASKED
     for branch in root.branches if not (case.reading.whether or case.question.all("name_of")) else ():
         row, name = branch.part.things[:1], branch.part.phrase.name
         if (
@@ -162,21 +169,23 @@ def a_name_is_not_echoed(case: Case) -> Objection | None:
         ):
             cells = view.show(view.relations[branch.path[0][0]].follow(terms(list(row))).values)
             if any(compare(case.words(name), cell) is not None for cell in cells):
-                return Objection(Reason.UNKNOWN_RELATION, "The question does not say what to find out.")
+                return NOTHING_ASKED
     return None
 
 
+@over_tables
 def rows_are_not_joined_by_a_text(case: Case) -> Objection | None:
     """The model on line 2 of an order is not any model of that order that is on some line 2."""
     for part in case.parts:
         if len(part.roles) > 1 and not part.things and any(map(case.sorts.is_text_column, part.roles)):
-            return Objection(Reason.AMBIGUOUS_READING, "The question does not say how those two are related.")
+            return UNRELATED
     return None
 
 
+@over_tables
 def a_place_has_not_its_rows_amounts(case: Case) -> Objection | None:
     """A capital does not have the population of its country."""
-    for part, branch in case.branches():
+    for part, branch in case.branches:
         role = (
             branch.path[0] if len(branch.steps) > 1 and (not branch.steps[0].cites or is_amount(branch, case)) else None
         )
@@ -195,7 +204,7 @@ def a_group_is_not_its_best_row(case: Case) -> Objection | None:
     """Whether a region has the highest revenue is not whether its rows include the highest."""
     root, meanings = case.reading.root, case.sorts.lexicon.meanings
     unsaid = case.reading.whether and not root.things and not any(noun.end for noun in root.phrase.nouns)
-    for _, branch in case.branches() if unsaid and any(each.link.claimed for each in root.branches) else ():
+    for _, branch in case.branches if unsaid and any(each.link.claimed for each in root.branches) else ():
         if branch.part.phrase.extreme and len(branch.path) == 1 and meanings[branch.path[0][0]].has("adds"):
             return Objection(
                 Reason.AMBIGUOUS_READING, "That could be about one row, or a total. Ask which has the most."
@@ -203,11 +212,12 @@ def a_group_is_not_its_best_row(case: Case) -> Objection | None:
     return None
 
 
+@over_tables
 def which_goes_with_its_noun(case: Case) -> Objection | None:
     """ "Which customers did not order" does not ask what it is that customers did not order."""
     root = case.reading.root
-    word = root.phrase.word("wh") if case.sorts.view.tables and not root.phrase.nouns else None
+    word = root.phrase.word("wh") if not root.phrase.nouns else None
     for branch in root.branches if word and word.value == "thing" else ():
         if word and branch.link.word and any(noun.start == word.end for noun in branch.part.phrase.nouns):
-            return Objection(Reason.UNEXPLAINED_WORDS, f"I can't account for '{case.words(word)}' here.")
+            return case.unaccounted(word)
     return None

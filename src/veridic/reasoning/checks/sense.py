@@ -1,6 +1,6 @@
 """Whether a reading makes sense of the things that it is about."""
 
-from veridic.reasoning.checks.cases import Case, Objection
+from veridic.reasoning.checks.cases import NOTHING_ASKED, Case, Objection
 from veridic.reasoning.grounding import describing, fitting, frames
 from veridic.reasoning.grounding.places import INSIDE
 from veridic.reasoning.phrases import GROUP, IS, KIND_OF, MODIFIER
@@ -38,7 +38,7 @@ def answer_type_fits(case: Case) -> Objection | None:
     if not case.reading.whether and (
         echoes or empty or (root.options and not root.branches and root.options[0].things)
     ):
-        return Objection(Reason.UNKNOWN_RELATION, "The question does not say what to find out.")
+        return NOTHING_ASKED
     return None
 
 
@@ -65,26 +65,26 @@ def only_a_category_is_its_own_kind(case: Case) -> Objection | None:
         beside = describing.steps_beside(part, case.parts) if word else ()
         worded = any(mark in part.phrase.nouns for step, _ in beside for mark, _ in step.cites)
         if word and not (worded and any(case.sorts.usually(role, "category") for role in part.roles)):
-            return Objection(Reason.UNKNOWN_RELATION, f"The facts say nothing of '{case.words(word)}' here.")
+            return case.unrecorded(word)
     return None
 
 
 def no_verb_is_left_hanging(case: Case) -> Objection | None:
     """In "the country where the author of X studied", the verb says where. It does not pick out one who studied."""
-    for part, branch in case.branches():
+    for part, branch in case.branches:
         verb = branch.link.word
         if not (verb and branch.steps and branch.link.far == "") or branch.link.negated or branch.link.claimed:
             continue
         fixed = part.things or any(each.name for other in part.branches for each in other.part.phrase.walk())
         placing = all(entry.form.slots[1] in INSIDE for mark, entry in branch.steps[0].cites if mark is verb)
         if fixed and placing and not (part.phrase.plural or case.sorts.view.relations[branch.path[0][0]].owner):
-            return Objection(Reason.UNEXPLAINED_WORDS, f"I can't account for '{case.words(verb)}' here.")
+            return case.unaccounted(verb)
     return None
 
 
 def the_one_meant_is_known(case: Case) -> Objection | None:
     """A director, with nothing to say of what, is anyone. But "the director" is someone, and no one says who."""
-    for _, branch in case.branches():
+    for _, branch in case.branches:
         phrase, link = branch.part.phrase, branch.link
         had = {link.near, link.far} & {"with", GROUP, IS, MODIFIER} or (link.word and frames.is_light(link))
         if not branch.steps or not phrase.nouns or phrase.plural or link.loose or (had and not phrase.word("the")):

@@ -2,9 +2,8 @@
 
 from veridic.facts.values import Kind
 from veridic.language.forms import Form, Rank
-from veridic.language.marks import Mark
 from veridic.language.meanings import largest, some_values
-from veridic.reasoning.checks.cases import Case, Objection
+from veridic.reasoning.checks.cases import NOTHING_ASKED, Case, Objection, over_tables
 from veridic.vm.refusals import Reason
 from veridic.vm.syntax import Node
 
@@ -13,34 +12,32 @@ FIGURES = ("count", "sum", "average", "median")
 GROUPED = ("by", "rows", "top", "bottom", "highest", "lowest", "/", "max", "min")
 
 
-def unaccounted(case: Case, mark: Mark) -> Objection:
-    return Objection(Reason.UNEXPLAINED_WORDS, f"I can't account for '{case.words(mark)}' here.")
-
-
 def cited(case: Case) -> set[int]:
     """The positions of the words that name a column or a value in the reading."""
-    marks = [mark for _, branch in case.branches() for step in branch.steps for mark, _ in step.cites]
+    marks = [mark for _, branch in case.branches for step in branch.steps for mark, _ in step.cites]
     marks += [mark for part in case.parts for mark in (part.phrase.name, *part.phrase.nouns) if mark]
     return {at for mark in marks for at in range(mark.start, mark.end)}
 
 
+@over_tables
 def a_percentage_is_a_number(case: Case, program: Node) -> Objection | None:
     """The word may be passed over beside a column of numbers, and beside no other."""
     numeric = any(case.sorts.value_kind(role) is Kind.NUMBER for part in case.parts for role in part.roles)
-    for mark in case.question.all("proportion") if case.sorts.view.tables and not numeric else ():
+    for mark in case.question.all("proportion") if not numeric else ():
         if mark.value != "rate" and mark.start not in cited(case) and all(node.op != "/" for node in program.walk()):
-            return unaccounted(case, mark)
+            return case.unaccounted(mark)
     return None
 
 
+@over_tables
 def by_a_column_groups_or_ranks(case: Case, program: Node) -> Objection | None:
     """ "By region" with no region named does not ask for one figure, nor for the regions."""
     columns = [mark for part in case.parts if not (part.phrase.name or part.options) for mark in part.phrase.nouns]
-    plain = not any(node.op in GROUPED for node in program.walk()) and case.sorts.view.tables
+    plain = not any(node.op in GROUPED for node in program.walk())
     for mark in case.question.all("per") if plain else ():
         root = case.reading.root.phrase.nouns
         if any(noun.start == mark.end and noun in root for noun in columns) and mark.start not in cited(case):
-            return unaccounted(case, mark)
+            return case.unaccounted(mark)
     return None
 
 
@@ -54,13 +51,14 @@ def which_ones_is_no_figure(case: Case, program: Node) -> Objection | None:
     return None
 
 
+@over_tables
 def no_cell_leads_back_to_itself(case: Case, program: Node) -> Objection | None:
     """The shops of the rows of one shop are that shop."""
     for node in (node for node in program.walk() if node.op == "hop"):
         back, relation = node.args[0], case.sorts.view.relation(node.word)
         undone = (back.op, back.word) == ("back", node.word) and back.args[0].op in ("thing", "it")
         if undone and relation and relation.owner and not relation.joins:
-            return Objection(Reason.UNKNOWN_RELATION, "The question does not say what to find out.")
+            return NOTHING_ASKED
     return None
 
 
@@ -80,7 +78,7 @@ def both_is_not_either(case: Case, program: Node) -> Objection | None:
     for part in (part for part in case.parts if part.options and part is not case.reading.root):
         both = part.phrase.word("both")
         if both and not any(node.op in ("intersect", "and") for node in program.walk()):
-            return unaccounted(case, both)
+            return case.unaccounted(both)
     return None
 
 
@@ -97,7 +95,7 @@ def a_band_is_no_exact_number(case: Case, program: Node) -> Objection | None:
                 values.denominator == 1 and largest(column) > 100 and not lexicon.meanings[column.name].has("money")
             )
             if banded or (stems & sets["percent_words"] and counts):
-                return unaccounted(case, word)
+                return case.unaccounted(word)
     return None
 
 
@@ -114,14 +112,16 @@ def yes_or_no_is_answered_so(case: Case, program: Node) -> Objection | None:
 def by_a_period_groups(case: Case, program: Node) -> Objection | None:
     """ "By month in 2024" is not just "in 2024", nor is a breakdown a list."""
     question = case.question
-    for mark in question.all("per") if not any(node.op in GROUPED for node in program.walk()) else ():
+    for mark in question.all("per"):
+        if any(node.op in GROUPED for node in program.walk()):
+            return None
         if any(
             question.tokens[each.start].word in question.language.sets["tallying"] for each in question.all("opener")
         ):
-            return unaccounted(case, mark)
+            return case.unaccounted(mark)
         for noun in question.marks[mark.end].get("column", ()):
             if "prep" in question.marks[noun.end] and {"year", "month"}.intersection(noun.value.kinds):
-                return unaccounted(case, mark)
+                return case.unaccounted(mark)
     return None
 
 
@@ -130,7 +130,7 @@ def and_joins_something(case: Case, program: Node) -> Objection | None:
     for name in case.question.all("name_word") if program.op != "rows" else ():
         beside = (*case.question.marks[name.end].get("and", ()), *case.question.ending(name.start))
         if any(mark.tag == "and" for mark in beside) and name.start not in cited(case):
-            return unaccounted(case, name)
+            return case.unaccounted(name)
     return None
 
 
@@ -159,7 +159,9 @@ def worth_is_money(case: Case, program: Node) -> Objection | None:
     """The stock value is not the stock."""
     lexicon, tokens = case.sorts.lexicon, case.question.tokens
     passed = {mark.start for part in case.parts for mark in part.phrase.words if mark.tag == "empty"}
-    for part in (part for part in case.parts if part.roles and not lexicon.meanings[part.roles[0][0]].has("money")):
+    for part in (
+        part for part in case.parts if passed and part.roles and not lexicon.meanings[part.roles[0][0]].has("money")
+    ):
         for noun in (noun for noun in part.phrase.nouns if noun.end in passed):
             form = Form("noun", tuple(token.word for token in tokens[noun.start : noun.end + 1]))
             counted = lexicon.meanings[part.roles[0][0]].has("adds")
@@ -168,6 +170,7 @@ def worth_is_money(case: Case, program: Node) -> Objection | None:
     return None
 
 
+@over_tables
 def an_extreme_keeps_to_its_column(case: Case, program: Node) -> Objection | None:
     """Beside a `highest_tide`, "the highest tide" is not the highest of the `lowest_tide`."""
     question, columns, relations = case.question, case.sorts.lexicon.columns, case.sorts.view.relations
@@ -184,12 +187,13 @@ def an_extreme_keeps_to_its_column(case: Case, program: Node) -> Objection | Non
 def which_thing_is_no_date(case: Case, program: Node) -> Objection | None:
     """ "Which release" does not ask for the release date."""
     root, question = case.reading.root, case.question
-    dated = program.op == "hop" and case.sorts.view.relations[program.word].kind is Kind.DATE
+    if program.op != "hop" or case.sorts.view.relations[program.word].kind is not Kind.DATE:
+        return None
     timely = any(mark.value.setting for mark in question.all("noun")) or any(
         mark.value == "time" for mark in question.all("wh")
     )
     loose = all(entry.rank is Rank.LOOSE for each in root.branches for step in each.steps for _, entry in step.cites)
     which = root.phrase.word("which")
-    if dated and which and loose and not timely:
+    if which and loose and not timely:
         return Objection(Reason.TYPE_MISMATCH, f"A date does not answer '{case.words(which)}'.")
     return None

@@ -4,7 +4,7 @@ from veridic.facts.values import Kind
 from veridic.language.entries import end_of
 from veridic.language.forms import Rank
 from veridic.language.marking.giving_way import state_named
-from veridic.reasoning.checks.cases import Case, Objection
+from veridic.reasoning.checks.cases import Case, Objection, over_tables
 from veridic.reasoning.compiling.amounts import quantity
 from veridic.reasoning.phrases import GROUP
 from veridic.reasoning.readings import Step
@@ -12,6 +12,7 @@ from veridic.vm.refusals import Reason
 from veridic.vm.syntax import Node
 
 
+@over_tables
 def a_verb_says_which_date(case: Case) -> Objection | None:
     """The year in which an album was released is not any year in which one of its tracks was sold."""
     root = case.reading.root
@@ -29,6 +30,7 @@ def a_verb_says_which_date(case: Case) -> Objection | None:
     return None
 
 
+@over_tables
 def how_long_is_said_of_its_verb(case: Case) -> Objection | None:
     """A film runs as long as it is. No one works as long as their commute is."""
     root, sets = case.reading.root, case.question.language.sets
@@ -46,11 +48,12 @@ def how_long_is_said_of_its_verb(case: Case) -> Objection | None:
     return None
 
 
+@over_tables
 def a_duration_is_named(case: Case) -> Objection | None:
     """Where rows have a start and an end, what they "take" is not some other time, such as that to a first reply."""
     columns, relations = case.sorts.lexicon.columns, case.sorts.view.relations
     times = next(units for units in case.question.language.rival_units if "hour" in units)
-    for step in (step for _, branch in case.branches() for step in branch.steps):
+    for step in (step for _, branch in case.branches for step in branch.steps):
         for column in (relations[name] for name, _ in step.path if relations[name].unit in times):
             qualified = len(columns.header(column.name)) > 1 and len(columns.dates(column)) > 1
             if column.owner and qualified and not says_which_time(case, step):
@@ -70,9 +73,10 @@ def says_which_time(case: Case, step: Step) -> bool:
     )
 
 
+@over_tables
 def a_row_has_one_date(case: Case) -> Objection | None:
     """In "2021 customers who ordered in 2024", the two years are not both of orders."""
-    for part in case.parts if case.sorts.view.tables else ():
+    for part in case.parts:
         stated = (b for b in part.branches if not (b.link.negated or case.question.all("and", "or")))
         paths = [each.path for each in stated if (given := quantity(each.part)) and given.date]
         if len(set(paths)) < len(paths):
@@ -80,10 +84,11 @@ def a_row_has_one_date(case: Case) -> Objection | None:
     return None
 
 
+@over_tables
 def a_state_is_more_than_its_date(case: Case) -> Objection | None:
     """Where cells say Closed or Resolved, not all that was resolved in May was closed."""
     names = {part.phrase.name for part in case.parts}
-    for _, branch in case.branches():
+    for _, branch in case.branches:
         timed = branch.part.bounds or quantity(branch.part) or branch.part.options
         for verb, entry in (cite for step in branch.steps for cite in step.cites if timed):
             dated = (
@@ -91,16 +96,17 @@ def a_state_is_more_than_its_date(case: Case) -> Objection | None:
                 and entry.rank is Rank.LOOSE
                 and case.sorts.value_kind(end_of(entry.path)) is Kind.DATE
             )
-            if dated and case.sorts.view.tables and (state := state_named(verb, case.question)) and state not in names:
+            if dated and (state := state_named(verb, case.question)) and state not in names:
                 return Objection(Reason.UNKNOWN_RELATION, f"The facts give no date for '{case.words(verb)}'.")
     return None
 
 
+@over_tables
 def an_age_is_no_date(case: Case, program: Node) -> Objection | None:
     """Where ages come from dates of birth, the program must count them."""
-    cites = (cite for _, branch in case.branches() for step in branch.steps for cite in step.cites)
+    cites = (cite for _, branch in case.branches for step in branch.steps for cite in step.cites)
     for mark in (mark for mark, entry in cites if mark.tag == "column" and entry.form.frame == "less"):
-        keyed = any(b.link.far == GROUP and mark in b.part.phrase.nouns for _, b in case.branches())
+        keyed = any(b.link.far == GROUP and mark in b.part.phrase.nouns for _, b in case.branches)
         if keyed or all(node.op != "years_until" for node in program.walk()):
             return Objection(
                 Reason.TYPE_MISMATCH, "The facts give dates of birth, and ages cannot be used in that way."

@@ -51,7 +51,7 @@ def more_there(chart: Chart, at: int) -> Parses:
 
 def by_how_much(chart: Chart, at: int) -> Parses:
     """How much more does Ada earn than Bob? How much older is Ada than Bob? How many more are in Oslo?"""
-    for opening in (*chart.at(at, "how_much"), *chart.at(at, "how_many")):
+    for opening in chart.any_of(at, "how_much", "how_many"):
         wanted = Mark("difference", opening.start, opening.end, "signed")
         for start, value, way in amounts(chart, opening.end):
             for middle, subject in subjects(chart, start):

@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec
+from itertools import islice
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from veridic.language.marks import Mark, Question
-from veridic.reasoning.effort import PHRASE, WORD, Effort
+from veridic.reasoning.effort import PHRASE, READING, WORD, Effort
 from veridic.reasoning.phrases import Phrase
 
 Parse = tuple[int, Phrase]
 """Where a phrase ends, and the phrase."""
 Parses = Iterator[tuple[int, Phrase | None]]
 Arguments = ParamSpec("Arguments")
+Rule = TypeVar("Rule")
 
 PAUSES = frozenset(",;:()[]—，")
 KEPT = 16
@@ -23,19 +25,19 @@ class Chart:
     def __init__(self, question: Question, strain: int, effort: Effort, topic: Phrase | None = None) -> None:
         """Phrases with more than this `strain` are dropped. The `topic` is what "it" stands for."""
         self.question, self.strain, self.topic = question, strain, topic
-        self.computes = any(tag in marks for marks in question.marks for tag in COMPUTING)
+        self.computes = bool(question.all(*COMPUTING))
         self.ordered = bool(question.all("in_order", "next_to"))
+        self.has_quantities, self.has_possessives = bool(question.all("quantity")), bool(question.all("poss"))
         self.size = len(question.tokens)
         self.results: dict[tuple[Any, ...], list[Parse]] = {}
         self.spend = effort.spend
         self.spend(WORD * self.size)
         self.marks = list(question.marks)
         self.ends = {self.size}
-        for at in reversed(range(self.size)):
-            for filler in (mark for tag in ("filler", "ever", "single") for mark in question.marks[at].get(tag, ())):
-                after = self.marks[filler.end]
-                self.marks[at] = after | {tag: marks + after.get(tag, []) for tag, marks in self.marks[at].items()}
-                self.ends.update([at] * (filler.end in self.ends))
+        for filler in sorted(question.all("filler", "ever", "single"), key=lambda mark: -mark.start):
+            at, after = filler.start, self.marks[filler.end]
+            self.marks[at] = after | {tag: marks + after.get(tag, []) for tag, marks in self.marks[at].items()}
+            self.ends.update([at] * (filler.end in self.ends))
 
     def at(self, position: int, tag: str) -> Sequence[Mark]:
         """The marks that begin here, or after words that are mere filler."""
@@ -49,7 +51,14 @@ class Chart:
 
     def past(self, position: int, *tags: str) -> list[int]:
         """This position, and the one after each optional word here."""
-        return [position, *(mark.end for tag in tags for mark in self.at(position, tag))]
+        here = self.marks[position]
+        if here.keys().isdisjoint(tags):
+            return [position]
+        return [position, *(mark.end for tag in tags for mark in here.get(tag, ()))]
+
+    def any_of(self, position: int, *tags: str) -> Sequence[Mark]:
+        here = self.marks[position]
+        return () if here.keys().isdisjoint(tags) else [mark for tag in tags for mark in here.get(tag, ())]
 
     def pause(self, position: int) -> bool:
         return position < self.size and not PAUSES.isdisjoint(self.question.tokens[position].gap)
@@ -69,13 +78,18 @@ def rule(
     return remembered
 
 
+def by_first_tags(*rules: tuple[str, Rule]) -> list[tuple[frozenset[str], Rule]]:
+    """Each rule with the tags that it can begin with. It is tried only where one of them stands."""
+    return [(frozenset(tags.split()), each) for tags, each in rules]
+
+
 def plainest(chart: Chart, parses: Iterable[tuple[int, Phrase | None]]) -> list[Parse]:
-    found = []
-    chart.spend(PHRASE)
-    for end, phrase in parses:
-        chart.spend(PHRASE)
+    found, tried = [], 1
+    for end, phrase in islice(parses, READING):
+        tried += 1
         if phrase is not None and phrase.strain <= chart.strain:
             found.append((end, phrase))
+    chart.spend(PHRASE * tried)
     if len(found) <= KEPT:
         return found
     ending: dict[tuple[int, bool], list[Parse]] = {}

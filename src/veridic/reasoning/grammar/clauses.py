@@ -16,6 +16,11 @@ Gap = str | None
 AUXILIARIES = ("be", "do", "have")
 HAVE = Sense(light=((AGENT, PATIENT),), slots=frozenset((AGENT, PATIENT)))
 MOST_ARGUMENTS = 4
+PREDICATE_TAGS = frozenset(("verb", "co", "share", "before_verb", "be", "have", "not", "also", "both"))
+"""A predicate begins with one of these, unless it follows "is" or speaks of the order of rows."""
+ARGUMENT_TAGS = frozenset(
+    ("prep", "compare_time", "between", "the", "in_time", "sooner", "wh", "together", "in_common", "also")
+)
 
 
 @rule
@@ -54,10 +59,11 @@ def claimed(subject: Phrase, said: Phrase) -> Phrase | None:
 
 @rule
 def verb_phrase(chart: Chart, at: int, gap: Gap) -> Parses:
-    for auxiliary, start in [("", at), *((tag, mark.end) for tag in AUXILIARIES for mark in chart.at(at, tag))]:
-        yield from predicates(chart, start, auxiliary, gap)
+    yield from predicates(chart, at, "", gap)
+    for mark in chart.any_of(at, *AUXILIARIES):
+        yield from predicates(chart, mark.end, mark.tag, gap)
     for mark in chart.at(at, "also"):
-        if any(chart.at(mark.end, tag) for tag in AUXILIARIES):
+        if chart.begins(mark.end, *AUXILIARIES):
             yield from ((end, marked(said, mark)) for end, said in verb_phrase(chart, mark.end, gap))
 
 
@@ -72,7 +78,7 @@ def reduced(chart: Chart, at: int) -> Parses:
     )
     yield from comparative(chart, at, None)
     yield from through_another_verb(chart, at, None)
-    for mark in (*chart.at(at, "not"), *chart.at(at, "also")):
+    for mark in chart.any_of(at, "not", "also"):
         yield from (
             (end, marked(said, mark))
             for end, said in (*reduced(chart, mark.end), *placed(chart, mark.end, None))
@@ -83,10 +89,12 @@ def reduced(chart: Chart, at: int) -> Parses:
 @rule
 def predicates(chart: Chart, at: int, auxiliary: str, gap: Gap) -> Parses:
     """One predicate, or several joined by "and" or "or"."""
+    if auxiliary != "be" and not chart.ordered and PREDICATE_TAGS.isdisjoint(chart.marks[at]):
+        return
     single = predicate(chart, at, auxiliary, gap)
     yield from single
     for middle, first in single if gap is None else ():
-        for joiner in (*chart.at(middle, "and"), *chart.at(middle, "or")) if first.head < 0 or first.tests else ():
+        for joiner in chart.any_of(middle, "and", "or") if first.head < 0 or first.tests else ():
             rests = [parse for start in chart.past(joiner.end, "that") for parse in verb_phrase(chart, start, None)]
             for end, rest in rests + (predicates(chart, joiner.end, auxiliary, None) if auxiliary else []):
                 if rest.head < 0 or rest.tests:
@@ -128,13 +136,13 @@ def denied(link: Link) -> Link:
 
 @rule
 def predicate(chart: Chart, at: int, auxiliary: str, gap: Gap) -> Parses:
-    for mark in (*chart.at(at, "not"), *chart.at(at, "also")):
+    for mark in chart.any_of(at, "not", "also"):
         yield from ((end, marked(said, mark)) for end, said in predicate(chart, mark.end, auxiliary, gap))
-    for tag in ("be", "have") if auxiliary else ():
-        yield from (parse for mark in chart.at(at, tag) for parse in predicate(chart, mark.end, tag, gap))
+    for mark in chart.any_of(at, "be", "have") if auxiliary else ():
+        yield from predicate(chart, mark.end, mark.tag, gap)
     for verb, marks in verbs(chart, at):
         yield from verbal(chart, verb, auxiliary, gap, marks)
-        for joiner in (*chart.at(verb.end, "and"), *chart.at(verb.end, "or")) if gap is None else ():
+        for joiner in chart.any_of(verb.end, "and", "or") if gap is None else ():
             yield from sharing_an_object(chart, verb, joiner, auxiliary)
     yield from through_another_verb(chart, at, gap)
     if chart.ordered:
@@ -211,17 +219,20 @@ def objects(chart: Chart, at: int, gap: Gap) -> Parses:
     yield from noun_phrases.noun_phrase(chart, at, gap)
     yield from compared(chart, at)
     for start in chart.past(at, "the"):
-        for tag in ("most", "superlative"):
-            yield from ((m.end, Phrase(m.start, words=(m,), extreme=m.value)) for m in chart.at(start, tag))
+        for mark in chart.any_of(start, "most", "superlative"):
+            yield mark.end, Phrase(mark.start, words=(mark,), extreme=mark.value)
     for mark in chart.at(at, "comparative"):
         yield mark.end, Phrase(mark.start, words=(mark,), extreme=mark.value, strain=1)
 
 
 def further(chart: Chart, latest: list[tuple[int, Arguments]], gap: Gap) -> Iterator[tuple[int, Arguments]]:
     """Prepositional phrases and adverbs, one after another."""
-    for _ in range(MOST_ARGUMENTS + 1):
+    for _ in range(MOST_ARGUMENTS):
         yield from latest
-        latest = [longer for at, so_far in latest if at < chart.size for longer in one_more(chart, at, so_far, gap)]
+        open_ended = [(at, so_far) for at, so_far in latest if not ARGUMENT_TAGS.isdisjoint(chart.marks[at])]
+        if not (latest := [longer for at, so_far in open_ended for longer in one_more(chart, at, so_far, gap)]):
+            return
+    yield from latest
 
 
 def one_more(chart: Chart, at: int, so_far: Arguments, gap: Gap) -> Iterator[tuple[int, Arguments]]:
@@ -234,13 +245,13 @@ def one_more(chart: Chart, at: int, so_far: Arguments, gap: Gap) -> Iterator[tup
             continue
         yield end, replace(so_far, others=others, has_gap=so_far.has_gap or phrase.has_gap)
     for start in chart.past(at, "the"):
-        for mark in (*chart.at(start, "in_time"), *chart.at(start, "sooner")):
+        for mark in chart.any_of(start, "in_time", "sooner"):
             when = Phrase(mark.start, words=(mark,), extreme=mark.value)
             yield mark.end, replace(so_far, others=(*so_far.others, ("in", (), when)))
     for mark in chart.at(at, "wh") if not so_far.has_gap else ():
         if mark.value in ("place", "time"):
             yield mark.end, replace(so_far, others=(*so_far.others, ("in", (), Phrase(mark.start).saying(mark))))
-    for mark in (*chart.at(at, "together"), *chart.at(at, "in_common"), *chart.at(at, "also")):
+    for mark in chart.any_of(at, "together", "in_common", "also"):
         yield mark.end, replace(so_far, marks=(*so_far.marks, mark))
 
 

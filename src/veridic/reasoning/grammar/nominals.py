@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import partial
+from itertools import chain
 
 from msgspec.structs import replace
 
 from veridic.language.forms import AGENT, PATIENT, SUBJECT
 from veridic.language.marks import Mark
-from veridic.reasoning.grammar.chart import Chart, Parses, grown, rule
+from veridic.reasoning.grammar.chart import Chart, Parse, Parses, by_first_tags, grown, rule
 from veridic.reasoning.phrases import (
     GAP,
     HEAD,
@@ -25,11 +27,13 @@ from veridic.reasoning.phrases import (
 )
 
 PLAIN_MODIFIERS = ("other", "distinct", "same", "co", "sole", "vague", "aggregate", "both", "top", "bottom", "recorded")
+QUESTION_WORDS = ("which", "how_many", "how_much")
+LIMIT_TAGS = ("compare", "the", "quantity", "between", "prep")
 
 
 def named(chart: Chart, at: int) -> Parses:
     """Ada; 1999."""
-    for mark in (*chart.at(at, "name"), *chart.at(at, "quantity")):
+    for mark in chart.any_of(at, "name", "quantity"):
         yield mark.end, Phrase(mark.start, mark)
 
 
@@ -54,7 +58,7 @@ def common(chart: Chart, at: int) -> Parses:
 
 def compounded(chart: Chart, end: int, first: Phrase) -> Parses:
     """Heat director; Sales department; film genre; Ada directed films."""
-    if chart.pause(end) or len(first.links) > 1:
+    if len(first.links) > 1 or not chart.begins(end, "co", "noun", "aggregate", "verb") or chart.pause(end):
         return
     starts = [(end, ()), *((co.end, (co,)) for co in chart.at(end, "co"))]
     for noun, words in [(noun, words) for start, words in starts for noun in chart.at(start, "noun")]:
@@ -76,21 +80,24 @@ def compounded(chart: Chart, end: int, first: Phrase) -> Parses:
 def nominal(chart: Chart, at: int) -> Parses:
     """A head with all that stands between it and its determiner."""
     heads = [(end, phrase) for end, phrase in (*named(chart, at), *common(chart, at)) if phrase]
-    yield from grown(chart, heads, lambda end, phrase: compounded(chart, end, phrase))
-    for modifier in MODIFIERS:
-        yield from modifier(chart, at)
+    yield from grown(chart, heads, partial(compounded, chart))
+    for tags, modifier in MODIFIERS:
+        if not tags.isdisjoint(chart.marks[at]):
+            yield from modifier(chart, at)
 
 
-def modified(chart: Chart, at: int) -> Iterator[tuple[int, Phrase]]:
-    return ((end, phrase) for end, phrase in nominal(chart, at) if phrase.nouns or not phrase.name)
+def modified(chart: Chart, at: int) -> list[Parse]:
+    """A nominal that is more than a name."""
+    if NOMINAL_TAGS.isdisjoint(chart.marks[at]):
+        return []
+    return [(end, phrase) for end, phrase in nominal(chart, at) if phrase.nouns or not phrase.name]
 
 
 def operator_word(chart: Chart, at: int) -> Parses:
     """other films; average price."""
-    for tag in PLAIN_MODIFIERS:
-        for mark in chart.at(at, tag):
-            for start in chart.past(mark.end, "the", "all") if tag in ("aggregate", "both") else [mark.end]:
-                yield from ((end, phrase.saying(mark)) for end, phrase in modified(chart, start))
+    for mark in chart.any_of(at, *PLAIN_MODIFIERS):
+        for start in chart.past(mark.end, "the", "all") if mark.tag in ("aggregate", "both") else [mark.end]:
+            yield from ((end, phrase.saying(mark)) for end, phrase in modified(chart, start))
 
 
 def kind_of(chart: Chart, at: int) -> Parses:
@@ -105,11 +112,10 @@ def kind_of(chart: Chart, at: int) -> Parses:
 
 def extreme_value(chart: Chart, at: int) -> Parses:
     """highest price; most tracks; latest hire date; most common colour."""
-    for tag in ("superlative", "most", "in_time", "most_common"):
-        for mark in chart.at(at, tag):
-            for end, phrase in modified(chart, mark.end):
-                if not phrase.extreme:
-                    yield end, replace(phrase.saying(mark), extreme=mark.value)
+    for mark in chart.any_of(at, "superlative", "most", "in_time", "most_common"):
+        for end, phrase in modified(chart, mark.end):
+            if not phrase.extreme:
+                yield end, replace(phrase.saying(mark), extreme=mark.value)
 
 
 def degrees(chart: Chart, at: int, form: str, tag: str) -> Iterator[tuple[int, Mark, tuple[Mark, ...], str]]:
@@ -140,7 +146,7 @@ def extreme_thing(chart: Chart, at: int) -> Parses:
 
 def comparative_value(chart: Chart, at: int) -> Parses:
     """higher salary; more tracks. The "than" comes after the head."""
-    for mark in (*chart.at(at, "comparative"), *chart.at(at, "sooner")):
+    for mark in chart.any_of(at, "comparative", "sooner"):
         yield from ((end, phrase.saying(mark)) for end, phrase in modified(chart, mark.end))
     for adjective in chart.at(at, "adjective"):
         if adjective.value.form == "comparative" and adjective.value.polarity:
@@ -180,6 +186,8 @@ def flagged(chart: Chart, at: int) -> Parses:
 
 def amount(chart: Chart, at: int) -> Parses:
     """3 oldest employees; 2 children; more than 5 tracks."""
+    if not chart.has_quantities:
+        return
     for mark in chart.at(at, "quantity"):
         if mark.value.whole:
             yield from ((end, phrase.saying(mark)) for end, phrase in modified(chart, mark.end))
@@ -192,17 +200,20 @@ def amount(chart: Chart, at: int) -> Parses:
                 )
 
 
-MODIFIERS = (
-    operator_word,
-    kind_of,
-    extreme_value,
-    extreme_thing,
-    comparative_value,
-    name_before_modifiers,
-    participle,
-    flagged,
-    amount,
+MODIFIERS = by_first_tags(
+    (" ".join(PLAIN_MODIFIERS), operator_word),
+    ("empty", kind_of),
+    ("superlative most in_time most_common", extreme_value),
+    ("adjective most in_order in_time", extreme_thing),
+    ("comparative sooner adjective", comparative_value),
+    ("name quantity", name_before_modifiers),
+    ("verb", participle),
+    ("not noun", flagged),
+    (" ".join(LIMIT_TAGS), amount),
 )
+NOMINAL_TAGS = frozenset(("one",)).union(*(tags for tags, _ in MODIFIERS))
+PHRASE_TAGS = NOMINAL_TAGS | {"the", "a", "all", "no", "someone", "wh", "it", "its", "whose", *QUESTION_WORDS}
+"""A `nominal` and a `possessive` begin with one of these."""
 
 
 def quantity(chart: Chart, at: int) -> Iterator[tuple[int, Phrase]]:
@@ -214,6 +225,8 @@ def quantity(chart: Chart, at: int) -> Iterator[tuple[int, Phrase]]:
 @rule
 def limits(chart: Chart, at: int) -> Parses:
     """more than 5; 5 or more; between 5 and 10."""
+    if not chart.has_quantities:
+        return
     for mark in chart.at(at, "compare"):
         yield from (
             (end, Phrase(at, tests=(Test(mark.value, other, (mark,)),))) for end, other in quantity(chart, mark.end)
@@ -251,14 +264,14 @@ def in_unit_of(low: Phrase, high: Phrase) -> Phrase:
 def determined(chart: Chart, at: int) -> Parses:
     """A nominal with its determiner, or a word that is a whole phrase by itself."""
     yield from nominal(chart, at)
-    for tag in ("the", "a", "all", "no"):
-        for mark in chart.at(at, tag):
-            inner = nominal(chart, mark.end) if tag in ("the", "no") else determined(chart, mark.end)
-            yield from ((end, phrase.saying(mark)) for end, phrase in inner if not phrase.asks)
-    for mark in (*chart.at(at, "the"), *chart.at(at, "a")):
+    for mark in chart.any_of(at, "the", "a", "all", "no"):
+        inner = nominal(chart, mark.end) if mark.tag in ("the", "no") else determined(chart, mark.end)
+        yield from ((end, phrase.saying(mark)) for end, phrase in inner if not phrase.asks)
+    for mark in chart.any_of(at, "the", "a"):
         yield from described_by_any_word(chart, mark)
-    yield from question_phrase(chart, at)
-    for mark in (*chart.at(at, "someone"), *chart.at(at, "wh")):
+    for mark in chart.any_of(at, *QUESTION_WORDS):
+        yield from question_phrase(chart, mark)
+    for mark in chart.any_of(at, "someone", "wh"):
         phrase = Phrase(mark.start).saying(mark)
         yield mark.end, phrase
         yield from ((other.end, phrase.saying(other)) for other in chart.at(mark.end, "other"))
@@ -276,22 +289,17 @@ def described_by_any_word(chart: Chart, article: Mark) -> Parses:
                 yield name.end, Phrase(noun.start, name, (noun,), words=(article,), strain=1)
 
 
-def question_phrase(chart: Chart, at: int) -> Parses:
-    """which film; how many films; how much."""
-    for tag in ("which", "how_many", "how_much"):
-        for mark in chart.at(at, tag):
-            for start in [mark.end, *(prep.end for prep in chart.prep(mark.end, "of"))]:
-                inner = modified(chart, start) if start == mark.end else possessive(chart, start, False)
-                yield from (
-                    (end, phrase.saying(mark, *chart.prep(mark.end, "of")))
-                    for end, phrase in inner
-                    if not (phrase.asks or phrase.name)
-                )
-            for noun in chart.at(mark.end, "stranger"):
-                yield noun.end, Phrase(noun.start, nouns=(noun,), strain=1).saying(mark)
-            if tag != "which":
-                yield mark.end, Phrase(mark.start).saying(mark)
-                yield from ((unit.end, Phrase(mark.start).saying(mark, unit)) for unit in chart.at(mark.end, "unit"))
+def question_phrase(chart: Chart, mark: Mark) -> Parses:
+    """which film; how many of the films; how much."""
+    of = chart.prep(mark.end, "of")
+    for end, phrase in chain(modified(chart, mark.end), *(possessive(chart, prep.end, False) for prep in of)):
+        if not (phrase.asks or phrase.name):
+            yield end, phrase.saying(mark, *of)
+    for noun in chart.at(mark.end, "stranger"):
+        yield noun.end, Phrase(noun.start, nouns=(noun,), strain=1).saying(mark)
+    if mark.tag != "which":
+        yield mark.end, Phrase(mark.start).saying(mark)
+        yield from ((unit.end, Phrase(mark.start).saying(mark, unit)) for unit in chart.at(mark.end, "unit"))
 
 
 def possessed(chart: Chart, end: int, owner: Phrase) -> Parses:
@@ -307,9 +315,9 @@ def possessed(chart: Chart, end: int, owner: Phrase) -> Parses:
 def possessive(chart: Chart, at: int, gap: bool) -> Parses:
     """Ada's manager's salary; whose manager; their films, where "their" takes the place of a gap."""
     owners = list(determined(chart, at))
-    for tag, owner in (("whose", None), ("its", GAP if gap else chart.topic)):
-        for mark in chart.at(at, tag):
-            someone = Phrase(mark.start).saying(Mark("wh", mark.start, mark.end, "thing")) if tag == "whose" else owner
-            for end, head in modified(chart, mark.end) if someone else ():
-                owners += [(end, head.linked(Link(someone, HEAD, OWNER), int(someone is GAP)))] if someone else []
-    yield from grown(chart, owners, lambda end, owner: possessed(chart, end, owner))
+    for mark in chart.any_of(at, "whose", "its"):
+        who = Phrase(mark.start).saying(Mark("wh", mark.start, mark.end, "thing"))
+        if owner := who if mark.tag == "whose" else GAP if gap else chart.topic:
+            link = Link(owner, HEAD, OWNER)
+            owners += [(end, head.linked(link, int(owner is GAP))) for end, head in modified(chart, mark.end)]
+    yield from grown(chart, owners, partial(possessed, chart)) if chart.has_possessives else owners

@@ -5,17 +5,19 @@ preposition that was fronted with the filler.
 """
 
 from collections.abc import Iterator
+from functools import partial
 
 from msgspec.structs import replace
 
 from veridic.language.marks import Mark
 from veridic.language.vocabulary import vocabulary
 from veridic.reasoning.grammar import clauses
-from veridic.reasoning.grammar.chart import Chart, Parse, Parses, grown, rule
-from veridic.reasoning.grammar.nominals import determined, limits, modified, named, possessed, possessive
+from veridic.reasoning.grammar.chart import Chart, Parse, Parses, by_first_tags, grown, rule
+from veridic.reasoning.grammar.nominals import PHRASE_TAGS, determined, limits, modified, named, possessed, possessive
 from veridic.reasoning.phrases import GAP, GROUP, HEAD, MEASURE, OWNER, SAME, Link, Phrase, Test, filled, merged
 
 AFTER_A_GAP = ("prep", "verb", "be", "do", "have", "compare_time", "and", "or", "also", "in_time", "afterthought")
+OPENING_TAGS = PHRASE_TAGS | {"either", "name_of"}
 Gap = str | None
 Argument = tuple[int, str, tuple[Mark, ...], Phrase]
 """A prepositional phrase: its end, its slot, its own words, and its object."""
@@ -24,12 +26,14 @@ Argument = tuple[int, str, tuple[Mark, ...], Phrase]
 @rule
 def noun_phrase(chart: Chart, at: int, gap: Gap) -> Parses:
     """With a `gap`, both the phrases that have one and those that do not."""
+    if OPENING_TAGS.isdisjoint(chart.marks[at]):
+        return
     single = simple(chart, at, gap)
     yield from single
     for end, first in single:
-        if not (first.has_gap or first.asks) and (chart.at(end, "and") or chart.at(end, "or") or chart.pause(end)):
+        if not (first.has_gap or first.asks) and (chart.begins(end, "and", "or") or chart.pause(end)):
             yield from coordinated(chart, end, first)
-    for mark in (*chart.at(at, "both"), *chart.at(at, "either"), *chart.at(at, "no")):
+    for mark in chart.any_of(at, "both", "either", "no"):
         yield from ((end, phrase.saying(mark)) for end, phrase in noun_phrase(chart, mark.end, None) if phrase.options)
     for start in chart.past(at, "the"):
         for mark in chart.at(start, "name_of"):
@@ -42,7 +46,7 @@ def noun_phrase(chart: Chart, at: int, gap: Gap) -> Parses:
 
 def coordinated(chart: Chart, at: int, first: Phrase) -> Parses:
     """A and B; A, B or C."""
-    for joiner in (*chart.at(at, "and"), *chart.at(at, "or")):
+    for joiner in chart.any_of(at, "and", "or"):
         for end, rest in noun_phrase(chart, joiner.end, None):
             if not rest.asks and not (rest.options and not rest.word(joiner.tag)) and is_parallel(first, rest):
                 others, words = (rest.options, rest.words) if rest.options and not rest.nouns else ((rest,), ())
@@ -89,8 +93,10 @@ def followed(chart: Chart, at: int, head: Phrase, gap: Gap) -> Parses:
         yield from apposed(chart, at, head)
     marks = chart.marks[at]
     for tags, follower in FOLLOWERS if head.strain + reach <= chart.strain else ():
-        if not tags or not tags.isdisjoint(marks):
-            yield from ((end, phrase.strained(reach)) for end, phrase in follower(chart, at, head, gap) if phrase)
+        if not tags.isdisjoint(marks) if tags else gap:
+            for end, phrase in follower(chart, at, head, gap):
+                if phrase:
+                    yield end, phrase.strained(reach)
 
 
 def prepositional(chart: Chart, at: int, gap: Gap) -> Iterator[Argument]:
@@ -276,7 +282,7 @@ def with_bare_clause(chart: Chart, at: int, head: Phrase, gap: Gap) -> Parses:
 def owned(chart: Chart, at: int) -> Iterator[Parse]:
     for mark in chart.at(at, "whose"):
         heads = [(end, head.linked(Link(GAP, HEAD, OWNER, marks=(mark,)))) for end, head in modified(chart, mark.end)]
-        yield from grown(chart, heads, lambda end, owner: possessed(chart, end, owner))
+        yield from grown(chart, heads, partial(possessed, chart))
 
 
 def whose(chart: Chart, at: int) -> Parses:
@@ -290,23 +296,20 @@ def whose_with_object(chart: Chart, at: int) -> Parses:
         yield from ((end, filled(filler, said)) for end, said in clauses.clause(chart, middle, ""))
 
 
-FOLLOWERS = tuple(
-    (frozenset(tags.split()), follower)
-    for tags, follower in (
-        ("prep compare_time between", with_preposition),
-        ("", with_fronted_owner),
-        ("compare quantity between", with_limit),
-        ("than", with_than),
-        ("called", with_name),
-        ("except without", with_exception),
-        ("per", with_grouping),
-        ("prep", with_unit),
-        ("prep", with_field),
-        ("next_to", with_neighbour),
-        ("recorded", with_afterword),
-        ("verb adjective comparative not also before_verb", with_reduced_clause),
-        ("that wh prep whose", with_relative_clause),
-        ("name the we", with_bare_clause),
-    )
+FOLLOWERS = by_first_tags(
+    ("prep compare_time between", with_preposition),
+    ("", with_fronted_owner),
+    ("compare quantity between", with_limit),
+    ("than", with_than),
+    ("called", with_name),
+    ("except without", with_exception),
+    ("per", with_grouping),
+    ("prep", with_unit),
+    ("prep", with_field),
+    ("next_to", with_neighbour),
+    ("recorded", with_afterword),
+    ("verb adjective comparative not also before_verb", with_reduced_clause),
+    ("that wh prep whose", with_relative_clause),
+    ("name the we", with_bare_clause),
 )
-"""Each way in which a noun phrase can go on, with the tags that it can begin with."""
+"""Each way in which a noun phrase can go on. One with no tags has no words, and needs a gap."""

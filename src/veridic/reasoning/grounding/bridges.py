@@ -41,7 +41,8 @@ class Bridges:
         """What a phrase's own words say of its sort. Empty where they say nothing."""
         if phrase.name and phrase.name.tag == "name":
             tables = {table for noun in phrase.nouns for table in noun.value.classes if table in self.view.tables}
-            things = (term for term in phrase.name.value.things if not tables or self.view.table_of(term) in tables)
+            named = self.sorts.one_of_each(phrase.name.value.things)
+            things = (term for term in named if not tables or self.view.table_of(term) in tables)
             return tuple(sorted({role for term in things for role in self.sorts.telling_roles(term)}))
         for noun in phrase.nouns:
             roles = [role for key in noun.value.classes for role in self.classes.roles(key)]

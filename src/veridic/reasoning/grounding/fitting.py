@@ -1,6 +1,6 @@
 """Whether a part's things could be all that its hops and its words require of them."""
 
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, starmap
 
 from veridic.facts.values import Kind, terms
 from veridic.facts.view import Role
@@ -18,7 +18,7 @@ def value_kind(roles: tuple[Role, ...], sorts: Sorts) -> Kind:
 
 
 def all_roles(roles: tuple[Role, ...], uses: tuple[Use, ...]) -> tuple[Role, ...]:
-    return roles + tuple(end_of(use.role.path) for use in uses if use.role)
+    return roles + tuple([end_of(use.role.path) for use in uses if use.role]) if uses else roles
 
 
 def kind_fit(kinds: tuple[str, ...], roles: tuple[Role, ...], sorts: Sorts) -> Fit:
@@ -62,8 +62,9 @@ def value_fit(term: int, value: Mark, sorts: Sorts) -> Fit:
 
 def thing_fit(term: int, roles: tuple[Role, ...], sorts: Sorts) -> Fit:
     own = sorts.view.roles(term)
-    fits = (Fit.YES if role in own else sorts.any_fit(sorts.telling_roles(term), role) for role in roles)
-    return min(fits, default=Fit.YES)
+    if own.issuperset(roles):
+        return Fit.YES
+    return min(sorts.any_fit(sorts.telling_roles(term), role) for role in roles if role not in own)
 
 
 def best_things(
@@ -73,18 +74,14 @@ def best_things(
     found = name.value.things
     if len(found) == 1:
         return tuple(found)
-    merits = {}
-    for term, closeness in found.items():
-        fits = [thing_fit(term, all_roles(roles, uses), sorts), *(thing_use_fit(term, use, sorts) for use in uses)]
-        merits[term] = (
-            Fit.NO not in fits,
-            stressed and closeness is Closeness.EXACT,
-            *fits,
-            -closeness,
-            term >= sorts.view.terms.end,
-        )
+    stand_ins = {term: term for term in found} if any(use.value for use in uses) else sorts.stand_ins(tuple(found))
+    required, merits = all_roles(roles, uses), {}
+    for term, closeness in set(zip(stand_ins.values(), found.values(), strict=True)):
+        fits = [thing_fit(term, required, sorts), *(thing_use_fit(term, use, sorts) for use in uses)]
+        exact, is_row = stressed and closeness is Closeness.EXACT, term >= sorts.view.terms.end
+        merits[term, closeness] = (Fit.NO not in fits, exact, *fits, -closeness, is_row)
     best = max(merits.values())
-    return tuple(term for term, merit in merits.items() if merit == best)
+    return tuple(term for term, closeness in found.items() if merits[stand_ins[term], closeness] == best)
 
 
 def asked_kinds(phrase: Phrase) -> tuple[str, ...]:
@@ -94,7 +91,9 @@ def asked_kinds(phrase: Phrase) -> tuple[str, ...]:
 
 
 def answer_fits(part: Part, sorts: Sorts) -> bool:
-    roles, kinds = all_roles(part.roles, part.uses), asked_kinds(part.phrase)
+    if not (kinds := asked_kinds(part.phrase)):
+        return True
+    roles = all_roles(part.roles, part.uses)
     if kinds == ("agent",) and part.options and all(option.things for option in part.options):
         return True  # "who is cheaper, Aldi or Lidl"
     if kinds == ("place",):
@@ -104,31 +103,34 @@ def answer_fits(part: Part, sorts: Sorts) -> bool:
     own = [
         kind for use in part.uses if use.class_ in sorts.view.tables for kind in sorts.classes.table_kinds(use.class_)
     ]
-    if kinds and own and not any(sorts.vocabulary.is_a(one, wanted) for one in own for wanted in (*kinds, "country")):
+    if own and not any(sorts.vocabulary.is_a(one, wanted) for one in own for wanted in (*kinds, "country")):
         return False
     return kind_fit(kinds, roles, sorts) is not Fit.NO
 
 
 def hops_fit(part: Part, sorts: Sorts) -> bool:
-    roles = all_roles(part.roles, part.uses)
-    name = part.phrase.name
-    joints = (pair for branch in part.branches if len(branch.steps) > 1 for pair in pairwise(branch.steps))
-    if any(sorts.fit(one.end, other.start) is Fit.NO for one, other in joints):
+    roles, name = all_roles(part.roles, part.uses), part.phrase.name
+    for branch in part.branches:
+        for one, other in pairwise(branch.steps):
+            if sorts.fit(one.end, other.start) is Fit.NO:
+                return False
+    classes = {use.class_ for use in part.uses if use.class_}
+    if classes and not classes_fit(classes, () if part.things else roles, sorts):
         return False
-    if not part.things and any(
-        sorts.in_class(role, u.class_) is Fit.NO for u in part.uses if u.class_ for role in roles
-    ):
-        return False
-    if len({use.class_ for use in part.uses if use.class_ in sorts.view.tables}) > 1:
-        return False
+    is_value = bool(roles) and not sorts.value_kind(roles[0]).is_term
     if name and name.tag == "quantity":
-        counted = any(use.class_ for use in part.uses)
-        return not counted and (not roles or not value_kind(roles, sorts).is_term)
-    if not value_kind(roles, sorts).is_term and len(set(roles)) > 1:
+        return not classes and (is_value or not roles)
+    if is_value and len(set(roles)) > 1:
         return False  # a number or a date belongs to one relation, however like another's it looks
     if part.things:
         return thing_fit(part.things[0], roles, sorts) is not Fit.NO
-    return all(sorts.fit(one, other) is not Fit.NO for one, other in combinations(roles, 2))
+    return Fit.NO not in starmap(sorts.fit, combinations(roles, 2))
+
+
+def classes_fit(classes: set[str], roles: tuple[Role, ...], sorts: Sorts) -> bool:
+    """Each role allows each class, and no row is of two tables."""
+    allowed = all(sorts.in_class(role, key) is not Fit.NO for key in classes for role in roles)
+    return allowed and len(classes & sorts.view.tables.keys()) < 2
 
 
 def contradicted(part: Part, sorts: Sorts) -> Use | None:

@@ -1,9 +1,8 @@
 """Which way a wording runs across a link. The proposer builds on these rules, and the disposer holds it to them."""
 
-from collections.abc import Iterator
-
 from veridic.language.entries import Entry, Path, end_of, reverse
 from veridic.language.forms import AGENT, PATIENT, SUBJECT
+from veridic.language.marks import Mark
 from veridic.language.sorts import Sorts
 from veridic.reasoning.phrases import BARE, GROUP, HEAD, IS, MEASURE, MODIFIER, OWNER, Link, Phrase
 
@@ -11,24 +10,21 @@ OWNING = ("of", "for", "to", OWNER, MODIFIER)
 HAVING = ("with", "under", PATIENT)
 
 
-def both_ways(entry: Entry, link: Link) -> Iterator[tuple[str, str, Path]]:
-    yield link.near, link.far, entry.path
-    yield link.far, link.near, reverse(entry.path)
+def both_ways(entry: Entry, link: Link) -> list[tuple[str, str, Path]]:
+    return [(link.near, link.far, entry.path), (link.far, link.near, reverse(entry.path))]
 
 
 def verb_paths(entry: Entry, link: Link, sorts: Sorts) -> list[Path]:
     """The paths along the link that this verb gives: none, if it stands in other slots than the entry's."""
     assert link.word
-    transitive = any(other.form.slots[0] == AGENT and other.form.frame == "verb" for other in link.word.value.entries)
     paths = []
-    for slots in both_ways(entry, link):
-        first, second, path = slots
+    for first, second, path in both_ways(entry, link):
         if (first, second) == entry.form.slots or (first, second) == (SUBJECT, ""):
             paths.append(path)
         elif (
             entry.form.slots[0] == SUBJECT
-            and not transitive
             and (first, second) in ((AGENT, PATIENT), (SUBJECT, BARE))
+            and not is_transitive(link.word)
             and sorts.ends_differ(entry.path)
         ):
             paths.append(path)  # the preposition is left out: "what city did she die", "films acted by her"
@@ -42,6 +38,10 @@ def verb_paths(entry: Entry, link: Link, sorts: Sorts) -> list[Path]:
     ):
         paths = [reverse(path) for path in paths]  # "who is managed"
     return paths if not entry.unsure or sorts.ends_differ(entry.path) else []
+
+
+def is_transitive(verb: Mark) -> bool:
+    return any(entry.form.slots[0] == AGENT and entry.form.frame == "verb" for entry in verb.value.entries)
 
 
 def is_light(link: Link) -> bool:

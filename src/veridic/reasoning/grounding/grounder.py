@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator
 from itertools import islice, product
+from operator import attrgetter
 
 from msgspec.structs import replace
 
 from veridic.facts.view import Role
 from veridic.language.forms import Rank
 from veridic.language.marks import Mark, Question, Sense
+from veridic.language.names import Found
 from veridic.language.sorts import Fit
-from veridic.reasoning.effort import PAIRS, PART, Effort
+from veridic.reasoning.effort import LOOK_UP, PAIRS, PART, SIFTED, Effort
 from veridic.reasoning.grounding import describing, fitting
+from veridic.reasoning.grounding.places import things_named
 from veridic.reasoning.grounding.ways import Way, Ways
 from veridic.reasoning.phrases import SAME, Link, Phrase, Test
 from veridic.reasoning.preferences import part_cost, structure
@@ -20,6 +23,7 @@ from veridic.vm.syntax import TEXT_TESTS
 KEPT = 24
 """For each phrase and way of reaching it."""
 TRIED = 4 * KEPT
+COST = attrgetter("cost")
 
 
 class Grounder:
@@ -33,8 +37,8 @@ class Grounder:
         """`way` is how the phrase was reached, and `roles` what that requires of it."""
         key = (phrase, way, roles)
         if (found := self.results.get(key)) is None:
-            plain = (part for part in self.combined(phrase, way, roles) if structure(part.cost) <= self.leeway)
-            found = self.results[key] = sorted(plain, key=lambda part: part.cost)[:KEPT]
+            plain = [part for part in self.combined(phrase, way, roles) if structure(part.cost) <= self.leeway]
+            found = self.results[key] = sorted(plain, key=COST)[:KEPT]
         return found
 
     def combined(self, phrase: Phrase, way: Way, roles: tuple[Role, ...]) -> Iterator[Part]:
@@ -50,22 +54,28 @@ class Grounder:
         self, phrase: Phrase, links: tuple[Link, ...], given: tuple[Use, ...], way: Way, roles: tuple[Role, ...]
     ) -> Iterator[Part]:
         choices = []
-        for link in sorted(links, key=lambda link: SAME in (link.near, link.far)):
+        for link in sorted(links, key=lambda link: SAME in (link.near, link.far)) if len(links) > 1 else links:
             choices.append(list(self.branches(link, phrase, roles)))
             if not choices[-1]:
                 return
         for branches in product(*choices):
             self.effort.spend(len(branches) // 2)
-            required = roles + tuple(branch.steps[0].start for branch in branches if branch.steps)
-            cited = [cite for steps in (way, *(b.steps for b in branches)) for step in steps for cite in step.cites]
-            used = {mark for mark, _ in cited}
-            said = tuple(
-                Use(mark, kinds=(entry.kind,), narrows_wording=True)
-                for mark, entry in cited
-                if entry.kind and mark in phrase.nouns
-            )
-            for uses in product(*(self.uses(noun, phrase, required) for noun in phrase.nouns if noun not in used)):
-                yield from self.completed(Part(phrase, required, (), given + said + uses, branches), way)
+            required, steps = roles, way
+            for branch in branches:
+                if branch.steps:
+                    required, steps = (*required, branch.steps[0].start), steps + branch.steps
+            for uses in self.uses_of_nouns(phrase, steps, required) if phrase.nouns else [()]:
+                yield from self.completed(Part(phrase, required, (), given + uses, branches), way)
+
+    def uses_of_nouns(self, phrase: Phrase, steps: Way, roles: tuple[Role, ...]) -> Iterator[tuple[Use, ...]]:
+        """Each choice of what the phrase's nouns do, besides wording the steps beside it."""
+        unused, said = list(phrase.nouns), []
+        for mark, entry in [cite for step in steps for cite in step.cites if cite[0] in phrase.nouns]:
+            unused = [noun for noun in unused if noun is not mark]
+            if entry.kind:
+                said.append(Use(mark, kinds=(entry.kind,), narrows_wording=True))
+        for uses in product(*[self.uses(noun, phrase, roles) for noun in unused]):
+            yield (*said, *uses)
 
     def could_be(self, phrase: Phrase, role: Role) -> bool:
         if (
@@ -76,22 +86,25 @@ class Grounder:
         ):
             return bool(phrase.name.value.number) or self.ways.bridges.could_measure(role, phrase.name.value)
         if phrase.name and phrase.name.tag == "name":
-            return any(fitting.thing_fit(term, (role,), self.sorts) for term in phrase.name.value.things)
+            things = self.sorts.one_of_each(phrase.name.value.things)
+            return any(fitting.thing_fit(term, (role,), self.sorts) for term in things)
         return True
 
     def branches(self, link: Link, near: Phrase, roles: tuple[Role, ...]) -> Iterator[Branch]:
-        words = (*near.nouns, *link.phrase.nouns, *filter(None, [link.word]))
-        senses = sum(len(word.value.entries) for word in words if isinstance(word.value, Sense))
-        names = (each.name.value for each in (near, link.phrase) if each.name and each.name.tag == "name")
-        self.effort.spend((senses**2 + sum(len(name.things) for name in names)) // PAIRS)
+        words = (*near.nouns, *link.phrase.nouns, link.word)
+        senses = sum([len(word.value.entries) for word in words if word and isinstance(word.value, Sense)])
+        self.effort.spend(senses**2 // PAIRS)
+        sifting = (len(things_named(near)) + len(things_named(link.phrase))) // SIFTED
+        self.effort.spend(sifting)
         for way in self.ways.of(link, near, roles[0] if roles else None, self.leeway):
-            self.effort.spend(len(way))
+            self.effort.spend(len(way) + sifting)
             if way and self.sound_only:
                 start = way[0].start
                 if (roles and self.sorts.fit(roles[0], start) is Fit.NO) or not self.could_be(near, start):
                     continue
             ends = (way[-1].end,) if way else roles or self.ways.bridges.hints(near)[:1] * (not near.name)
-            yield from (Branch(link, way, part) for part in self.parts(link.phrase, way, ends))
+            for part in self.parts(link.phrase, way, ends):
+                yield Branch(link, way, part)
 
     def uses(self, noun: Mark, phrase: Phrase, roles: tuple[Role, ...]) -> list[Use]:
         sense = noun.value
@@ -117,8 +130,7 @@ class Grounder:
         self.effort.spend(PART)
         phrase, name = part.phrase, part.phrase.name
         if name and name.tag == "name":
-            rivals = len(name.value.things) - 1
-            self.effort.spend(min(rivals, KEPT) + rivals // 4)
+            self.spend_on_namesakes(name.value.things, one_by_one=any(use.value for use in part.uses))
             stressed = name.start in self.question.stressed or self.question.tokens[name.start].text[0].isupper()
             part = replace(part, things=fitting.best_things(name, part.roles, part.uses, stressed, self.sorts))
         if self.sound_only and not fitting.is_sound(part, self.sorts):
@@ -134,6 +146,12 @@ class Grounder:
             self.effort.spend(len(chosen) + len(limits))
             whole = replace(part, options=chosen, bounds=limits)
             yield replace(whole, cost=part_cost(whole, way, self.question, self.sorts))
+
+    def spend_on_namesakes(self, things: Found, one_by_one: bool) -> None:
+        """Types are weighed once for each sort of thing, but facts must be looked up for each thing."""
+        if len(things) > 1:
+            rivals = len(self.sorts.one_of_each(things)) - 1
+            self.effort.spend(rivals + len(things) // SIFTED + LOOK_UP * len(things) * one_by_one)
 
     def bounds(self, test: Test, way: Way, roles: tuple[Role, ...]) -> Iterator[Bound]:
         """What is compared with is a value in its own right, or a thing from which the same hops lead to one."""

@@ -3,6 +3,7 @@
 These are the only hops between triples that may go unspoken beside a spoken one.
 """
 
+from collections.abc import Collection
 from functools import cache
 
 from veridic.facts.values import terms
@@ -54,7 +55,7 @@ class Places:
 
     def nested(self, role: Role, outer: Phrase) -> list[Path]:
         """Where one relation leads from a street to a continent, each depth is tried."""
-        held = {own for term in things_named(outer) for own in self.sorts.view.roles(term)}
+        held = {own for term in self.sorts.one_of_each(things_named(outer)) for own in self.sorts.view.roles(term)}
         return [
             (hop,) * depth
             for hop in self.sorts.placing("in")
@@ -107,5 +108,5 @@ def has_class(phrase: Phrase) -> bool:
     return not phrase.name and any(noun.value.classes for noun in phrase.nouns)
 
 
-def things_named(phrase: Phrase) -> list[int]:
-    return list(phrase.name.value.things) if phrase.name and phrase.name.tag == "name" else []
+def things_named(phrase: Phrase) -> Collection[int]:
+    return phrase.name.value.things if phrase.name and phrase.name.tag == "name" else ()

@@ -99,7 +99,7 @@ class Suggester:
         own = {
             name
             for mark in self.question.all("name")
-            for term in mark.value.things
+            for term in self.reader.sorts.one_of_each(mark.value.things)
             for name, _ in self.view.roles(term)
         }
         ranked = sorted(
