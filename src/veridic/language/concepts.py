@@ -12,7 +12,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from veridic.language.forms import AGENT, PATIENT, SUBJECT, Form, Rank
-from veridic.language.grammar_words import Language, Wording, listed
+from veridic.language.grammar_words import Language, Wording, listed, prefixes
 
 FIELDS = {
     "nouns": ("noun", False, Rank.SYNONYM),
@@ -41,6 +41,8 @@ class Concept(Struct, frozen=True, eq=False):
     sides: tuple[tuple[str, ...], tuple[str, ...]]
     """The kinds of its subjects and of its objects, the usual one first. `...` at the end allows any other."""
     forms: dict[Form, Rank]
+    forms_by_word: dict[str, dict[Form, Rank]]
+    """The same, by their first word."""
     flags: frozenset[str]
     unit: str
     definition: tuple[str, ...]
@@ -110,9 +112,9 @@ class Concepts:
     def open(self, word: str) -> Opened:
         found = Opened()
         for concept in map(self.named, dict.fromkeys(self.by_first_word[word])):
-            for form, rank in (each for each in concept.forms.items() if each[0].wording[:1] == (word,)):
+            for form, rank in concept.forms_by_word.get(word, {}).items():
                 found.frames.setdefault(form.wording, set()).add(form.frame)
-                found.prefixes.update(form.wording[:cut] for cut in range(1, len(form.wording)))
+                found.prefixes.update(prefixes(form.wording))
                 if form.frame in ("noun", "verb"):
                     found.concepts.setdefault((form, rank), []).append(concept)
         return found
@@ -138,4 +140,7 @@ class Concepts:
         sides = tuple(fields.get("from", "").split()), tuple(fields.get("to", "").split())
         flags = frozenset(listed(fields.get("flags", "")))
         definition, measures = (tuple(listed(fields.get(key, ""))) for key in ("is", "measures"))
-        return Concept(name, sides, forms, flags, fields.get("unit", ""), definition, measures)
+        by_word: dict[str, dict[Form, Rank]] = {}
+        for form in (form for form in forms if form.wording):
+            by_word.setdefault(form.wording[0], {})[form] = forms[form]
+        return Concept(name, sides, forms, by_word, flags, fields.get("unit", ""), definition, measures)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from veridic.facts.view import Role
 from veridic.language.forms import Form, Rank
-from veridic.language.grammar_words import Language, Wording
+from veridic.language.grammar_words import Language, Wording, prefixes
 
 Path = tuple[Role, ...]
 """Hops, each a relation and whether it is followed backwards."""
@@ -83,7 +83,7 @@ class Entries(Mapping[Wording, Senses]):
         if entry.form.frame not in ("prep", "header") and self.language.is_idle(wording):
             return
         if wording not in self.senses:
-            self.prefixes.update(wording[:cut] for cut in range(1, len(wording)))
+            self.prefixes |= prefixes(wording)
         senses = self.senses.setdefault(wording, {})
         known = senses.get(key)
         if not known or (entry.rank, entry.measured) < (known.rank, known.measured):

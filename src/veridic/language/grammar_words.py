@@ -11,7 +11,12 @@ FOLDER = Path(__file__).parent
 
 
 def listed(text: str) -> list[str]:
-    return [" ".join(item.split()) for item in text.split(",") if item.strip()]
+    return list(filter(None, map(str.strip, " ".join(text.split()).split(","))))
+
+
+def prefixes(*wordings: Wording) -> set[Wording]:
+    """The shorter wordings that these begin with."""
+    return {wording[:cut] for wording in wordings for cut in range(1, len(wording))}
 
 
 class Language:

@@ -20,7 +20,7 @@ from veridic.language.columns import Columns
 from veridic.language.entries import Entries, Entry, Path
 from veridic.language.forms import Form, Rank
 from veridic.language.glossing.labels import labels_in
-from veridic.language.grammar_words import Language, Wording
+from veridic.language.grammar_words import Language, Wording, prefixes
 from veridic.language.labels import label_reader
 from veridic.language.marking.quantities import YEAR
 from veridic.language.marking.short_names import ShortNames
@@ -61,8 +61,7 @@ class Lexicon:
         for lesson in holding:
             if lesson.kind != "denial" and (lesson.trust > Trust.OBSERVATION or lesson.number in self.observed):
                 self.add_lesson(lesson)
-        nouns = (*self.classes.nouns, *self.taught_kinds)
-        self.noun_prefixes = {noun[:cut] for noun in nouns for cut in range(1, len(noun))}
+        self.noun_prefixes = prefixes(*self.classes.nouns, *self.taught_kinds)
 
     def is_prefix(self, words: Wording) -> bool:
         return words in self.noun_prefixes or self.entries.go_on_from(words)

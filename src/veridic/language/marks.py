@@ -19,6 +19,7 @@ from veridic.language.tokens import QUOTED, tokenize
 from veridic.vm.syntax import Node
 
 WORDINGS = ("noun", "verb", "adjective")
+PAUSES = frozenset(",;:()[]—，")
 
 
 class Mark(Struct, frozen=True, eq=False):
@@ -204,6 +205,10 @@ class Question:
     def ending(self, at: int) -> list[Mark]:
         near = self.marks[max(0, at - self.widest) : at]
         return [mark for here in near for marks in here.values() for mark in marks if mark.end == at]
+
+    def pause(self, at: int) -> bool:
+        """Whether a comma, or its like, stands before this token."""
+        return at < len(self.tokens) and not PAUSES.isdisjoint(self.tokens[at].gap)
 
     def is_quoted(self, at: int) -> bool:
         return at in self.quotes

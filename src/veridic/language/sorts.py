@@ -4,19 +4,20 @@ Triples have no classes. Two sides are of one sort where the same things stand o
 or where the vocabulary gives them the same kind.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable
 from enum import IntEnum
 from functools import cache, cached_property, lru_cache
 
 from msgspec import Struct
 
-from veridic.facts.values import Array, Kind, Values, terms
+from veridic.facts.values import Kind, Values, terms
 from veridic.facts.view import Role
 from veridic.language.classes import MOST, SAMPLE
 from veridic.language.entries import Entry, Path, end_of
 from veridic.language.forms import Rank
 from veridic.language.lexicon import Lexicon
 from veridic.language.meanings import holds_years
+from veridic.language.shares import Shares
 
 OVERLAP = 0.04
 NEARLY_ALL = 0.9
@@ -36,30 +37,6 @@ class Kinds(Struct, frozen=True):
     """Nothing of another kind is expected."""
     named: bool = False
     """The data's own words say so, and not only the vocabulary's idea of who has such a relation."""
-
-
-class Shares(Mapping[Role, float]):
-    """The share of some things that have each role, where any does. A schema may have thousands, so it is an array."""
-
-    def __init__(self, roles: list[Role], numbers: dict[Role, int], counts: Array, things: int) -> None:
-        self.roles, self.numbers, self.counts, self.things = roles, numbers, counts, things
-
-    def __getitem__(self, role: Role) -> float:
-        if count := int(self.counts[self.numbers[role]]):
-            return count / self.things
-        raise KeyError(role)
-
-    def __contains__(self, role: object) -> bool:
-        return role in self.numbers and bool(self.counts[self.numbers[role]])
-
-    def __iter__(self) -> Iterator[Role]:
-        return map(self.roles.__getitem__, self.counts.nonzero()[0].tolist())
-
-    def __len__(self) -> int:
-        return len(self.counts.nonzero()[0])
-
-    def at_least(self, share: float) -> list[Role]:
-        return sorted(self.roles[at] for at in (self.counts >= max(1, share * self.things)).nonzero()[0].tolist())
 
 
 class Sorts:

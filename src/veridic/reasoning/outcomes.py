@@ -140,9 +140,7 @@ class Trial:
 
     def unchecked(self, part: Part, compiled: Compiled, result: Result) -> list[str]:
         uses, marks = describing.open_words(part, self.sorts)
-        selective = [use.noun for use in uses if describing.is_narrow(use)] + [
-            mark for mark in marks if mark.tag == "vague"
-        ]
+        selective = [use.noun for use in uses if use.narrow] + [mark for mark in marks if mark.tag == "vague"]
         doubtful = [use for use in uses if self.sorts.view.types or not self.is_usual(use, part)]
         if not part.things and (selective or doubtful):
             node = compiled.sets.get(part)
@@ -166,4 +164,4 @@ class Trial:
         if Fit.NO in fits:
             name, words = found.answers[fits.index(Fit.NO)], self.words(use.noun.start, use.noun.end)
             raise Refused(Reason.TYPE_MISMATCH, f"The facts lead to {name}, and do not describe that as '{words}'.")
-        return Fit.OPEN not in fits and len(things) == len(found.answers) and not describing.is_narrow(use)
+        return Fit.OPEN not in fits and len(things) == len(found.answers) and not use.narrow

@@ -154,14 +154,14 @@ def merged(one: Phrase, other: Phrase, strain: int = 0) -> Phrase | None:
 
 def rerooted(root: Phrase, holds: Callable[[Phrase], bool], is_it: Callable[[Phrase], bool]) -> Phrase | None:
     """The same tree, hung from the phrase that `is_it`. Each link on the way to it is turned round."""
-    whole, above = root, None
+    whole, above = root, list[Link]()
     while not is_it(root):
         link = next((link for link in root.links if holds(link.phrase)), None)
-        if link is None or (link.negated and above is not None):
+        if link is None or (link.negated and above):
             return None
         rest = replace(
             root,
-            links=(*above_links(above), *(each for each in root.links if each is not link)),
+            links=(*above, *(each for each in root.links if each is not link)),
             has_gap=False,
             asks=False,
         )
@@ -169,10 +169,10 @@ def rerooted(root: Phrase, holds: Callable[[Phrase], bool], is_it: Callable[[Phr
         if twin:  # "X acted with whom" is "who acted with X"
             rest, fellow = without_fellowship(rest)
             shared = replace(link.phrase, tests=(replace(twin, other=rest),), has_gap=False, asks=False)
-            root, above = merged(twin.other, fellow) or twin.other, replace(link, phrase=shared)
+            root, above = merged(twin.other, fellow) or twin.other, [replace(link, phrase=shared)]
         else:
-            root, above = link.phrase, replace(link, phrase=rest, near=link.far, far=link.near)
-    return replace(root, links=(*above_links(above), *root.links), strain=whole.strain, asks=whole.asks)
+            root, above = link.phrase, [replace(link, phrase=rest, near=link.far, far=link.near)]
+    return replace(root, links=(*above, *root.links), strain=whole.strain, asks=whole.asks)
 
 
 def without_fellowship(phrase: Phrase) -> tuple[Phrase, Phrase]:
@@ -187,10 +187,6 @@ def without_fellowship(phrase: Phrase) -> tuple[Phrase, Phrase]:
         words=tuple(word for word in phrase.words if word is not co),
     )
     return rest, Phrase(nouns=nouns, words=(co,))
-
-
-def above_links(link: Link | None) -> tuple[Link, ...]:
-    return (link,) if link else ()
 
 
 def filled(filler: Phrase, clause: Phrase, strain: int = 0) -> Phrase | None:

@@ -42,11 +42,7 @@ def places(term: int, sorts: Sorts) -> Node | None:
     """Where it is, and not where it was born or made."""
     own = (name for name, side in sorted(sorts.view.roles(term)) if not side and sorts.usually((name, True), "place"))
     placing = {entry.path[0][0] for entry in sorts.lexicon.lookup(("in",), "prep")}
-    hops = [thing(sorts.view.key(term)).hop(name) for name in own if name in placing]
-    return (
-        hops[0]
-        if len(hops) == 1
-        else thing(sorts.view.key(term)).then("rows", *(IT.hop(each.word) for each in hops))
-        if hops
-        else None
-    )
+    names, node = [name for name in own if name in placing], thing(sorts.view.key(term))
+    if len(names) > 1:
+        return node.then("rows", *map(IT.hop, names))
+    return node.hop(names[0]) if names else None

@@ -16,7 +16,6 @@ from veridic.reasoning.grammar.questions import sketches
 from veridic.reasoning.grounding.bridges import Bridges
 from veridic.reasoning.grounding.grounder import Grounder
 from veridic.reasoning.grounding.ways import Ways
-from veridic.reasoning.mentions import proposer
 from veridic.reasoning.preferences import NAMES, STRUCTURE, cost, structure
 from veridic.reasoning.readings import Reading
 
@@ -76,6 +75,8 @@ class Reader:
                 yield self.mentions(question, effort)
 
     def mentions(self, question: Question, effort: Effort) -> list[Reading]:
+        from veridic.reasoning.mentions import proposer
+
         grounder = Grounder(question, self.ways, ANY_LEEWAY, True, effort)
         found = proposer.sketches(question, self.bridges, effort)
         return [Reading(root, each.whether) for each in found for root in grounder.parts(each.root)]

@@ -12,12 +12,15 @@ from veridic.language.entries import Entry, Path, end_of
 from veridic.language.marks import Mark
 from veridic.reasoning.phrases import Link, Phrase, Test
 
+Cite = tuple[Mark, Entry]
+"""Some words, and the entry by which they license a hop."""
+
 
 class Step(Struct, frozen=True):
     """Hops that lead away from the root, with the words that license them. With no words they are unspoken."""
 
     path: Path
-    cites: tuple[tuple[Mark, Entry], ...] = ()
+    cites: tuple[Cite, ...] = ()
 
     @property
     def start(self) -> Role:

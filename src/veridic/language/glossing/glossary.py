@@ -12,7 +12,7 @@ from veridic.facts.spelling import folded
 from veridic.language.concepts import sections
 from veridic.language.glossing.items import UNINFLECTED, Item, inflected
 from veridic.language.glossing.rules import Rule
-from veridic.language.grammar_words import FOLDER, Wording, listed
+from veridic.language.grammar_words import FOLDER, Wording, listed, prefixes
 
 WORD = re.compile(r"[^\W_]+_?")
 NO_ENGLISH = "-"
@@ -67,7 +67,7 @@ class Glossary:
             for heading, lines in sections(path):
                 for keys, english in lines.items():
                     self.add(heading.split(), keys, english)
-        self.prefixes = {words[:cut] for words in self.entries for cut in range(1, len(words))}
+        self.prefixes = prefixes(*self.entries)
         self.endings: dict[str, list[Form]] = {}
         for name, text in self.grammar["endings"].items():
             word_class, *tags = name.split()

@@ -7,7 +7,7 @@ from typing import Any
 from veridic.facts.values import Kind
 from veridic.language.entries import end_of
 from veridic.language.forms import Rank
-from veridic.language.grammar_words import Wording
+from veridic.language.grammar_words import Wording, prefixes
 from veridic.language.marking.lesson_marks import mark_lessons
 from veridic.language.marking.name_marks import NameMarker
 from veridic.language.marking.quantities import quantities
@@ -26,8 +26,7 @@ def general_wordings(vocabulary: Vocabulary) -> tuple[dict[Wording, set[str]], s
     frames: dict[Wording, set[str]] = {wording: {"noun"} for wording in vocabulary.kind_nouns}
     for form in vocabulary.light:
         frames.setdefault(form.wording, set()).add(form.frame)
-    wordings = [*frames, *vocabulary.language.phrases]
-    return frames, {wording[:cut] for wording in wordings for cut in range(1, len(wording))}
+    return frames, prefixes(*frames, *vocabulary.language.phrases)
 
 
 FRAMES = {"noun": ("noun",), "verb": ("verb", "carrier", "light"), "adjective": ("more", "less")}
@@ -39,20 +38,9 @@ INFLECTIONS = {
 
 
 SELDOM = {"unit", "empty", "times", "spelt", "in_name", "only", "versus", "sign", "blank", "nth", "quarter", "truth"}
-SELDOM |= {
-    "answer",
-    "from_today",
-    "recent",
-    "weekdays",
-    "periodic",
-    "by_period",
-    "in_it",
-    "single",
-    "proportion",
-    "ratio",
-    "the_whole",
-}
-"""Grammar words that are as often a name."""
+SELDOM |= {"answer", "from_today", "recent", "weekdays", "periodic", "by_period", "in_it", "single", "proportion"}
+SELDOM |= {"ratio", "the_whole"}
+"""The tags of words that are as often part of a name as they are grammar."""
 
 
 def is_meaningful(tag: str, value: Any) -> bool:

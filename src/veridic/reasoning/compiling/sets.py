@@ -11,10 +11,13 @@ from veridic.reasoning.compiling.definitions import candidates
 from veridic.reasoning.compiling.state import Compilation, chain, everything_in, unfit
 from veridic.reasoning.phrases import CELL, GROUP, HEAD, NOTHING, SAME, Link
 from veridic.reasoning.readings import Branch, Part, Step, Use
+from veridic.vm.manifest import STEPS
 from veridic.vm.refusals import Reason, Refused
 from veridic.vm.syntax import IT, Node, thing
 
 MOST_ROLES = 24
+TOO_MANY = STEPS // 2 + 1
+"""The union of so many things has more steps than any program may, so there is no use in writing out more."""
 
 
 def is_closed(part: Part) -> bool:
@@ -41,7 +44,7 @@ def narrowing(part: Part) -> list[Branch]:
 
 def named(c: Compilation, part: Part) -> Node:
     c.spend(part.phrase.name)
-    things = [c.chosen[part]] if part in c.chosen else part.things
+    things = [c.chosen[part]] if part in c.chosen else part.things[:TOO_MANY]
     return chain("union", (thing(c.view.key(term)) for term in things))
 
 

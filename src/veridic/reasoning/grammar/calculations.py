@@ -8,10 +8,12 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from veridic.language.marks import Mark
-from veridic.reasoning.grammar.chart import Chart, Parses
-from veridic.reasoning.grammar.clauses import AUXILIARIES, Arguments, arranged, claimed, rival, there, verb_phrase
+from veridic.reasoning.grammar.chart import AUXILIARIES, Chart, Parses
+from veridic.reasoning.grammar.clauses import claimed, there, verb_phrase
+from veridic.reasoning.grammar.comparisons import rival
 from veridic.reasoning.grammar.nominals import degrees, modified
 from veridic.reasoning.grammar.noun_phrases import noun_phrase, prepositional
+from veridic.reasoning.grammar.verbals import Arguments, arranged
 from veridic.reasoning.phrases import HEAD, MEASURE, NOTHING, Link, Phrase, Test
 
 

@@ -12,10 +12,12 @@ from veridic.reasoning.phrases import Phrase
 Parse = tuple[int, Phrase]
 """Where a phrase ends, and the phrase."""
 Parses = Iterator[tuple[int, Phrase | None]]
+Gap = str | None
+"""Asks for phrases with a gap for a fronted phrase: "" for a plain one, else the preposition fronted with it."""
 Arguments = ParamSpec("Arguments")
 Rule = TypeVar("Rule")
 
-PAUSES = frozenset(",;:()[]—，")
+AUXILIARIES = ("be", "do", "have")
 KEPT = 16
 """For each rule, start and end."""
 COMPUTING = ("aggregate", "how_many", "how_much", "top", "bottom", "superlative", "most", "adjective", "afterthought")
@@ -28,7 +30,7 @@ class Chart:
         self.computes = bool(question.all(*COMPUTING))
         self.ordered = bool(question.all("in_order", "next_to"))
         self.has_quantities, self.has_possessives = bool(question.all("quantity")), bool(question.all("poss"))
-        self.size = len(question.tokens)
+        self.size, self.pause = len(question.tokens), question.pause
         self.results: dict[tuple[Any, ...], list[Parse]] = {}
         self.spend = effort.spend
         self.spend(WORD * self.size)
@@ -59,9 +61,6 @@ class Chart:
     def any_of(self, position: int, *tags: str) -> Sequence[Mark]:
         here = self.marks[position]
         return () if here.keys().isdisjoint(tags) else [mark for tag in tags for mark in here.get(tag, ())]
-
-    def pause(self, position: int) -> bool:
-        return position < self.size and not PAUSES.isdisjoint(self.question.tokens[position].gap)
 
 
 def rule(

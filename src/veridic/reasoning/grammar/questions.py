@@ -9,21 +9,13 @@ from veridic.language.forms import AGENT, PATIENT, SUBJECT
 from veridic.language.marks import Mark, Question
 from veridic.reasoning.effort import Effort
 from veridic.reasoning.grammar.calculations import calculated
-from veridic.reasoning.grammar.chart import Chart, Parse, Parses
-from veridic.reasoning.grammar.clauses import (
-    AUXILIARIES,
-    claimed,
-    clause,
-    marked,
-    placed,
-    predicated,
-    predicates,
-    there,
-    verb_phrase,
-    verbal,
-)
-from veridic.reasoning.grammar.nominals import possessive
-from veridic.reasoning.grammar.noun_phrases import followed, noun_phrase, with_field
+from veridic.reasoning.grammar.chart import AUXILIARIES, Chart, Parse, Parses
+from veridic.reasoning.grammar.clauses import claimed, clause, marked, predicated, predicates, there, verb_phrase
+from veridic.reasoning.grammar.copulas import placed
+from veridic.reasoning.grammar.determiners import possessive
+from veridic.reasoning.grammar.followers import followed, with_field
+from veridic.reasoning.grammar.noun_phrases import noun_phrase
+from veridic.reasoning.grammar.verbals import verbal
 from veridic.reasoning.phrases import ASKING, GAP, HEAD, IS, MEASURE, NOTHING, Link, Phrase, filled, merged, rerooted
 
 
@@ -176,11 +168,10 @@ def existing(chart: Chart, at: int) -> Parses:
 
 
 def at_question(phrase: Phrase | None) -> Phrase | None:
-    return (
-        phrase and rerooted(phrase, lambda each: each.asks, lambda each: each.ask is not None)
-        if phrase and phrase.asks
-        else None
-    )
+    """The same tree, hung from its question phrase."""
+    if not (phrase and phrase.asks):
+        return None
+    return rerooted(phrase, lambda each: each.asks, lambda each: each.ask is not None)
 
 
 def in_place(chart: Chart, at: int) -> Parses:
@@ -244,11 +235,7 @@ def yes_or_no(chart: Chart, at: int) -> Parses:
 
 
 def subjects(chart: Chart, at: int) -> Iterator[Parse]:
-    return (
-        parse
-        for parse in possessive(chart, at, False)
-        if (not parse[1].asks and parse[1].name) or (parse[1].links and not parse[1].asks)
-    )
+    return ((end, each) for end, each in possessive(chart, at, False) if (each.name or each.links) and not each.asks)
 
 
 def choice_in(claim: Phrase) -> Sketch | None:

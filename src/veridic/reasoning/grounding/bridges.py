@@ -52,15 +52,9 @@ class Bridges:
                 return tuple(dict.fromkeys(roles))
         if phrase.options:
             return tuple(dict.fromkeys(role for option in phrase.options for role in self.hints(option)))
-        if limit := next(
-            (
-                each.name
-                for each in (phrase, *(test.other for test in phrase.tests))
-                if each.name and each.name.tag == "quantity"
-            ),
-            None,
-        ):
-            return self.measuring(limit.value)
+        for each in (phrase, *(test.other for test in phrase.tests)):
+            if each.name and each.name.tag == "quantity":
+                return self.measuring(each.name.value)
         if is_spelt(phrase):
             return tuple((name, True) for table in self.view.tables.values() for name in table.named_by)
         if phrase.word("in_time", "sooner"):
@@ -150,7 +144,7 @@ class Bridges:
             if (
                 role[1]
                 and owned
-                and self.is_unspeakable(role) is False
+                and not self.is_unspeakable(role)
                 and fitting.kind_fit(kinds, (end_of((role,)),), self.sorts)
             ):
                 yield (role,)
@@ -183,14 +177,11 @@ class Bridges:
         return [((relation, link.far != IS),) for relation, _ in roles]
 
     def onward(self, role: Role) -> list[Role]:
-        table = self.classes.table_of(role)
-        found = (
-            self.classes.roles(table)
-            if table
-            else [role]
-            if self.view.relations[role[0]].owner
-            else self.sorts.alike(role)
-        )
+        """The unspoken hops that a thing in this role could take."""
+        if table := self.classes.table_of(role):
+            found = self.classes.roles(table)
+        else:
+            found = [role] if self.view.relations[role[0]].owner else self.sorts.alike(role)
         return [hop for hop in found if not self.is_unspeakable(hop)]
 
     def find_between(self, ours: Hints, theirs: Hints) -> list[Path]:

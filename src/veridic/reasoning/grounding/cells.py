@@ -6,8 +6,7 @@ from veridic.language.forms import Rank
 from veridic.language.lexicon import Lexicon
 from veridic.language.marks import Mark
 from veridic.reasoning.phrases import Phrase
-
-Cite = tuple[Mark, Entry]
+from veridic.reasoning.readings import Cite
 
 
 def wordings(phrase: Phrase, lexicon: Lexicon) -> dict[str, tuple[Cite, ...]]:

@@ -117,7 +117,7 @@ def open_words(part: Part, sorts: Sorts) -> tuple[list[Use], list[Mark]]:
     uses = [
         use
         for use in part.uses
-        if use.describes and (is_narrow(use) or fitting.kind_fit(use.kinds, roles, sorts) is Fit.OPEN)
+        if use.describes and (use.narrow or fitting.kind_fit(use.kinds, roles, sorts) is Fit.OPEN)
     ]
     return uses, asides(part)
 
@@ -127,10 +127,6 @@ def is_open(term: int, use: Use, sorts: Sorts) -> bool:
     if use.narrow and not use.value:
         return all(end_of(entry.path) not in sorts.view.roles(term) for entry in use.noun.value.entries)
     return fitting.thing_use_fit(term, use, sorts) is Fit.OPEN
-
-
-def is_narrow(use: Use) -> bool:
-    return use.narrow
 
 
 def as_description(noun: Mark, roles: tuple[Role, ...], question: Question, sorts: Sorts) -> Use:

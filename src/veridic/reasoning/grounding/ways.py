@@ -12,10 +12,9 @@ from veridic.language.sorts import Fit, Sorts
 from veridic.reasoning.grounding import cells, frames
 from veridic.reasoning.grounding.bridges import Bridges, is_spelt
 from veridic.reasoning.phrases import CELL, GROUP, MEASURE, SAME, Link, Phrase
-from veridic.reasoning.readings import Step
+from veridic.reasoning.readings import Cite, Step
 
 Way = tuple[Step, ...]
-Cite = tuple[Mark, Entry]
 
 
 class Ways:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from veridic.facts.values import Kind
 from veridic.language.marks import Mark
+from veridic.reasoning.mentions.fitting import is_period_of
 from veridic.reasoning.mentions.joining import owning
 from veridic.reasoning.mentions.meanings import Meanings
 from veridic.reasoning.mentions.pieces import (
@@ -201,7 +202,7 @@ def check_wording(pieces: list[Piece], m: Meanings) -> None:
         raise Unreadable  # "big cities" have no threshold
     for first, second in pairwise(pieces):
         bare = first.kind == COLUMN and m.is_free(first) and not first.word("aggregate", *ASKING, *DEGREES, *GROUPING)
-        limited = second.kind == LIMIT and second.phrase.tests and not m.is_period_of(second, first)
+        limited = second.kind == LIMIT and second.phrase.tests and not is_period_of(m, second, first)
         if bare and limited and first.touches(second) and m.is_number(first):
             raise Unreadable  # the limit is on that column, or on none
         numbering = (

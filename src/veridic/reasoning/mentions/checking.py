@@ -4,8 +4,9 @@ from msgspec.structs import replace
 
 from veridic.language.marks import Mark
 from veridic.reasoning.mentions.casts import Cast, Stage
-from veridic.reasoning.mentions.joining import alternatives
+from veridic.reasoning.mentions.fitting import are_alike
 from veridic.reasoning.mentions.pieces import CLASS, COLUMN, GROUPING, LIMIT, VALUE, Piece, Unreadable, implied
+from veridic.reasoning.mentions.ranges import alternatives
 from veridic.reasoning.phrases import Test, merged
 
 
@@ -82,7 +83,7 @@ def comparison(stage: Stage, rival: Piece) -> Cast:
     if measure is rival or stage.only(*GROUPING):
         raise Unreadable
     twin = next(
-        (piece for piece in stage.pieces if piece is not rival and piece.is_fixed and m.are_alike(piece, rival)), None
+        (piece for piece in stage.pieces if piece is not rival and piece.is_fixed and are_alike(m, piece, rival)), None
     )
     how = measure.word("how_many", "how_much")
     stage.take(rival)

@@ -9,7 +9,7 @@ from veridic.language.marking.quantities import Quantity
 from veridic.language.marks import Mark, Question
 from veridic.reasoning.effort import COPIED, CUTTING, Effort
 from veridic.reasoning.grammar.chart import Chart
-from veridic.reasoning.grammar.nominals import limits, quantity
+from veridic.reasoning.grammar.limits import limits, quantity
 from veridic.reasoning.mentions import pieces as tags
 from veridic.reasoning.mentions.pieces import CLASS, COLUMN, END, LIMIT, PASSING, VALUE, Piece
 from veridic.reasoning.mentions.small_words import Marks, is_rate_of_flag, may_stand, names_something, over

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from veridic.language.marks import Mark
+from veridic.reasoning.mentions.fitting import fits, takes
 from veridic.reasoning.mentions.meanings import Meanings
 from veridic.reasoning.mentions.ordering import bound_to_nouns, with_measure
 from veridic.reasoning.mentions.pieces import (
@@ -14,22 +15,23 @@ from veridic.reasoning.mentions.pieces import (
     COLUMN,
     DEGREES,
     GROUPING,
-    JOINERS,
     LIMIT,
     VALUE,
     Piece,
     done,
+    fused,
     implied,
 )
-from veridic.reasoning.phrases import Phrase, Test, merged
+from veridic.reasoning.mentions.ranges import (
+    alternatives,
+    range_of_limits,
+    second_limit,
+    step_of_a_series,
+    steps_of_a_series,
+)
+from veridic.reasoning.phrases import Phrase, Test
 
 Rule = Callable[[Piece, Piece, Meanings], Piece | None]
-
-
-def fused(first: Piece, second: Piece, kind: str = "", phrase: Phrase | None = None) -> Piece | None:
-    phrase = phrase or merged(first.phrase, second.phrase)
-    start, end = min(first.start, second.start), max(first.end, second.end)
-    return Piece(kind or first.kind, start, end, phrase, first.lead + second.lead) if phrase else None
 
 
 def numbered(first: Piece, second: Piece, m: Meanings) -> Piece | None:
@@ -128,46 +130,6 @@ def comparative_limit(first: Piece, second: Piece, m: Meanings) -> Piece | None:
     return None
 
 
-def alternatives(first: Piece, second: Piece, m: Meanings) -> Piece | None:
-    """Oslo or Bergen; 4, 6 or 8; in Oslo or in Bergen; store 3 or store 5."""
-    joiners = second.words(*JOINERS)
-    listed = joiners or (m.pause(second.start) and not second.lead)
-    named = all(each.phrase.name or each.phrase.options for each in (first, second)) and not second.phrase.options
-    second = second.passing(*(mark.tag for mark in first.words("comparative") if joiners))
-    same_way = second.has_only("prep", "neutral", *JOINERS) and second.preps() <= first.preps() | {"in"}
-    if not (listed and named and same_way and m.are_alike(first, second)):
-        return None
-    if second.word("and") and wants_one_each(first, second, m):
-        joiners = tuple(replace(mark, tag="versus") for mark in joiners)
-        second = second.led(*joiners)
-    one, other = (replace(each.phrase, nouns=(), about=()) for each in (first, second))
-    words = (*first.phrase.words, *(replace(mark, tag="or") if mark.tag == "versus" else mark for mark in joiners))
-    nouns = first.phrase.nouns or second.phrase.nouns
-    phrase = Phrase(first.start, nouns=nouns, words=words, options=(*(one.options or [one]), other))
-    repeated = (done(mark) for mark in second.phrase.nouns if mark not in nouns)
-    kind = COLUMN if COLUMN in (first.kind, second.kind) else first.kind
-    return fused(first, second.without("and", "or").led(*repeated), kind, phrase)
-
-
-def wants_one_each(first: Piece, second: Piece, m: Meanings) -> bool:
-    """the total for Oslo and for Bergen; counts for Oslo and Bergen."""
-    words = [m.question.tokens[mark.start].word for mark in m.question.all("aggregate")]
-    several = any(m.lexicon.language.bases(word, "plural") for word in words)
-    return "for" in first.preps() and bool(words) and (several or "for" in second.preps())
-
-
-def range_of_limits(first: Piece, second: Piece, m: Meanings) -> Piece | None:
-    """over 5 and under 10."""
-    if first.kind == second.kind == LIMIT and first.phrase.tests and second.phrase.tests and second.word("and"):
-        ways = {each.phrase.tests[0].op[0] for each in (first, second)}
-        return (
-            fused(first, second)
-            if ways == {"<", ">"} and m.are_alike(first, second) and second.has_only("and")
-            else None
-        )
-    return None
-
-
 def value_before_noun(first: Piece, second: Piece, m: Meanings) -> Piece | None:
     """Sales department; over 150 seats; 8 cylinder; the Grunge playlist; more than 3 orders."""
     between = second.preps() & {"of", "in"} or second.word("aggregate")
@@ -180,14 +142,14 @@ def value_before_noun(first: Piece, second: Piece, m: Meanings) -> Piece | None:
         or (m.is_adjective(second) and not all(each.unit for each in m.quantities(first)))
     ):
         return None
-    if second.kind == CLASS and first.kind == LIMIT and first.phrase.name and m.fits(second, first):
+    if second.kind == CLASS and first.kind == LIMIT and first.phrase.name and fits(m, second, first):
         exactly = Test("=", first.phrase, (implied("compare"),))
         first = replace(first, phrase=Phrase(first.start, tests=(exactly,)))
-    if second.kind == COLUMN and not m.is_verb(second) and m.fits(second, first):
+    if second.kind == COLUMN and not m.is_verb(second) and fits(m, second, first):
         return fused(first, second, COLUMN)
     if (
         second.kind == CLASS
-        and m.fits(second, first)
+        and fits(m, second, first)
         and not (second.phrase.plural and first.phrase.name and first.kind == VALUE)
     ):
         return fused(first, second, CLASS if first.kind == LIMIT else VALUE)
@@ -212,13 +174,13 @@ def noun_before_value(first: Piece, second: Piece, m: Meanings) -> Piece | None:
                 if not first.phrase.plural and len(m.view.tables) > 1
                 else None
             )
-        return fused(first, second, VALUE) if m.fits(first, second) and not first.word(*ASKING) else None
+        return fused(first, second, VALUE) if fits(m, first, second) and not first.word(*ASKING) else None
     bounded = second.phrase.tests and not second.preps()
     fronted = second.word("be", "do") and second.word("the") and any(k.end == first.start for k in first.words("wh"))
     asked = (
         fronted or (first.word(*GROUPING) and second.preps()) or first.word("aggregate", "which", *DEGREES, *AMOUNTS)
     ) and not bounded
-    if first.kind == COLUMN and not asked and m.fits(first, second) and m.takes(first, second.word("prep")):
+    if first.kind == COLUMN and not asked and fits(m, first, second) and takes(m, first, second.word("prep")):
         return fused(first, second, COLUMN)
     return None
 
@@ -248,8 +210,8 @@ def value_as_noun(first: Piece, second: Piece, m: Meanings) -> Piece | None:
     """where Acme is the supplier; with Oslo as its destination."""
     said_to_be = second.word("be") or second.preps() == {"as"}
     if first.kind == VALUE and m.is_noun(second) and m.is_free(second) and said_to_be:
-        fits = second.has_only("prep", "neutral", "not") and m.fits(second, first) and second.preps() <= {"as"}
-        return fused(first, second.passing("prep"), COLUMN) if fits and not owning(second, m) else None
+        is_its_noun = second.has_only("prep", "neutral", "not") and fits(m, second, first) and second.preps() <= {"as"}
+        return fused(first, second.passing("prep"), COLUMN) if is_its_noun and not owning(second, m) else None
     return None
 
 
@@ -257,56 +219,11 @@ def owning(piece: Piece, m: Meanings) -> bool:
     return any("poss" in m.question.marks[mark.start] for mark in piece.lead)
 
 
-def second_limit(first: Piece, second: Piece, m: Meanings) -> Piece | None:
-    """a price under 5 or over 10: the second limit is on the same column."""
-    if (
-        first.kind == COLUMN
-        and first.phrase.tests
-        and second.kind == LIMIT
-        and second.phrase.tests
-        and second.word("or")
-    ):
-        options = Phrase(first.start, tests=first.phrase.tests), second.phrase
-        phrase = replace(first.phrase, tests=(), options=options, words=first.phrase.words + second.words("or"))
-        return fused(first, second.without("or"), COLUMN, phrase) if m.fits(first, second) else None
-    return None
-
-
 def noun_after_limit(first: Piece, second: Piece, m: Meanings) -> Piece | None:
     """better than 43 mpg; over 30 years old."""
     if first.is_fixed and not second.is_fixed and first.touches(second) and m.columns(first) & m.columns(second):
         return fused(first, second)
     return None
-
-
-def steps_of_a_series(first: Piece, second: Piece, m: Meanings) -> Piece | None:
-    """from week 10 to week 15; between round 2 and round 5."""
-    opening = first.word("between") or next((mark for mark in first.words("prep") if mark.value == "from"), None)
-    closing = second.word("and") if first.word("between") else second.word("prep", "compare_time")
-    numbered = all(each.kind == COLUMN and each.phrase.name and m.quantities(each) for each in (first, second))
-    if (
-        opening
-        and closing
-        and numbered
-        and closing.value in ("", "to", "through", "<=")
-        and m.columns(first) & m.columns(second)
-    ):
-        ends = (
-            Test(op, Phrase(name=each.phrase.name), (done(mark),))
-            for op, each, mark in ((">=", first, opening), ("<=", second, closing))
-        )
-        phrase = replace(first.phrase, name=None, nouns=first.phrase.nouns + second.phrase.nouns, tests=tuple(ends))
-        return fused(first.dropping(opening), second.dropping(closing), COLUMN, phrase)
-    return None
-
-
-def step_of_a_series(piece: Piece, m: Meanings) -> Piece:
-    """after week 10; before the year 2000; below age 18."""
-    when, name = piece.word("compare_time", "compare"), piece.phrase.name
-    if not (when and name and name.tag == "quantity" and piece.kind == COLUMN and name.start > piece.start):
-        return piece
-    test = Test(when.value, Phrase(name.start, name), (Mark("compare", when.start, when.end),))
-    return replace(piece.dropping(when), phrase=replace(piece.phrase, name=None, tests=(test,)))
 
 
 RULES: tuple[Rule, ...] = (

@@ -9,16 +9,16 @@ from veridic.language.marking.quantities import Quantity
 from veridic.language.marks import Mark, Question, Sense
 from veridic.language.meanings import some_values
 from veridic.language.names import Closeness
-from veridic.reasoning.grammar.chart import PAUSES
 from veridic.reasoning.grounding import cells
 from veridic.reasoning.grounding.bridges import Bridges, is_spelt
-from veridic.reasoning.mentions.pieces import CLASS, COLUMN, DESCRIBING, GROUPING, LIMIT, VALUE, Piece
+from veridic.reasoning.mentions.pieces import CLASS, COLUMN, DESCRIBING, GROUPING, VALUE, Piece
 
 
 class Meanings:
     def __init__(self, question: Question, bridges: Bridges) -> None:
         self.question, self.bridges, self.sorts = question, bridges, bridges.sorts
         self.lexicon, self.view = bridges.lexicon, bridges.view
+        self.pause = question.pause
         self.worded: dict[object, frozenset[str]] = {}
 
     @cached_property
@@ -58,9 +58,6 @@ class Meanings:
 
     def unsaid(self, column: str) -> Mark:
         return Mark("column", 0, 0, Sense((self.lexicon.columns[column],)))
-
-    def pause(self, at: int) -> bool:
-        return at < len(self.question.tokens) and not PAUSES.isdisjoint(self.question.tokens[at].gap)
 
     def columns(self, piece: Piece) -> frozenset[str]:
         if piece.kind != COLUMN:
@@ -249,87 +246,3 @@ class Meanings:
         return piece.kind == COLUMN and any(
             mark.tag == "column" and not (self.is_verbal(mark) or self.is_numeral(mark)) for mark in piece.phrase.nouns
         )
-
-    def are_alike(self, one: Piece, other: Piece) -> bool:
-        if one.kind == other.kind == COLUMN and not self.columns(one) & self.columns(other):
-            return False
-        if (
-            COLUMN in (one.kind, other.kind)
-            and LIMIT in (one.kind, other.kind)
-            and not self.fits(*sorted((one, other), key=lambda piece: piece.kind))
-        ):
-            return False
-        if LIMIT in (one.kind, other.kind) or not (self.names(one) and self.names(other)):
-            ours, theirs = self.quantities(one), self.quantities(other)
-            return bool(ours and theirs) and bool(ours[0].date or ours[0].recurs) == bool(
-                theirs[0].date or theirs[0].recurs
-            )
-        return bool(self.holders(one) & self.holders(other) or self.classes(one) & self.classes(other))
-
-    def fits(self, noun: Piece, value: Piece) -> bool:
-        """Whether the noun could hold the value, or be counted to it."""
-        if noun.kind == CLASS:
-            counts = all(each.whole is not None and not each.date for each in self.quantities(value))
-            counts = counts and not any(mark.tag == "top" for test in value.phrase.tests for mark in test.marks)
-            return (
-                bool(self.classes(noun) & self.classes(value))
-                if value.kind == VALUE
-                else counts and bool(self.quantities(value))
-            )
-        if value.kind == VALUE:
-            return bool(self.columns(noun) & self.holders(value))
-        if any(mark.tag == "spelling" for test in value.phrase.tests for mark in test.marks):
-            return self.any_kind(noun, Kind.TEXT, Kind.THING)
-        if any(mark.tag == "top" for test in value.phrase.tests for mark in test.marks):
-            return any(map(self.lexicon.columns.is_placing, self.columns(noun)))
-        quantities = self.quantities(value)
-        counted = value.phrase.tests and value.end == noun.start and noun.phrase.plural
-        if self.is_period_of(value, noun):
-            return False
-        if not self.columns(noun):  # "the year 2020", where only dates are held
-            return all(each.date or each.recurs for each in quantities)
-        return any(
-            all(self.could_hold(name, each, value) for each in quantities)
-            or (counted and self.view.relations[name].kind.is_term)
-            for name in self.columns(noun)
-            if quantities or not self.view.relations[name].kind.is_term
-        )
-
-    def is_period_of(self, years: Piece, amount: Piece) -> bool:
-        """2023 revenue; revenue between 2022 and 2023."""
-        ends, columns = self.quantities(years), self.lexicon.columns
-        dated = any(columns.dates(self.view.relations[name]) for name in self.columns(amount))
-        placed = len(ends) == 2 or (years.phrase.name and years.end == amount.start)
-        return bool(placed and dated and self.adds(amount)) and all(
-            each.date and (each.whole or 1) % 100 for each in ends
-        )
-
-    def could_hold(self, name: str, quantity: Quantity, value: Piece) -> bool:
-        """A year after "in" is a time, and no amount."""
-        role, kind = (name, True), self.view.relations[name].kind
-        prep = value.word("prep")
-        timely = (prep and prep.value != "of") or any(
-            m.tag == "compare_time" for t in value.phrase.tests for m in t.marks
-        )
-        if not quantity.number or (quantity.date and timely):
-            return self.bridges.could_measure(role, quantity)
-        if kind is Kind.BOOLEAN:
-            return quantity.whole in (0, 1) and bool(value.phrase.name) and not prep
-        if kind is Kind.DATE:
-            return bool(quantity.date) or self.lexicon.meanings[name].has("age")
-        precedes = value.phrase.name and quantity.date and not value.lead[-1:] and not self.sorts.usually(role, "time")
-        return kind is Kind.NUMBER and not (precedes and self.lexicon.meanings[name].concepts)
-
-    def takes(self, column: Piece, prep: Mark | None) -> bool:
-        """A noun takes its value with "of", and a verb with whatever its wording has."""
-        if prep is None:
-            return True
-        if self.is_verb(column):
-            slots = {entry.form.slots[1] for mark in column.phrase.nouns for entry in mark.value.entries}
-            return (
-                prep.value in slots
-                or slots == {""}
-                or not {"from", "to"} & {prep.value, *slots}
-                or not slots & {"from", "to"}
-            )
-        return prep.value in ("of", "as") or (prep.value in ("in", "from") and not self.is_number(column))

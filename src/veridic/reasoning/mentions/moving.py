@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from veridic.facts.values import Kind
 from veridic.language.marks import Mark
-from veridic.reasoning.mentions.joining import fused, picks_a_row
+from veridic.reasoning.mentions.fitting import fits, takes
+from veridic.reasoning.mentions.joining import picks_a_row
 from veridic.reasoning.mentions.meanings import Meanings
 from veridic.reasoning.mentions.pieces import (
     ASKING,
@@ -21,6 +22,7 @@ from veridic.reasoning.mentions.pieces import (
     VALUE,
     Piece,
     Unreadable,
+    fused,
     implied,
 )
 from veridic.reasoning.phrases import Phrase, Test
@@ -139,8 +141,10 @@ def rejoining(one: Piece, other: Piece, m: Meanings) -> Piece | None:
         return None
     if shared:
         return fused(other, one) if may_share(one, other, m) else None
-    takes = other.kind in (VALUE, LIMIT) and m.is_verb(one) and one.start < other.start and not one.word(*WORKING)
-    return fused(other, one, COLUMN) if takes and m.fits(one, other) and m.takes(one, other.word("prep")) else None
+    is_object = other.kind in (VALUE, LIMIT) and m.is_verb(one) and one.start < other.start and not one.word(*WORKING)
+    return (
+        fused(other, one, COLUMN) if is_object and fits(m, one, other) and takes(m, one, other.word("prep")) else None
+    )
 
 
 def may_share(one: Piece, other: Piece, m: Meanings) -> bool:

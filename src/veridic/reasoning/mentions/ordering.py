@@ -4,6 +4,7 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
+from veridic.reasoning.mentions.fitting import are_alike, fits
 from veridic.reasoning.mentions.meanings import Meanings
 from veridic.reasoning.mentions.pieces import CLASS, COLUMN, DEGREES, END, JOINERS, LIMIT, VALUE, Piece, done
 from veridic.reasoning.phrases import Phrase
@@ -73,7 +74,7 @@ def said_once(pieces: list[Piece], m: Meanings) -> list[Piece]:
             and value.touches(noun)
             and other.touches(again)
             and other.word(*JOINERS)
-            and m.are_alike(value, other)
+            and are_alike(m, value, other)
         ):
             return [*pieces[: at - 1], value.led(*map(done, noun.phrase.nouns)), *pieces[at + 1 :]]
     return pieces
@@ -83,7 +84,7 @@ def counts_beside_nouns(pieces: list[Piece], m: Meanings) -> list[Piece]:
     """More than 5 late orders: the limit is on the orders."""
     for at in range(len(pieces) - 2):
         limit, value, noun = pieces[at : at + 3]
-        counts = limit.kind == LIMIT and limit.phrase.tests and noun.kind == CLASS and m.fits(noun, limit)
+        counts = limit.kind == LIMIT and limit.phrase.tests and noun.kind == CLASS and fits(m, noun, limit)
         if counts and not m.is_free(value) and limit.touches(value) and value.touches(noun):
             moved = Piece(LIMIT, noun.start, noun.start, limit.phrase, limit.lead)
             return [*pieces[:at], value, moved, *pieces[at + 2 :]]

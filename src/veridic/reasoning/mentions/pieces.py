@@ -4,7 +4,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from veridic.language.marks import Mark
-from veridic.reasoning.phrases import NOTHING, Phrase
+from veridic.reasoning.phrases import NOTHING, Phrase, merged
 
 CLASS, COLUMN, VALUE, LIMIT, END = "class", "column", "value", "limit", "end"
 
@@ -80,3 +80,9 @@ def done(mark: Mark) -> Mark:
 def implied(tag: str, value: str = "") -> Mark:
     """A word that the question's shape stands in for."""
     return Mark(tag, 0, 0, value)
+
+
+def fused(first: Piece, second: Piece, kind: str = "", phrase: Phrase | None = None) -> Piece | None:
+    phrase = phrase or merged(first.phrase, second.phrase)
+    start, end = min(first.start, second.start), max(first.end, second.end)
+    return Piece(kind or first.kind, start, end, phrase, first.lead + second.lead) if phrase else None

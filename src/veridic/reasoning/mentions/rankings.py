@@ -6,6 +6,7 @@ from veridic.facts.values import Kind
 from veridic.language.marks import Mark
 from veridic.reasoning.mentions.casts import Cast, Stage, as_key
 from veridic.reasoning.mentions.checking import claim
+from veridic.reasoning.mentions.fitting import fits
 from veridic.reasoning.mentions.pieces import (
     AMOUNTS,
     CLASS,
@@ -175,7 +176,7 @@ def chosen(stage: Stage, focus: Piece | None, choice: Piece) -> Piece:
     """Which city is larger, Oslo or Bergen?"""
     if focus is None:
         return choice
-    if focus.phrase.nouns and not stage.m.fits(focus, choice):
+    if focus.phrase.nouns and not fits(stage.m, focus, choice):
         stage.pieces.append(focus.without("which", "wh"))
         return choice.led(*focus.words("which", "wh"))
     kind = COLUMN if focus.kind == COLUMN else choice.kind

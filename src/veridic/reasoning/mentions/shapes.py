@@ -7,8 +7,9 @@ from msgspec.structs import replace
 
 from veridic.language.marks import Mark, Sense
 from veridic.language.names import Closeness
-from veridic.reasoning.grammar.clauses import with_links
+from veridic.reasoning.grammar.verbals import with_links
 from veridic.reasoning.mentions.casts import Cast
+from veridic.reasoning.mentions.fitting import are_alike
 from veridic.reasoning.mentions.meanings import Meanings
 from veridic.reasoning.mentions.pieces import (
     CLASS,
@@ -240,7 +241,7 @@ def choices(filters: list[Piece], m: Meanings) -> list[list[list[Piece]]]:
             continue
         if not found:
             raise Unreadable
-        alike = (at for at in reversed(range(len(found))) if m.are_alike(found[at][0][0], piece))
+        alike = (at for at in reversed(range(len(found))) if are_alike(m, found[at][0][0], piece))
         start = next(alike, len(found) - 1)
         if start < len(found) - 1:
             if any(len(choice) > 1 for choice in found[start:]):
@@ -248,7 +249,7 @@ def choices(filters: list[Piece], m: Meanings) -> list[list[list[Piece]]]:
             found[start:] = [[[choice[0][0] for choice in found[start:]]]]
         first = found[-1][0]
         run, rest = [piece, *rest[: len(first) - 1]], rest[len(first) - 1 :]
-        if len(run) < len(first) or not all(map(m.are_alike, first[1:], run[1:])):
+        if len(run) < len(first) or not all(are_alike(m, *pair) for pair in zip(first[1:], run[1:], strict=False)):
             raise Unreadable
         found[-1].append(run)
     return found

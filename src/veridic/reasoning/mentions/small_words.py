@@ -3,9 +3,8 @@
 from collections.abc import Callable
 
 from veridic.language.forms import Rank
-from veridic.language.marks import Mark, Question
+from veridic.language.marks import PAUSES, Mark, Question
 from veridic.language.names import Closeness
-from veridic.reasoning.grammar.chart import PAUSES
 
 Marks = dict[str, list[Mark]]
 
