@@ -13,7 +13,7 @@ from veridic.facts.relations import Relation
 from veridic.facts.values import ALL, Index, Kind, Values, number, terms
 from veridic.facts.view import View
 from veridic.vm import aggregates, arithmetic, conditions, sets
-from veridic.vm.bags import Bag, Frame, Support, as_set, distinct, spread, voided
+from veridic.vm.bags import Bag, Frame, Support, as_set, distinct, spread, unsupported, voided
 from veridic.vm.manifest import Budget, Manifest
 from veridic.vm.refusals import Reason, Refused
 from veridic.vm.relating import read_rules, related
@@ -194,7 +194,8 @@ class Machine:
         found = relation.follow(source.values, inverse, self.charge)
 
         def why(chosen: Index) -> Iterator[Support]:
-            yield from source.why(chained(found.sources, chosen))
+            if source.why is not unsupported:
+                yield from source.why(chained(found.sources, chosen))
             yield relation, chained(found.facts, chosen)
 
         alone = len(source) == 1 or isinstance(source.owners, slice) or (inverse and relation.functional)
