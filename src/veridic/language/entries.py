@@ -24,7 +24,7 @@ def end_of(path: Path) -> Role:
     return relation, not inverse
 
 
-class Entry(Struct, frozen=True, cache_hash=True):
+class Entry(Struct, frozen=True, cache_hash=True, gc=False):
     """A wording means a path: from the thing that a noun is said of, or from a verb's first slot to its second."""
 
     form: Form

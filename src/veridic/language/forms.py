@@ -20,7 +20,7 @@ class Rank(IntEnum):
     """Offered in a suggestion, and never accepted."""
 
 
-class Form(Struct, frozen=True, cache_hash=True):
+class Form(Struct, frozen=True, cache_hash=True, gc=False):
     """A wording in its frame.
 
     A noun names the relation's object. A verb's `slots` say where its subject and object stand: as agent, as patient,

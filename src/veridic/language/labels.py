@@ -9,10 +9,12 @@ from msgspec import Struct
 from veridic.facts.spelling import label_words
 from veridic.language.forms import AGENT, PATIENT, SUBJECT, Form
 from veridic.language.grammar_words import Wording
+from veridic.language.marking.quantities import YEAR
 from veridic.language.vocabulary import Vocabulary
 
 ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 SLASH = re.compile(r" / |/(?=[a-z]{3})")
+SPAN = re.compile(r"\d+ ?([a-z]+)")
 TRANSITIVE = (AGENT, PATIENT)
 REMEMBERED = 1 << 15
 """So many labels are kept from one view to the next."""
@@ -44,6 +46,23 @@ class LabelReader:
         self.vocabulary, self.language = vocabulary, vocabulary.language
         self.preposition = lru_cache(1 << 14)(self.find_preposition)
         self.read, self.roots = lru_cache(REMEMBERED)(self.find_label), lru_cache(REMEMBERED)(self.find_roots)
+        self.variants = lru_cache(REMEMBERED)(self.find_variants)
+
+    def find_variants(self, text: str) -> tuple[Wording, tuple[str, ...]]:
+        """Its words written out; and the label as it stands, written out, and without its year or its unit."""
+        words = self.vocabulary.written_out(typed := label_words(text))
+        others = [words] if words != typed else []
+        others += [words[:at] for at in range(1, len(words)) if self.is_a_measure(words[at:])][:1]
+        if len(words) > 1 and YEAR.fullmatch(words[0]):
+            others.append(words[1:])
+        return tuple(words), (text, *map(" ".join, others))
+
+    def is_a_measure(self, words: list[str]) -> bool:
+        """The end of `viewers_7day`, `sales_2020` or `latitude_deg`."""
+        text = " ".join(words)
+        span = SPAN.fullmatch(text)
+        timed = YEAR.fullmatch(text) or (span and self.language.meaning((span[1],), "unit"))
+        return bool(timed) or text in self.language.sets["idle_units"]
 
     def find_roots(self, text: str) -> frozenset[str]:
         """Every word that a wording made of this label can begin with. It costs far less than to read the label."""

@@ -3,9 +3,8 @@
 A graph may have thousands of relations, so each gives its entries only when a word that could begin one is looked up.
 """
 
-import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 from itertools import chain, product
 
 from msgspec.structs import replace
@@ -22,10 +21,9 @@ from veridic.language.forms import Form, Rank
 from veridic.language.glossing.labels import labels_in
 from veridic.language.grammar_words import Language, Wording, prefixes
 from veridic.language.labels import label_reader
-from veridic.language.marking.quantities import YEAR
 from veridic.language.marking.short_names import ShortNames
 from veridic.language.meanings import Meaning, Meanings, Outline, holds_years
-from veridic.language.relation_words import RelationWords, by_first_word, concept_entries, opening_words, relation_words
+from veridic.language.relation_words import RelationWords, by_first_word, concept_entries, relation_words
 from veridic.language.taught import TaughtWords
 from veridic.language.vocabulary import vocabulary
 
@@ -133,31 +131,20 @@ class Lexicon:
         role = any(concept.sides[1][:1] == ("person",) for concept, _, _ in meaning.concepts)
         return not relation.target or relation.target in self.classes.nouns.get(meaning.label.words, ()) or not role
 
-    def labels_of(self, relation: Relation, name: str) -> list[str]:
-        """A header as it stands, with its short words written out, and without the name of a table."""
-        words = self.vocabulary.written_out(label_words(name))
-        texts, nouns = [name] + [" ".join(words)] * (words != label_words(name)), self.classes.nouns
-        if words == ["year", "id"] and relation.kind is Kind.NUMBER and holds_years(relation):
-            return [words[0], *texts]
-        if spanless := next((words[:at] for at in range(1, len(words)) if self.is_a_measure(words[at:])), None):
-            texts.append(" ".join(spanless))
-        if len(words) > 1 and YEAR.fullmatch(words[0]):
-            texts.append(" ".join(words[1:]))
-        if relation.target in nouns.get(tuple(words[1:]), ()):
-            texts.append(words[0])  # `lead_staff_id` is the lead
+    def labels_of(self, relation: Relation, years: bool) -> tuple[str, ...]:
+        """Its label in each variant, and a header without the name of a table too."""
+        words, texts = self.labels.variants(self.label_of(relation))
+        if words == ("year", "id") and years:
+            return words[0], *texts
+        if not relation.owner:
+            return texts
+        nouns = self.classes.nouns
+        if relation.target in nouns.get(words[1:], ()):
+            texts += words[:1]  # `lead_staff_id` is the lead
         if relation.joins and relation.owner != relation.target:
-            return [*texts, relation.target]
-        cuts = (cut for cut in range(1, len(words)) if relation.owner in nouns.get(tuple(words[:cut]), ()))
-        return texts + [" ".join(words[cut:]) for cut in cuts]
-
-    def is_a_measure(self, words: list[str]) -> bool:
-        """The end of `viewers_7day`, `sales_2020` or `latitude_deg`."""
-        text = " ".join(words)
-        span = re.fullmatch(r"\d+ ?([a-z]+)", text)
-        return (
-            bool(YEAR.fullmatch(text) or (span and self.language.meaning((span[1],), "unit")))
-            or text in self.language.sets["idle_units"]
-        )
+            return *texts, relation.target
+        cuts = (cut for cut in range(1, len(words)) if relation.owner in nouns.get(words[:cut], ()))
+        return texts + tuple(" ".join(words[cut:]) for cut in cuts)
 
     def names_of(self, relation: Relation) -> list[str]:
         label, *aliases = self.view.relation_names(relation)
@@ -169,9 +156,8 @@ class Lexicon:
 
     def find_words_of(self, name: str) -> RelationWords:
         relation = self.view.relations[name]
-        labels = tuple(self.labels_of(relation, self.label_of(relation)))
         years = relation.kind is Kind.NUMBER and holds_years(relation)
-        outline = Outline(name, labels, relation.kind, relation.unit, years)
+        outline = Outline(name, self.labels_of(relation, years), relation.kind, relation.unit, years)
         if table := relation.owner:
             kinds = self.classes.table_kinds(table) + self.classes.likely_kinds(table)
             outline = replace(outline, is_column=True, is_key=name == self.view.tables[table].key, row_kinds=kinds)
@@ -191,12 +177,15 @@ class Lexicon:
         return [*self.words_of(relation).entries.get(word, ()), *self.alias_entries(relation).get(word, ())]
 
     def defer(self, relation: Relation) -> None:
+        """Let it wait under each word that one of its wordings could begin with."""
         name = relation.name
         words = self.labels.roots(self.names[name][0])
         if relation.unit or not self.vocabulary.words.isdisjoint(words):
-            self.familiar[name] = meaning = self.meanings[name]
-            words = words.union(*(opening_words(concept, self.vocabulary) for concept, _, _ in meaning.concepts))
-        self.entries.defer(name, words.union(*map(self.labels.roots, self.names[name][1:])))
+            self.familiar[name] = self.words_of(name).meaning
+            words |= self.words_of(name).general_openings
+        for alias in self.names[name][1:]:
+            words |= self.labels.roots(alias)
+        self.entries.defer(name, words)
 
     def add_column(self, relation: Relation) -> None:
         name, label = relation.name, self.label_of(relation)
@@ -212,21 +201,25 @@ class Lexicon:
         for entries in (*self.words_of(name).entries.values(), *self.alias_entries(name).values()):
             self.entries.add(*entries)
 
+    @cached_property
+    def evoking(self) -> dict[str, list[tuple[str, bool, Rank]]]:
+        """For each concept, the relations whose labels evoke it: whether backwards, and how closely."""
+        found: dict[str, list[tuple[str, bool, Rank]]] = {}
+        for relation, meaning in self.familiar.items():
+            for concept, backwards, rank in meaning.concepts:
+                found.setdefault(concept.name, []).append((relation, backwards, rank))
+        return found
+
     def find_paths_for(self, name: str) -> list[Path]:
         """The relations that mean a concept, as hops. `^` before its name turns them round."""
-        return [
-            ((relation, backwards != name.startswith("^")),)
-            for relation, meaning in self.familiar.items()
-            for concept, backwards, rank in meaning.concepts
-            if concept.name == name.lstrip("^") and rank is Rank.SYNONYM
-        ]
+        hops = self.evoking.get(name.lstrip("^"), ())
+        return [((relation, back != name.startswith("^")),) for relation, back, rank in hops if rank is Rank.SYNONYM]
 
     def compose(self) -> None:
         """Concepts that are defined by others, where the schema has no relation of its own for them."""
-        held = {concept.name for meaning in self.familiar.values() for concept, _, _ in meaning.concepts}
         for concept in self.vocabulary.concepts.having("is"):
             steps = [step for step in concept.definition if ":" not in step]
-            if not steps or concept.name in held or not all(step.lstrip("^") in held for step in steps):
+            if not steps or concept.name in self.evoking or not all(step.lstrip("^") in self.evoking for step in steps):
                 continue
             tests = [self.tests(*step.split(":")) for step in concept.definition if ":" in step] or [[None]]
             for hops, only in product(product(*map(self.paths_for, steps)), tests[0]):

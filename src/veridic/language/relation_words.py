@@ -52,6 +52,11 @@ class RelationWords:
             )
         return by_first_word(found)
 
+    @cached_property
+    def general_openings(self) -> frozenset[str]:
+        """The words that the vocabulary's wordings for it begin with."""
+        return frozenset().union(*(opening_words(concept, self.vocabulary) for concept, _, _ in self.concepts))
+
     def label_entries(self, label: Label) -> Iterator[Entry]:
         path, known = self.path, any(rank is Rank.SYNONYM for _, _, rank in self.concepts)
         yield from (Entry(form, path, Rank.LABEL) for form in label.forms)

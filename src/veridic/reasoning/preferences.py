@@ -99,7 +99,7 @@ def part_cost(part: Part, way: tuple[Step, ...], question: Question, sorts: Sort
     total = name_cost(part, question, sorts) if part.things else 0
     steps = list(way)
     for branch in part.branches:
-        total += branch_cost(branch, sorts)
+        total += branch_cost(branch, sorts) + branch.part.cost
         steps += branch.steps
     if len(steps) > 1:
         nouns = [step.cites[0][0] for step in steps if step.cites and step.cites[0][0] in part.phrase.nouns]
@@ -111,8 +111,8 @@ def part_cost(part: Part, way: tuple[Step, ...], question: Question, sorts: Sort
     total -= bool(part.phrase.word("aggregate"))  # "combined" is no filler where it can be a total
     for kind in asked_kinds(part.phrase) if part.roles else ():
         total += UNLIKELY_ANSWER * (not sorts.usually(part.roles[0], kind))
-    for inner in part.inner:
-        total += inner.cost
+    if part.options or part.bounds:
+        total += sum(each.cost for each in part.options) + sum(bound.part.cost for bound in part.bounds)
     return total
 
 

@@ -14,6 +14,7 @@ from veridic.language.glossing.items import UNINFLECTED, Item, inflected
 from veridic.language.glossing.rules import Rule
 from veridic.language.grammar_words import FOLDER, Wording, listed, prefixes
 
+TAGS = re.compile(r" @| (?=\+)")
 WORD = re.compile(r"[^\W_]+_?")
 NO_ENGLISH = "-"
 CONTENT = ("noun", "verb", "adjective", "state", "participle", "proper", "origin", "header")
@@ -79,7 +80,7 @@ class Glossary:
     def add(self, heading: list[str], keys: str, english: str) -> None:
         word_class, *tags = heading
         for key in keys.split(","):
-            spelt, *own = re.split(r" @| (?=\+)", key.strip())
+            spelt, *own = TAGS.split(key.strip())
             words = tuple(folded(part) for word in WORD.findall(spelt) for part in self.expanded(word))
             self.entries.setdefault(words, []).append(Entry(spelt, word_class, frozenset((*tags, *own)), english))
 

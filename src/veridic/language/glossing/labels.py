@@ -28,6 +28,11 @@ def spaced(label: str) -> str:
 
 def glossary_for(labels: Iterable[str], vocabulary: Vocabulary, name: str = "") -> Glossary | None:
     """Of the language that far more of their words belong to than to English. `name` is their table's."""
+    return glossary_of(frozenset(labels), vocabulary, name)
+
+
+@lru_cache(1 << 8)
+def glossary_of(labels: frozenset[str], vocabulary: Vocabulary, name: str) -> Glossary | None:
     words = {word for label in labels for word in label_words(label) if word.isalpha() and len(word) > 1}
     english = set(filter(vocabulary.is_plain_word, words))
     others = (words - english) | {word for word in label_words(name) if word.isalpha() and not vocabulary.is_word(word)}

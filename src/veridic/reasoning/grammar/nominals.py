@@ -23,7 +23,6 @@ from veridic.reasoning.phrases import (
 )
 
 PLAIN_MODIFIERS = ("other", "distinct", "same", "co", "sole", "vague", "aggregate", "both", "top", "bottom", "recorded")
-LIMIT_TAGS = ("compare", "the", "quantity", "between", "prep")
 
 
 def named(chart: Chart, at: int) -> Parses:
@@ -204,7 +203,7 @@ MODIFIERS = by_first_tags(
     ("name quantity", name_before_modifiers),
     ("verb", participle),
     ("not noun", flagged),
-    (" ".join(LIMIT_TAGS), amount),
+    ("compare the quantity between prep", amount),
 )
 NOMINAL_TAGS = frozenset(("one",)).union(*(tags for tags, _ in MODIFIERS))
 """A nominal begins with one of these."""

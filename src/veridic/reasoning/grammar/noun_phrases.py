@@ -62,9 +62,8 @@ def is_parallel(first: Phrase, rest: Phrase) -> bool:
 
 @rule
 def simple(chart: Chart, at: int, gap: Gap) -> Parses:
-    yield from grown(
-        chart, possessive(chart, at, gap == ""), lambda end, head: followers.followed(chart, end, head, gap)
-    )
+    heads = possessive(chart, at, gap == "" and chart.begins(at, "its"))
+    yield from grown(chart, heads, lambda end, head: followers.followed(chart, end, head, gap))
     yield from limits(chart, at)
     yield from split_noun(chart, at)
 

@@ -25,7 +25,7 @@ def kind_fit(kinds: tuple[str, ...], roles: tuple[Role, ...], sorts: Sorts) -> F
     """Whether things in all of these roles are of one of these kinds."""
     best = Fit.NO if kinds else Fit.OPEN
     for kind in kinds:
-        fits = {sorts.of_kind(role, kind) for role in roles}
+        fits = [sorts.of_kind(role, kind) for role in roles]
         best = max(best, Fit.NO if Fit.NO in fits else Fit.YES if Fit.YES in fits else Fit.OPEN)
     return best
 

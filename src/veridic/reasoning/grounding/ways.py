@@ -1,6 +1,7 @@
 """The ways in which one link could be made of hops. They come from the schema, never from the facts that exist."""
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import product
 
 from veridic.facts.values import Kind
@@ -20,6 +21,7 @@ Way = tuple[Step, ...]
 class Ways:
     def __init__(self, sorts: Sorts, bridges: Bridges) -> None:
         self.sorts, self.lexicon, self.bridges = sorts, sorts.lexicon, bridges
+        self.worded_by = cache(lambda preposition: self.lexicon.lookup((preposition,), "prep"))
 
     def of(self, link: Link, near: Phrase, arrival: Role | None, leeway: int) -> list[Way]:
         """`arrival` is the role that the near phrase already has. With no `leeway`, every hop has a word."""
@@ -35,7 +37,7 @@ class Ways:
             return [(Step(path),) for path in self.bridges.across(link, near, arrival)]
         ways = list(self.by_verb(link, near)) if link.word else []
         if frames.is_light(link) or (link.aside and not ways):
-            ways += self.by_nouns(link, near, arrival)
+            ways += self.by_nouns(link, near)
             ways += self.by_preposition(link, near, arrival) if leeway else ()
         return ways
 
@@ -66,17 +68,15 @@ class Ways:
         for entry in link.word.value.entries:
             yield from ((Step(path, ((link.word, entry),)),) for path in frames.measure_paths(entry, link))
 
-    def nouns(self, link: Link, near: Phrase) -> Iterator[tuple[Cite, Path, bool]]:
+    def nouns(self, link: Link, near: Phrase) -> list[tuple[Cite, Path, bool]]:
         """Each relation that a noun at either end names, as a path along the link, and whether it is the near end."""
-        for phrase, is_near in ((near, True), (link.phrase, False)):
-            for noun in phrase.nouns:
-                for entry in noun.value.entries:
-                    yield (noun, entry), reverse(entry.path) if is_near else entry.path, is_near
+        ours = [((noun, entry), reverse(entry.path), True) for noun in near.nouns for entry in noun.value.entries]
+        return ours + [((noun, entry), entry.path, False) for noun in link.phrase.nouns for entry in noun.value.entries]
 
     def by_verb(self, link: Link, near: Phrase) -> Iterator[Way]:
         """directed X; the genre that X plays; the country that X was born in."""
         assert link.word
-        nouns = list(self.nouns(link, near))
+        nouns = self.nouns(link, near)
         for entry in link.word.value.entries:
             for path in frames.verb_paths(entry, link, self.sorts):
                 agreeing = {cite[0]: cite for cite, own, _ in nouns if own == path}
@@ -97,7 +97,7 @@ class Ways:
             if contains and not already and self.sorts.usually(place, "place"):
                 yield (Step(path, (cite,)), step) if is_near else (step, Step(path, (cite,)))
 
-    def by_nouns(self, link: Link, near: Phrase, arrival: Role | None) -> Iterator[Way]:
+    def by_nouns(self, link: Link, near: Phrase) -> Iterator[Way]:
         """director of X; what genre X is in; the actors of the director X."""
         found: dict[bool, list[Step]] = {True: [], False: []}
         for cite, path, is_near in self.nouns(link, near):
@@ -125,7 +125,7 @@ class Ways:
 
     def prepositions(self, link: Link) -> Iterator[tuple[Cite, Path]]:
         for slot in (link.near, link.far):
-            for entry in self.lexicon.lookup((slot,), "prep"):
+            for entry in self.worded_by(slot):
                 mark = link.mark("prep") or Mark("prep", 0, 0, slot)
                 yield from (((mark, entry), path) for path in frames.prep_paths(entry, link))
 
@@ -134,7 +134,7 @@ class Ways:
         if link.word and frames.is_light(link):
             return False
         opposite = next((b for a, b in (("from", "to"), ("to", "from")) if a in (link.near, link.far)), "")
-        return any(entry.path in (path, reverse(path)) for entry in self.lexicon.lookup((opposite,), "prep"))
+        return any(entry.path in (path, reverse(path)) for entry in self.worded_by(opposite))
 
     def is_inside_out(self, link: Link, path: Path) -> bool:
         """A district in a county is not the district that the county is in."""
