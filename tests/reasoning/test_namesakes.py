@@ -46,3 +46,12 @@ def test_they_are_weighed_by_their_sort_and_not_one_by_one(crowd, monkeypatch, q
     assert crowd.ask(question).status == "refused"
     assert len(weighed) < BEARERS
     assert len(classed) < 2 * BEARERS
+
+
+def test_a_list_of_such_names_does_not_go_through_their_rows_for_each(empty, write, monkeypatch):
+    people = (f"{at},{'Kim,Lund' if at < BEARERS else f'Al,Roe{at}'},{1000 + at}" for at in range(BEARERS + 300))
+    empty.add(write("staff.csv", "staff_id,first_name,last_name,salary", *people))
+    assert empty.ask("What is the salary of Kim Lund?").reason == "ambiguous_entity"
+    placed = counted(monkeypatch, View, "table_of")
+    assert empty.ask("What is the salary of " + "Kim Lund, " * 150).status == "refused"
+    assert len(placed) < 10 * BEARERS

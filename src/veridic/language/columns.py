@@ -94,6 +94,7 @@ class Columns(dict[str, Entry]):
         return [*((word,) for word in keys), *(words for words in units if len(words[0]) > 3)]
 
     def words_a_cell(self, entry: Entry) -> bool:
+        """Whether the entry is a wording for one column's value in a row."""
         name, inverse = entry.path[0]
         return name in self and len(entry.path) == 1 and not entry.only and not (inverse and entry.form.frame == "noun")
 
@@ -112,7 +113,7 @@ class Columns(dict[str, Entry]):
         return any(name not in self.naming(self.view.relations[name].owner) for name in names)
 
     def recurs(self, name: str) -> bool:
-        """Each order has a line 1."""
+        """Whether its numbers start again for each of something else: each order has a line 1."""
         return self.is_ordinal(name) and self.header(name)[-1] in self.language.sets["recurring_nouns"]
 
     def summary_in(self, name: str) -> str:
@@ -125,6 +126,7 @@ class Columns(dict[str, Entry]):
         return "average" * (self.language.meaning((word,), "aggregate") == "average")
 
     def identifies(self, name: str) -> bool:
+        """Whether its values say which, and not how much: a key, a code or an ordinal."""
         ending = not self.language.sets["identifying"].isdisjoint(self.header(name)[-1:])
         key = self.view.relations[name].owner and self.view.tables[self.view.relations[name].owner].key == name
         return bool(key) or ((ending or self.is_ordinal(name)) and not self.meanings[name].has("adds"))

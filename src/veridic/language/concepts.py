@@ -33,7 +33,7 @@ FIELDS = {
 ABOUT = ("from", "to", "flags", "unit", "is", "measures")
 WORDLESS = re.compile(rf"\n(?:#|(?:{'|'.join(ABOUT)}) =).*")
 FIELD = re.compile(r"\n[a-z ]+= ")
-FIRST_WORD = re.compile(r", ([^ ,\n]+)")
+FIRST_WORD = re.compile(r", (?:[XY] )?([^ ,\n]+)")
 
 
 class Concept(Struct, frozen=True, eq=False):
@@ -83,8 +83,7 @@ class Concepts:
         self.prepositions = {meaning for tags in language.phrases.values() for tag, meaning in tags if tag == "prep"}
         text = unfolded("\n".join(path.read_text("utf-8") for path in sorted(language.folder.glob("relations/*.txt"))))
         self.bodies = dict(bodies(text))
-        wordings = FIELD.sub(", ", WORDLESS.sub("", text)).replace(", X ", ", ").replace(", Y ", ", ")
-        self.wordings = dict(bodies(wordings))
+        self.wordings = dict(bodies(FIELD.sub(", ", WORDLESS.sub("", text))))
         self.by_first_word: dict[str, list[str]] = defaultdict(list)
         for name, body in self.wordings.items():
             for word in FIRST_WORD.findall(body):

@@ -3,8 +3,8 @@
 A graph may have thousands of relations, so each gives its entries only when a word that could begin one is looked up.
 """
 
-from collections.abc import Sequence
-from functools import cache, cached_property
+from collections.abc import Iterable, Sequence
+from functools import cache, cached_property, lru_cache
 from itertools import chain, product
 
 from msgspec.structs import replace
@@ -14,6 +14,7 @@ from veridic.facts.relations import Relation
 from veridic.facts.spelling import is_iri, label_words
 from veridic.facts.values import Kind
 from veridic.facts.view import Role, View
+from veridic.language.bearers import Bearers
 from veridic.language.classes import Classes
 from veridic.language.columns import Columns
 from veridic.language.entries import Entries, Entry, Path
@@ -42,6 +43,7 @@ class Lexicon:
         self.familiar: dict[str, Meaning] = {}
         """Those of the meanings that the vocabulary may bear on. No other evokes a concept or names a kind."""
         self.columns = Columns(self.classes, self.meanings)
+        self.bearers_of = lru_cache(1 << 10)(lambda things: Bearers(things, self.classes))
         self.short_names, self.paths_for = ShortNames(self.columns), cache(self.find_paths_for)
         for relation in view.relations.values():
             (self.add_column if relation.owner else self.defer)(relation)
@@ -61,6 +63,9 @@ class Lexicon:
                 self.add_lesson(lesson)
         self.noun_prefixes = prefixes(*self.classes.nouns, *self.taught_kinds)
 
+    def bearers(self, things: Iterable[int]) -> Bearers:
+        return self.bearers_of(tuple(things))
+
     def is_prefix(self, words: Wording) -> bool:
         return words in self.noun_prefixes or self.entries.go_on_from(words)
 
@@ -71,6 +76,7 @@ class Lexicon:
         self.entries.add(Entry(Form("noun", noun), ((relation, False),), rank))
 
     def is_new(self, lesson: Lesson) -> bool:
+        """Whether its words mean nothing yet."""
         return not any(map(self.has, self.taught.wordings(lesson)))
 
     def add_lesson(self, lesson: Lesson) -> None:
@@ -126,6 +132,7 @@ class Lexicon:
         return role[1] and (cell or self.meanings[role[0]].has("classifies") or relation in self.view.types)
 
     def is_named_for_target(self, name: str) -> bool:
+        """A link called `album` is named for what it leads to, and one called `support_rep` for a role."""
         relation = self.view.relations[name]
         meaning = self.meanings[name]
         role = any(concept.sides[1][:1] == ("person",) for concept, _, _ in meaning.concepts)

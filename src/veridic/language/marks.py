@@ -5,6 +5,7 @@ Marks overlap freely. The grammar chooses among them, and the disposer checks th
 
 from bisect import bisect, bisect_left
 from copy import copy
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -14,7 +15,7 @@ from veridic.facts.lessons import Lesson
 from veridic.language.entries import Entry
 from veridic.language.forms import Rank
 from veridic.language.grammar_words import Language
-from veridic.language.names import Found
+from veridic.language.names import Closeness, Found
 from veridic.language.tokens import QUOTED, tokenize
 from veridic.vm.syntax import Node
 
@@ -30,12 +31,17 @@ class Mark(Struct, frozen=True, eq=False):
     """A `Name`, `Quantity` or `Sense`, or what a grammar word stands for."""
 
 
-class Name(Struct, frozen=True):
+class Name(Struct, frozen=True, dict=True):
     things: Found
     plain: bool
     """Made of ordinary words, with no capital or quotation mark to show that a name is meant."""
     classifies: bool
     """A value that can act as a noun or an adjective: an occupation, a status."""
+
+    @cached_property
+    def closeness(self) -> Closeness:
+        """Of the thing whose name is spelt most like it."""
+        return min(self.things.values())
 
 
 class Sense(Struct, frozen=True):

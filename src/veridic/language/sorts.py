@@ -4,7 +4,7 @@ Triples have no classes. Two sides are of one sort where the same things stand o
 or where the vocabulary gives them the same kind.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from enum import IntEnum
 from functools import cache, cached_property, lru_cache
 
@@ -42,7 +42,7 @@ class Kinds(Struct, frozen=True):
 class Sorts:
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon, self.view, self.vocabulary = lexicon, lexicon.view, lexicon.vocabulary
-        self.classes = lexicon.classes
+        self.classes, self.bearers = lexicon.classes, lexicon.bearers
         self.profile, self.stated = cache(self.find_profile), cache(self.find_stated)
         self.kinds, self.fit, self.of_kind = cache(self.find_kinds), cache(self.find_fit), cache(self.find_of_kind)
         self.alike, self.kind_roles = cache(self.find_alike), cache(self.find_kind_roles)
@@ -50,7 +50,6 @@ class Sorts:
         self.value_kind, self.usually = cache(self.find_value_kind), cache(self.find_usually)
         self.ends_differ, self.is_symmetric = cache(self.find_ends_differ), cache(self.find_is_symmetric)
         self.thing_of_kind = lru_cache(1 << 16)(self.find_thing_of_kind)
-        self.stand_ins = lru_cache(1 << 10)(self.find_stand_ins)
         self.typed = {(relation.name, False) for relation in self.view.types}
         split = (name for name, meaning in lexicon.familiar.items() if meaning.has("split"))
         self.split = {name for name in split if not self.view.relations[name].owner}
@@ -142,6 +141,7 @@ class Sorts:
         return kinds
 
     def find_fit(self, one: Role, other: Role) -> Fit:
+        """Whether one thing could have both roles."""
         kind, other_kind = self.value_kind(one), self.value_kind(other)
         if not (kind.is_term and other_kind.is_term):
             return Fit.YES if kind is other_kind else Fit.NO
@@ -173,22 +173,13 @@ class Sorts:
         roles = self.view.roles(term)
         return roles - self.typed or roles
 
-    def find_stand_ins(self, things: tuple[int, ...]) -> dict[int, int]:
-        """For each of some namesakes, the first with the same roles and classes. No type tells those two apart."""
-        view, firsts = self.view, dict[object, int]()
-        sorts = ((view.roles(term), view.table_of(term), self.classes.of_one(term)) for term in things)
-        return {term: firsts.setdefault(sort, term) for term, sort in zip(things, sorts, strict=True)}
-
-    def one_of_each(self, things: Collection[int]) -> Collection[int]:
-        """A name may have thousands of bearers, and they are of few sorts."""
-        return things if len(things) < 2 else dict.fromkeys(self.stand_ins(tuple(things)).values())
-
     def any_fit(self, roles: Iterable[Role], role: Role) -> Fit:
         """Whether a thing that has these roles could have that one."""
         fits = {self.fit(own, role) for own in roles}
         return Fit.YES if Fit.YES in fits else Fit.NO if Fit.NO in fits else Fit.OPEN
 
     def find_of_kind(self, role: Role, kind: str) -> Fit:
+        """Whether all things in this role are of this kind."""
         kinds, vocabulary = self.kinds(role), self.vocabulary
         if kind == "thing" or (kinds.firm and all(vocabulary.is_a(name, kind) for name in kinds.names)):
             return Fit.YES
@@ -198,6 +189,7 @@ class Sorts:
         return Fit.NO if kinds.firm and not any(vocabulary.may_be(name, kind) for name in kinds.names) else Fit.OPEN
 
     def find_usually(self, role: Role, kind: str) -> bool:
+        """Whether the things in this role are of this kind as a rule."""
         return any(self.vocabulary.is_a(name, kind) for name in self.kinds(role).names[:1])
 
     def find_thing_of_kind(self, term: int, kind: str) -> Fit:
@@ -258,6 +250,7 @@ class Sorts:
         return Fit.OPEN if self.value_kind(role).is_term else Fit.NO
 
     def find_ends_differ(self, path: Path) -> bool:
+        """Whether it leads to another sort of thing than it starts from, so that types give its direction."""
         return self.fit(path[0], end_of(path)) is not Fit.YES
 
     def is_personal(self, path: Path) -> bool:

@@ -100,6 +100,7 @@ PROGRAM_CHECKS = (
 )
 GRAPH_CHECKS = [check for check in CHECKS if check not in OVER_TABLES]
 GRAPH_PROGRAM_CHECKS = [check for check in PROGRAM_CHECKS if check not in OVER_TABLES]
+"""Those that can object in a view without tables."""
 
 
 def every_word_is_spent(case: Case, compiled: Compiled) -> Objection | None:

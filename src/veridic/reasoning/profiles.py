@@ -26,7 +26,7 @@ def named(phrase: Question, sorts: Sorts) -> list[int]:
     for mark in (
         mark for at in {0, start} for mark in phrase.marks[at].get("name", ()) if mark.end == len(phrase.tokens)
     ):
-        best = min(mark.value.things.values())
+        best = mark.value.closeness
         closest = [term for term, close in mark.value.things.items() if close == best]
         if not mark.value.plain or phrase.tokens[mark.start].text[0].isupper():
             return [term for term in closest if has_facts(term, view)]

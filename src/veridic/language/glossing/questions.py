@@ -64,7 +64,7 @@ class Glossed(Struct, frozen=True):
 
 
 def is_whole(name: Mark) -> bool:
-    return bool(min(name.value.things.values()) < Closeness.PART)
+    return bool(name.value.closeness < Closeness.PART)
 
 
 def is_phrase(span: range, lesson: Lesson) -> bool:
@@ -215,8 +215,7 @@ class Glosser:
         return any(tag in OPERATORS for form in forms for tag, _ in self.marker.language.phrases.get((form,), ()))
 
     def is_category(self, name: Mark, capital: bool) -> bool:
-        view, classes = self.lexicon.view, self.lexicon.classes
-        tables = [view.table_of(term) for term in name.value.things]
+        classes, tables = self.lexicon.classes, self.lexicon.bearers(name.value.things).tables
         sorts = (table and not any(classes.is_of_kind(table, kind) for kind in ("work", "person")) for table in tables)
         return bool(name.value.classifies) or any(sorts) or not (capital or any(tables))
 

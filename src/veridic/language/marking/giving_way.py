@@ -22,7 +22,7 @@ def give_way(question: Question, lexicon: Lexicon) -> None:
 def state_named(verb: Mark, question: Question) -> Mark | None:
     """The value that some cells hold, if it is this very word."""
     names = (name for name in question.marks[verb.start].get("name", ()) if name.end == verb.end)
-    return next((n for n in names if n.value.classifies and min(n.value.things.values()) < Closeness.SYNONYM), None)
+    return next((n for n in names if n.value.classifies and n.value.closeness < Closeness.SYNONYM), None)
 
 
 def to_a_cell(entry: Entry, mark: Mark, question: Question, lexicon: Lexicon) -> bool:

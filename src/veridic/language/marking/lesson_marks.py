@@ -45,9 +45,7 @@ def applied(question: Question, start: int, end: int, lesson: Lesson, names: Nam
 def add_name(question: Question, start: int, end: int, lesson: Lesson, names: NameMarker) -> bool:
     """A stored name holds against a mere alias."""
     marks = question.marks[start].get("name", [])
-    if lesson.trust < Trust.CANONICAL and any(
-        m.end == end and min(m.value.things.values()) < Closeness.SYNONYM for m in marks
-    ):
+    if lesson.trust < Trust.CANONICAL and any(m.end == end and m.value.closeness < Closeness.SYNONYM for m in marks):
         return False
     rewrite(question, start, end, lambda mark: None)
     things = (term for target in lesson.targets for term in names.view.thing(target.key))
@@ -110,7 +108,7 @@ def mark_modifiers(question: Question, words: Wording, names: NameMarker) -> Non
     """Once a major city is defined, cities can be major."""
     taught = names.lexicon.taught
     spoken_of = {table for noun in question.all("noun") for table in noun.value.classes}
-    spoken_of |= {names.view.table_of(term) for name in question.all("name") for term in name.value.things}
+    spoken_of |= {table for name in question.all("name") for table in names.lexicon.bearers(name.value.things).tables}
     for lesson in taught.holding([each for each in taught.lessons if each.program]):
         modifier, tables = taught.words(lesson.wording)[:-1], {t.key for t in lesson.targets if t.frame == "class"}
         if not modifier or tables.isdisjoint(spoken_of):

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from veridic.facts.relations import Relation
@@ -23,23 +22,11 @@ def holds_few_letters(column: Relation) -> bool:
     return len(set(column.sample(True, SAMPLE).tolist())) <= FEW_LETTERS
 
 
-class Standing(Struct, frozen=True):
-    """What holds of any of some namesakes."""
-
-    owners: set[str]
-    """The tables in whose columns they stand."""
-    has_rows: bool
-    classifies: bool
-    classes: tuple[str, ...]
-    """The keys of those that are classes."""
-
-
 class NameMarker:
     def __init__(self, lexicon: Lexicon, tables: TableMarker) -> None:
         self.lexicon, self.view, self.tables = lexicon, lexicon.view, tables
         self.language, self.vocabulary = lexicon.language, lexicon.vocabulary
         self.other_names = lru_cache(1 << 15)(self.find_other_names)
-        self.standing = lru_cache(1 << 10)(self.find_standing)
 
     def mark(self, question: Question, words: Wording) -> None:
         spans = name_spans(question.text, question.tokens, self.view)
@@ -55,7 +42,7 @@ class NameMarker:
             if others:
                 spans[start, end] = dict.fromkeys(others, Closeness.SYNONYM) | spans.get((start, end), {})
         for (start, end), things in (self.among_rows(question, spans) if self.view.tables else spans).items():
-            if classes := self.standing(tuple(things)).classes:
+            if classes := self.lexicon.bearers(things).class_keys:
                 self.mark_class(question, start, end, classes, Closeness.SYNONYM in things.values())
             self.add_name(question, start, end, things)
         if self.view.tables:
@@ -82,7 +69,7 @@ class NameMarker:
         inflected = closest is Closeness.SYNONYM and words[-1] not in self.vocabulary.synonyms
         entries = (entry for mark in question.marks[start].get("column", ()) for entry in mark.value.entries)
         role = any(self.lexicon.meanings[entry.path[0][0]].has("reflexive") for entry in entries)  # managers by title
-        return column and inflected and not role and not any(map(self.view.table_of, things))
+        return column and inflected and not role and not self.lexicon.bearers(things).has_rows
 
     def mark_parts_of_cells(self, question: Question, words: Wording) -> None:
         for start, end, things, spelling in list(self.tables.parts_of_cells(question, words)):
@@ -94,9 +81,7 @@ class NameMarker:
                     question.marks[start].get("name", []),
                     {(spelling.column[0].value.entries[0].path[0][0], True)},
                 )
-                names[:] = [
-                    m for m in names if m.end != end or any(self.view.roles(t) != alone for t in m.value.things)
-                ]
+                names[:] = [m for m in names if m.end != end or self.lexicon.bearers(m.value.things).roles != alone]
 
     def add_name(self, question: Question, start: int, end: int, things: Found) -> None:
         names = question.marks[start].setdefault("name", [])
@@ -107,27 +92,18 @@ class NameMarker:
         )
         ordinary = question.known if self.view.tables else question.meaningful
         plain = ordinary.issuperset(covered) and question.stressed.isdisjoint(covered)
-        standing = self.standing(tuple(things))
+        bearers = self.lexicon.bearers(things)
+        owners = {self.view.relations[name].owner for name, _ in bearers.roles}
         introduced = counted and any(
-            standing.owners.intersection(mark.value.classes) for mark in question.ending(start) if mark.tag == "noun"
+            owners.intersection(mark.value.classes) for mark in question.ending(start) if mark.tag == "noun"
         )
-        plain = plain or (counted and bool(self.view.tables) and not (introduced or standing.has_rows))
-        ends_in_class = standing.has_rows and any(
+        plain = plain or (counted and bool(self.view.tables) and not (introduced or bearers.has_rows))
+        ends_in_class = bearers.has_rows and any(
             mark.tag == "noun" and mark.value.classes and mark.start > start for mark in question.ending(end)
         )
-        classifies = standing.classifies and not ends_in_class
+        classifies = any(map(self.lexicon.classifies, bearers.roles)) and not ends_in_class
         names[:] = [mark for mark in names if mark.end != end]
         question.add(Mark("name", start, end, Name(things, plain, classifies)))
-
-    def find_standing(self, things: tuple[int, ...]) -> Standing:
-        view = self.view
-        roles = {role for term in things for role in view.roles(term)}
-        return Standing(
-            {view.relations[name].owner for name, _ in roles},
-            any(map(view.table_of, things)),
-            any(map(self.lexicon.classifies, roles)),
-            tuple(map(view.key, filter(view.is_class, things))),
-        )
 
     def numbered_rows(self, question: Question) -> Iterator[tuple[int, int, int]]:
         """Invoice 250, order no. 7, plot 3 or 4: where each number stands, and the row that has it as its key."""

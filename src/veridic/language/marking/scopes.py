@@ -4,13 +4,14 @@ from msgspec.structs import replace
 
 from veridic.facts.values import terms
 from veridic.facts.view import View
+from veridic.language.lexicon import Lexicon
 from veridic.language.marks import Mark, Question
 
 
-def widen(question: Question, view: View) -> None:
-    everywhere(question, view)
+def widen(question: Question, lexicon: Lexicon) -> None:
+    everywhere(question, lexicon.view)
     said_again(question)
-    rows_before_texts(question, view)
+    rows_before_texts(question, lexicon)
 
 
 def everywhere(question: Question, view: View) -> None:
@@ -46,8 +47,9 @@ def said_again(question: Question) -> None:
                 question.pass_over(verb.start, pronoun.end)
 
 
-def rows_before_texts(question: Question, view: View) -> None:
+def rows_before_texts(question: Question, lexicon: Lexicon) -> None:
     """The Tay river is the row of rivers called Tay, and not a cell that says so, unless its column is named."""
+    view = lexicon.view
     named = {entry.path[0][0] for mark in question.all("column") for entry in mark.value.entries}
 
     def stays(term: int) -> bool:
@@ -55,13 +57,15 @@ def rows_before_texts(question: Question, view: View) -> None:
 
     for name in question.all("name"):
         here, things = question.marks[name.start]["name"], name.value.things
-        if any(map(view.table_of, things)) and any(is_row_and_noun(part, name.end, question, view) for part in here):
+        if lexicon.bearers(things).has_rows and any(
+            is_row_and_noun(part, name.end, question, lexicon) for part in here
+        ):
             kept = {term: closeness for term, closeness in things.items() if stays(term)}
             here[here.index(name)] = replace(name, value=replace(name.value, things=kept))
 
 
-def is_row_and_noun(name: Mark, end: int, question: Question, view: View) -> bool:
+def is_row_and_noun(name: Mark, end: int, question: Question, lexicon: Lexicon) -> bool:
     classes = {
         key for noun in question.marks[name.end].get("noun", ()) if noun.end == end for key in noun.value.classes
     }
-    return not classes.isdisjoint(map(view.table_of, name.value.things))
+    return bool(classes) and not classes.isdisjoint(lexicon.bearers(name.value.things).tables)

@@ -1,7 +1,7 @@
 """The marks that only tables call for: words of headers, verbs that say nothing, and parts of what cells hold."""
 
 from collections.abc import Callable, Iterator
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 from veridic.facts.values import Kind
@@ -10,10 +10,13 @@ from veridic.language.forms import Rank
 from veridic.language.grammar_words import Wording
 from veridic.language.lexicon import Lexicon
 from veridic.language.marking.short_names import words_of
+from veridic.language.marking.spellings import mark_spellings
 from veridic.language.marks import WORDINGS, Mark, Question, Sense, Spelling
 from veridic.language.names import Closeness, Found
 
 Tagged = tuple[str, Any]
+Said = dict[str, set[str]]
+"""For each column, those words of its header that some words say."""
 LONGEST = 4
 
 
@@ -46,31 +49,7 @@ class TableMarker:
             periods = (value for tag, value in self.meanings((mark.value,)) if tag == "column")
             for sense in (each for each in periods if each.entries):
                 question.add(Mark("period", mark.start, mark.end, sense))
-        for mark in question.all("in_name") + [
-            each for each in question.all("in_it") if each.start - 1 in question.stressed
-        ]:
-            if found := question.literal(mark.start - 1):
-                question.add_known(Mark("spelling", found[0], mark.end, Spelling("contains", found[2])))
-        for column in question.all("column"):  # "tea" in the description
-            before = next(
-                (
-                    at
-                    for at in (column.start - 3, column.start - 2)
-                    if question.is_quoted(at)
-                    or (at in question.stressed and at - 1 not in question.stressed and "its" in question.marks[at + 2])
-                ),
-                None,
-            )
-            if (
-                before is not None
-                and self.language.meaning(words[before + 1 : before + 2], "prep") == "in"
-                and (found := question.literal(before))
-            ):
-                question.add_known(Mark("spelling", found[0], column.end, Spelling("contains", found[2], (column,))))
-        for mark in question.all("spelt"):
-            ordinary = mark.end not in question.stressed and "only" in question.marks[mark.end]
-            if not ordinary and (found := question.literal(mark.end)):
-                question.add_known(Mark("spelling", mark.start, found[1], Spelling(mark.value, found[2])))
+        mark_spellings(question)
 
     def means_something(self, words: Wording) -> bool:
         senses = self.senses(words)
@@ -108,59 +87,58 @@ class TableMarker:
         return next(filter(None, (self.lexicon.columns.deeds.get((base,)) for base in bases if base != words[0])), "")
 
     def columns(self, words: Wording, nouns: list[Sense]) -> Iterator[Sense]:
-        """All the columns that these words could be, or be part of. A table's own noun is not its names' column."""
-        lexicon = self.lexicon
-        said = {} if self.language.is_idle(words) else lexicon.columns.words.matches(words)
-        if any(entry.rank is Rank.LABEL for sense in nouns for entry in sense.entries):  # `rating` is no `rental_rate`
-            typed = {*words, *self.language.bases(words[-1], "plural")}
-            said = {
-                name: own
-                for name, own in said.items()
-                if len(words) > 1 or any(typed & {w, *self.language.bases(w, "plural")} for w in own)
-            }
+        """All the columns that these words could be, or be part of, and those that they are the opposite of."""
+        columns, said = self.lexicon.columns, self.header_words(words, nouns)
         classes = tuple(table for sense in nouns for table in sense.classes)
-        naming = {name for table in classes for name in lexicon.columns.naming(table)}
-        if classes and self.language.bases(words[-1], "plural"):
-            naming |= {
-                name for name in said if lexicon.columns.is_ordinal(name) and self.view.relations[name].owner in classes
-            }
-        entries = (*(entry for sense in nouns for entry in sense.entries), *(lexicon.columns[name] for name in said))
-        if self.deed(words):  # "tested" is not the `test_id`
-            entries = tuple(
-                each for each in entries if self.view.relations[each.path[0][0]].kind in (Kind.DATE, Kind.BOOLEAN)
-            )
-        entries = tuple(
-            entry for entry in entries if lexicon.columns.words_a_cell(entry) and entry.path[0][0] not in naming
-        )
-        if unit := self.language.meaning(words, "unit"):  # seconds are not `Milliseconds`
-            entries = tuple(entry for entry in entries if self.view.relations[entry.path[0][0]].unit in ("", unit))
-        if words[-1] in self.language.sets["identifying"]:  # a link leads to a name, and not to the id
-            entries = tuple(entry for entry in entries if not self.leads_to_names(entry.path[0][0]))
         kinds = tuple(kind for sense in nouns for kind in sense.kinds)
-        forms = ("plural", "past")[: 1 + (len(words) == 1)]
-        form = next((form for form in forms if self.language.bases(words[-1], form)), "")
-        if (
-            form == "past"
-            and words[-1] in self.language.bases(words[-1], form)
-            and any(words[-1] in each for each in said.values())
-        ):
-            form = ""  # a column called `cut`
-        period = not {"year", "month"}.isdisjoint(kinds)
-        entries = tuple(
-            entry
-            for entry in entries
-            if not period
-            or len(words) > 1
-            or entry.path[0][0] in said
-            or entry.rank <= Rank.SYNONYM
-            or lexicon.columns.dates_its_rows(entry.path[0][0])
-        )
+        naming, period = self.naming_columns(words, classes, said), not {"year", "month"}.isdisjoint(kinds)
+        offered = (*(entry for sense in nouns for entry in sense.entries), *(columns[name] for name in said))
+        cells = ((entry, entry.path[0][0]) for entry in offered if columns.words_a_cell(entry))
+        found = [(entry, name) for entry, name in cells if name not in naming and self.may_mean(words, name)]
+        if period and len(words) == 1:  # a bare "year" is that of the date which dates the rows
+            found = [
+                (e, name) for e, name in found if name in said or e.rank <= Rank.SYNONYM or columns.dates_its_rows(name)
+            ]
+        entries, form = tuple(entry for entry, _ in found), self.inflection(words, said)
         if entries or period:
             yield Sense(entries, form, kinds, classes=classes, header_words=said)
-        if opposites := tuple(filter(lexicon.columns.words_a_cell, lexicon.lookup(words, "opposite"))):
+        if opposites := tuple(filter(columns.words_a_cell, self.lexicon.lookup(words, "opposite"))):
             yield Sense(opposites, form, polarity="less")
         elif not entries and (undone := self.undone(words)):
             yield Sense(undone, "past", polarity="less")
+
+    def header_words(self, words: Wording, nouns: list[Sense]) -> Said:
+        """A word that is one column's whole label matches others only as it is typed: `rating` is no `rental_rate`."""
+        said = {} if self.language.is_idle(words) else self.lexicon.columns.words.matches(words)
+        if len(words) > 1 or not any(entry.rank is Rank.LABEL for sense in nouns for entry in sense.entries):
+            return said
+        typed, bases = {*words, *self.language.bases(words[0], "plural")}, self.language.bases
+        return {name: own for name, own in said.items() if any(typed & {word, *bases(word, "plural")} for word in own)}
+
+    def naming_columns(self, words: Wording, tables: tuple[str, ...], said: Said) -> set[str]:
+        """Those that name or number the rows of these tables. The noun for the rows does not mean them."""
+        columns = self.lexicon.columns
+        naming = {name for table in tables for name in columns.naming(table)}
+        if tables and self.language.bases(words[-1], "plural"):
+            naming |= {name for name in said if columns.is_ordinal(name) and self.view.relations[name].owner in tables}
+        return naming
+
+    def may_mean(self, words: Wording, column: str) -> bool:
+        relation, unit = self.view.relations[column], self.language.meaning(words, "unit")
+        if self.deed(words) and relation.kind not in (Kind.DATE, Kind.BOOLEAN):
+            return False  # "tested" is not the `test_id`
+        if unit and relation.unit not in ("", unit):
+            return False  # seconds are not `Milliseconds`
+        return not (words[-1] in self.language.sets["identifying"] and self.leads_to_names(column))
+
+    def inflection(self, words: Wording, said: Said) -> str:
+        """A column called `cut` is no participle."""
+        last = words[-1]
+        if self.language.bases(last, "plural"):
+            return "plural"
+        verbs = self.language.bases(last, "past") if len(words) == 1 else ()
+        is_a_header = last in verbs and any(last in own for own in said.values())
+        return "past" if verbs and not is_a_header else ""
 
     def undone(self, words: Wording) -> tuple[Entry, ...]:
         """An unresolved ticket has no date on which it was resolved."""
@@ -175,13 +153,13 @@ class TableMarker:
         )
 
     def leads_to_names(self, column: str) -> bool:
+        """Whether it is a link that answers with a row's name, and so not with the id that it holds."""
         target = self.view.tables.get(self.view.relations[column].target)
         return bool(target and target.named_by and target.key)
 
     def parts_of_cells(self, question: Question, words: Wording) -> Iterator[tuple[int, int, Found, Spelling | None]]:
         """Only where the words mean nothing else, and take in all the capitals around them."""
-        is_part_of_name = cache(self.is_part_of_name)
-        whole = [mark for mark in question.all("name") if not is_part_of_name(tuple(mark.value.things))]
+        whole = [mark for mark in question.all("name") if not self.is_part_of_name(mark.value.things)]
         dates = covered([mark for mark in question.all("quantity") if mark.value.date or mark.value.month])
         taken = covered(whole + question.all("column", "quantity", "neutral")) | question.meaningful
         taken |= {at for at, word in enumerate(words) if not self.topic.isdisjoint(self.language.bases(word, "plural"))}
@@ -214,7 +192,7 @@ class TableMarker:
                 yield start, end, {} if family else dict.fromkeys(things, Closeness.PART), family
 
     def find_names_in_one_column(self, things: tuple[int, ...]) -> list[str]:
-        alone = len({role for term in things for role in self.view.roles(term)}) == 1
+        alone = len(self.lexicon.bearers(things).roles) == 1
         return list(dict.fromkeys(map(self.view.name, things))) if alone else []
 
     def family(self, question: Question, start: int, end: int, things: tuple[int, ...]) -> Spelling | None:
@@ -226,7 +204,7 @@ class TableMarker:
         plural = found and typed[-1] not in found.text.lower()
         return found if found and (not self.view.table_of(things[0]) or before_class or placed or plural) else None
 
-    def is_part_of_name(self, things: tuple[int, ...]) -> bool:
+    def is_part_of_name(self, things: Found) -> bool:
         """A first name or a surname, in a column of its own."""
-        held = (self.view.relations[name] for term in things for name, side in self.view.roles(term) if side)
+        held = (self.view.relations[name] for name in self.lexicon.bearers(things).holders)
         return any(each.owner and each.name in self.view.tables[each.owner].named_by for each in held)

@@ -18,13 +18,13 @@ def unmark(question: Question, lexicon: Lexicon) -> None:
     for rule in RULES:
         rule(question)
     give_way(question, lexicon)
-    widen(question, lexicon.view)
+    widen(question, lexicon)
     ages_from_birth(question, lexicon)
     spelt = [mark for mark in question.all("spelling") if not mark.value.column or mark.value.column[0].end]
     for name in question.all("name"):
         if any(mark.start <= name.start and name.end <= mark.end for mark in spelt):
             question.marks[name.start]["name"].remove(name)  # what a text is to contain is no name
-        elif name.value.classifies and min(name.value.things.values()) < Closeness.PART:
+        elif name.value.classifies and name.value.closeness < Closeness.PART:
             keep_from_being_passed_over(name, question, lexicon)
             keep_from_naming_all_rows(name, question, lexicon)
 
@@ -121,7 +121,7 @@ def names_a_date(marks: dict[str, list[Mark]], lexicon: Lexicon) -> bool:
 def keep_from_being_passed_over(value: Mark, question: Question, lexicon: Lexicon) -> None:
     """Where a cell says Single, or US, that word is no filler."""
     typed = " ".join(token.word for token in question.tokens[value.start : value.end])
-    if min(value.value.things.values()) < Closeness.SYNONYM or typed in lexicon.vocabulary.synonyms:
+    if value.value.closeness < Closeness.SYNONYM or typed in lexicon.vocabulary.synonyms:
         for mark in (each for each in question.all(*PASSED_OVER) if not each.value):
             if (
                 value.start <= mark.start and mark.end <= value.end
@@ -132,7 +132,7 @@ def keep_from_being_passed_over(value: Mark, question: Question, lexicon: Lexico
 def keep_from_naming_all_rows(value: Mark, question: Question, lexicon: Lexicon) -> None:
     """Municipalities may be called towns, or stops traffic stops, but not where a column says which are."""
     view, nouns = lexicon.view, question.marks[value.start].get("noun", [])
-    holding = {view.relations[name].owner for term in value.value.things for name, side in view.roles(term) if side}
+    holding = {view.relations[name].owner for name in lexicon.bearers(value.value.things).holders}
     spans = (question.tokens[value.start : noun.end] for noun in nouns if noun.value.classes)
     own = {noun.wording for span in spans for noun in lexicon.labels.nouns(tuple(token.word for token in span))}
     rivals = {

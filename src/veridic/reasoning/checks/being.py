@@ -54,7 +54,7 @@ def a_thing_is_no_mere_word(case: Case, program: Node) -> Objection | None:
     """That Ada is not the value "female" does not show that she is not female."""
     names = [part.phrase.name for part in case.parts if part.things and part.phrase.name]
     both = program.op == "=" and all(each.op == "thing" for each in program.args) and len(set(program.args)) > 1
-    for word in (each for each in names if both and (each.value.plain or each.value.classifies)):
+    if both and (word := next((each for each in names if each.value.plain or each.value.classifies), None)):
         return Objection(Reason.UNKNOWN_RELATION, f"The facts do not say what it is to be '{case.words(word)}'.")
     return None
 
@@ -105,7 +105,7 @@ def subject_ends(noun: Mark, question: Question) -> set[int]:
 
 
 def is_of_another_table(subject: Part, noun: Mark, case: Case) -> bool:
-    tables = {case.sorts.view.table_of(term) for term in subject.things} - {""}
+    tables = case.sorts.bearers(subject.things).tables - {""}
     return bool(noun.value.defined and tables) and tables.isdisjoint(noun.value.classes)
 
 

@@ -31,6 +31,10 @@ class Case(Struct, frozen=True):
     def words(self, mark: Mark) -> str:
         return self.question.words(mark.start, mark.end)
 
+    def named_tables(self) -> set[str]:
+        """Those of the rows that the reading names, and "" if it names anything else."""
+        return {table for part in self.parts if part.things for table in self.sorts.bearers(part.things).tables}
+
     def unaccounted(self, mark: Mark) -> Objection:
         return Objection(Reason.UNEXPLAINED_WORDS, f"I can't account for '{self.words(mark)}' here.")
 

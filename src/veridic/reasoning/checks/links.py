@@ -136,7 +136,7 @@ def a_deed_is_not_passed_over(case: Case) -> Objection | None:
 def a_part_of_the_cost_is_not_the_cost(case: Case) -> Objection | None:
     """An order does not cost what one unit on one of its lines does, nor what its shipping does."""
     root, lexicon, view = case.reading.root, case.sorts.lexicon, case.sorts.view
-    named = {view.table_of(term) for part in case.parts for term in part.things}
+    named = case.named_tables()
     single = not (root.phrase.plural or root.phrase.extreme or root.phrase.word("aggregate"))
     if not (single and root.roles and named and all(t and lexicon.classes.is_of_kind(t, "event") for t in named)):
         return None

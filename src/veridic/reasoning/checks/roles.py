@@ -46,7 +46,7 @@ def says_whose(case: Case, noun: Mark, holder: Part, other: Part) -> bool:
     """Ada's manager; the manager of the oldest; whose manager is Ada; with a manager."""
     preps = {mark.value for mark in case.question.marks[noun.end].get("prep", ())}
     owned = "poss" in tags_before(case, noun.start) or preps & {"of", "for"}
-    named = any(case.sorts.view.table_of(term) for each in other.walk() for term in each.things)
+    named = any(case.sorts.bearers(each.things).has_rows for each in other.walk())
     fixed = holder.things or holder.options or holder.phrase.word("shown", "same", "recorded")
     return bool(owned or named or fixed or is_had(case, noun) or other.phrase.word("the"))
 

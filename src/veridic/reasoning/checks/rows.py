@@ -83,7 +83,7 @@ def a_claim_is_not_passed_over(case: Case) -> Objection | None:
 def is_a_state(case: Case, word: Mark) -> bool:
     """What is so of every such person while they have a row, and is asked of one by name."""
     question, classes = case.question, case.sorts.classes
-    tables = {case.sorts.view.table_of(term) for part in case.parts for term in part.things} - {""}
+    tables = case.named_tables() - {""}
     verbs = {verb for table in tables if classes.is_of_kind(table, "person") for verb in classes.verbs(table)}
     asked = case.reading.whether and "be" in question.marks[0] and word.end == len(question.tokens)
     return asked and not verbs.isdisjoint(question.language.bases(question.tokens[word.start].word, "past"))

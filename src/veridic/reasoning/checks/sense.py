@@ -7,6 +7,9 @@ from veridic.reasoning.phrases import GROUP, IS, KIND_OF, MODIFIER
 from veridic.reasoning.readings import Part
 from veridic.vm.refusals import Reason
 
+KEYED_NAMESAKES = 50
+"""A key is that of one row in each table, so more namesakes than this have a name in common."""
+
 
 def types_agree(case: Case) -> Objection | None:
     for part in case.parts:
@@ -44,9 +47,9 @@ def answer_type_fits(case: Case) -> Objection | None:
 
 def is_other_name(case: Case, part: Part) -> bool:
     """ "Who is customer 2" asks for a name that it does not give."""
-    name, view = part.phrase.name, case.sorts.view
-    keys = {view.key(term).rpartition("#")[2] for term in part.things if view.table_of(term)}
-    return name is not None and case.words(name) in keys - {view.name(term) for term in part.things}
+    name, view, things = part.phrase.name, case.sorts.view, part.things[:KEYED_NAMESAKES]
+    keys = {view.key(term).rpartition("#")[2] for term in things if view.table_of(term)}
+    return name is not None and case.words(name) in keys - {view.name(term) for term in things}
 
 
 def descriptions_only_describe(case: Case) -> Objection | None:

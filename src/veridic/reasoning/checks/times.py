@@ -20,8 +20,8 @@ def a_verb_says_which_date(case: Case) -> Objection | None:
     for cell in (each for each in root.branches if dated and each.steps):
         rows, loose = cell.part, all(entry.rank is Rank.LOOSE for _, entry in cell.steps[0].cites)
         unsaid = not any(noun.end for noun in rows.phrase.nouns)
-        named = (term for each in rows.inner for part in each.walk() for term in part.things)
-        elsewhere = len(cell.steps) > 1 or (unsaid and any(map(case.sorts.view.table_of, named)))
+        named = (case.sorts.bearers(part.things).has_rows for each in rows.inner for part in each.walk())
+        elsewhere = len(cell.steps) > 1 or (unsaid and any(named))
         passed = (word for part in case.parts for word in part.phrase.words if word.tag == "neutral")
         for verb in (*passed, *(noun for part in case.parts if part.things for noun in part.phrase.nouns[1:])):
             marks = case.question.marks[verb.start]

@@ -28,7 +28,9 @@ class Chart:
         """Phrases with more than this `strain` are dropped. The `topic` is what "it" stands for."""
         self.question, self.strain, self.topic = question, strain, topic
         self.computes = bool(question.all(*COMPUTING))
+        """The question asks for a figure or a ranking, which "by" or "per" could then split into groups."""
         self.ordered = bool(question.all("in_order", "next_to"))
+        """It may speak of the order of the rows."""
         self.has_quantities, self.has_possessives = bool(question.all("quantity")), bool(question.all("poss"))
         self.size, self.pause = len(question.tokens), question.pause
         self.results: dict[tuple[Any, ...], list[Parse]] = {}
@@ -36,6 +38,7 @@ class Chart:
         self.spend(WORD * self.size)
         self.marks = list(question.marks)
         self.ends = {self.size}
+        """The positions after which there is nothing but filler."""
         for filler in sorted(question.all("filler", "ever", "single"), key=lambda mark: -mark.start):
             at, after = filler.start, self.marks[filler.end]
             self.marks[at] = after | {tag: marks + after.get(tag, []) for tag, marks in self.marks[at].items()}
@@ -59,6 +62,7 @@ class Chart:
         return [position, *(mark.end for tag in tags for mark in here.get(tag, ()))]
 
     def any_of(self, position: int, *tags: str) -> Sequence[Mark]:
+        """As `at`, for several tags in their order."""
         here = self.marks[position]
         return () if here.keys().isdisjoint(tags) else [mark for tag in tags for mark in here.get(tag, ())]
 
@@ -66,6 +70,8 @@ class Chart:
 def rule(
     function: Callable[Concatenate[Chart, Arguments], Parses],
 ) -> Callable[Concatenate[Chart, Arguments], list[Parse]]:
+    """Its results are worked out once for each position and gap, and only the plainest are kept."""
+
     @wraps(function)
     def remembered(chart: Chart, /, *arguments: Arguments.args, **keywords: Arguments.kwargs) -> list[Parse]:
         key = (function, arguments)
@@ -83,6 +89,7 @@ def by_first_tags(*rules: tuple[str, Rule]) -> list[tuple[frozenset[str], Rule]]
 
 
 def plainest(chart: Chart, parses: Iterable[tuple[int, Phrase | None]]) -> list[Parse]:
+    """Those within the strain. No more are drawn than any reading could pay for."""
     found, tried = [], 1
     for end, phrase in islice(parses, READING):
         tried += 1

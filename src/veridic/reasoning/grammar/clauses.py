@@ -37,6 +37,7 @@ def predicated(subject: Phrase, said: Phrase, strain: int = 0) -> Phrase | None:
 
 
 def there(chart: Chart, at: int) -> Iterator[int]:
+    """Where "are there", "are recorded" or "do we have" ends."""
     yield from (mark.end for be in chart.at(at, "be") for mark in chart.at(be.end, "there"))
     yield from (mark.end for be in chart.at(at, "be") for mark in chart.at(be.end, "recorded"))
     for do in chart.at(at, "do"):
@@ -44,6 +45,7 @@ def there(chart: Chart, at: int) -> Iterator[int]:
 
 
 def claimed(subject: Phrase, said: Phrase) -> Phrase | None:
+    """The subject, with what a yes-or-no question asks of it as claimed links."""
     if said.nouns or said.name or said.tests or said.options or any(link.phrase.extreme for link in said.links):
         said = NOTHING.linked(Link(said, HEAD, SAME))
     return predicated(subject, replace(said, links=tuple(replace(link, claimed=True) for link in said.links)))

@@ -11,6 +11,9 @@ from veridic.reasoning.grammar import comparisons, followers, noun_phrases
 from veridic.reasoning.grammar.chart import Chart, Gap, Parses
 from veridic.reasoning.phrases import BARE, GAP, NOTHING, SAME, Link, Phrase, Test, filled, merged
 
+Oblique = tuple[str, tuple[Mark, ...], Phrase]
+"""A phrase after a preposition: its slot, the preposition's words, and the phrase."""
+
 MOST_ARGUMENTS = 4
 ARGUMENT_TAGS = frozenset(
     ("prep", "compare_time", "between", "the", "in_time", "sooner", "wh", "together", "in_common", "also")
@@ -27,12 +30,14 @@ class Arguments(Struct, frozen=True):
     """What follows a verb."""
 
     object: Phrase | None = None
-    others: tuple[tuple[str, tuple[Mark, ...], Phrase], ...] = ()
+    others: tuple[Oblique, ...] = ()
     marks: tuple[Mark, ...] = ()
+    """Adverbs such as "together" and "also"."""
     has_gap: bool = False
 
 
 def verbal(chart: Chart, verb: Mark, auxiliary: str, gap: Gap, marks: tuple[Mark, ...]) -> Parses:
+    """directed Heat; (was) born in Oslo in 1990."""
     form = verb.value.form
     if (auxiliary == "have" and form != "past") or (auxiliary == "be" and form in ("plural", "simple past")):
         return
@@ -40,10 +45,9 @@ def verbal(chart: Chart, verb: Mark, auxiliary: str, gap: Gap, marks: tuple[Mark
     passive = (auxiliary == "be" and form != "ing") or (not auxiliary and by_follows)
     if auxiliary == "be" and not form and not any(entry.form.slots[0] == SUBJECT for entry in verb.value.entries):
         return  # only an adjective, such as "adjacent to", follows "is" uninflected
-    seeds = [
-        (verb.end, Arguments(marks=marks)),
-        *((verb.end, Arguments(GAP, (), marks, True)) for _ in range(gap == "" and chart.strain >= passive)),
-    ]
+    seeds = [(verb.end, Arguments(marks=marks))]
+    if gap == "" and chart.strain >= passive:
+        seeds.append((verb.end, Arguments(GAP, (), marks, True)))
     seeds += [(end, Arguments(it, (), marks, it.has_gap)) for end, it in objects(chart, verb.end, gap) if it]
     for end, arguments in further(chart, seeds, gap):
         if gap and not arguments.has_gap:  # "in which year was X born"
@@ -119,9 +123,7 @@ def linked(verb: Mark, passive: bool, arguments: Arguments) -> Iterator[Phrase |
     yield from arranged(verb, passive, Arguments(thing, tuple(others), marks))
 
 
-def linked_with(
-    verb: Mark, partner: tuple[str, tuple[Mark, ...], Phrase], arguments: Arguments
-) -> Iterator[Phrase | None]:
+def linked_with(verb: Mark, partner: Oblique, arguments: Arguments) -> Iterator[Phrase | None]:
     """acted with Ada; shares a director with Heat: the partner has the same link to the same thing."""
     twin = Test(SAME, partner[2], partner[1])
     if arguments.others and not arguments.object:
@@ -134,6 +136,7 @@ def linked_with(
 
 
 def arranged(verb: Mark, passive: bool, arguments: Arguments) -> Iterator[Phrase | None]:
+    """The first few of the other phrases hang from the object, and the rest from the subject, at some strain."""
     thing, links = arguments.object, []
     for slot, marks, phrase in arguments.others:
         near, far = (PATIENT, AGENT) if passive and slot == "by" else (SUBJECT, slot)

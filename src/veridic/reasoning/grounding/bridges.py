@@ -28,6 +28,7 @@ LONGEST = 4
 
 
 def is_spelt(phrase: Phrase) -> bool:
+    """Whether it is picked out by how its text is spelt: "starts with B"."""
     return any(test.op in TEXT_TESTS for test in phrase.tests)
 
 
@@ -41,7 +42,7 @@ class Bridges:
         """What a phrase's own words say of its sort. Empty where they say nothing."""
         if phrase.name and phrase.name.tag == "name":
             tables = {table for noun in phrase.nouns for table in noun.value.classes if table in self.view.tables}
-            named = self.sorts.one_of_each(phrase.name.value.things)
+            named = self.sorts.bearers(phrase.name.value.things).one_of_each_sort
             things = (term for term in named if not tables or self.view.table_of(term) in tables)
             return tuple(sorted({role for term in things for role in self.sorts.telling_roles(term)}))
         for noun in phrase.nouns:
@@ -126,7 +127,7 @@ class Bridges:
         tables = {table for noun in row.nouns for table in noun.value.classes}
         names = [option.name for option in things.options]
         return all(
-            name and name.tag == "name" and tables & set(map(self.view.table_of, name.value.things)) for name in names
+            name and name.tag == "name" and tables & self.sorts.bearers(name.value.things).tables for name in names
         )
 
     def takes_any_preposition(self, path: Path, slots: set[str]) -> bool:

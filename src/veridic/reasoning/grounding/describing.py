@@ -151,9 +151,7 @@ def as_setting(link: Link, near: Phrase, sorts: Sorts) -> Use | None:
     fixed = any(each.name for other in near.links if other is not link for each in other.phrase.walk())
     if not (alone and fixed) or near.plural or link.negated or any(each.extreme for each in near.walk()):
         return None
-    if not any(
-        sorts.usually(role, "place") for term in sorts.one_of_each(name.value.things) for role in sorts.view.roles(term)
-    ):
+    if not any(sorts.usually(role, "place") for role in sorts.bearers(name.value.things).roles):
         return None
     start = min(mark.start for mark in (name, *link.marks))
     return Use(Mark("noun", start, name.end, Sense()), narrow=True, value=name)

@@ -41,7 +41,7 @@ def thing_use_fit(term: int, use: Use, sorts: Sorts) -> Fit:
 
 def telling_hops(value: Mark, sorts: Sorts) -> set[Role]:
     """Those by which the facts say that a thing has this value, or lies in this place."""
-    roles = {role for term in value.value.things for role in sorts.view.roles(term)}
+    roles = sorts.bearers(value.value.things).roles
     placing = sorts.placing("in") * any(sorts.usually(role, "place") for role in roles)
     return {*placing, *(end_of((role,)) for role in roles if sorts.lexicon.classifies(role))}
 
@@ -49,7 +49,7 @@ def telling_hops(value: Mark, sorts: Sorts) -> set[Role]:
 def value_fit(term: int, value: Mark, sorts: Sorts) -> Fit:
     """A drama is no comedy unless it is that too, and a city of one country is in no other."""
     hops, latest, fit = telling_hops(value, sorts), [term], Fit.OPEN
-    own = {end_of((role,)) for each in value.value.things for role in sorts.view.roles(each)}
+    own = {end_of((role,)) for role in sorts.bearers(value.value.things).roles}
     for _ in range(DEEPEST):
         found = {hop: sorts.view.relations[hop[0]].follow(terms(latest), hop[1]).values.data.tolist() for hop in hops}
         latest = sorted({each for reached in found.values() for each in reached})
@@ -74,7 +74,7 @@ def best_things(
     found = name.value.things
     if len(found) == 1:
         return tuple(found)
-    stand_ins = {term: term for term in found} if any(use.value for use in uses) else sorts.stand_ins(tuple(found))
+    stand_ins = {term: term for term in found} if any(use.value for use in uses) else sorts.bearers(found).stand_ins
     required, merits = all_roles(roles, uses), {}
     for term, closeness in set(zip(stand_ins.values(), found.values(), strict=True)):
         fits = [thing_fit(term, required, sorts), *(thing_use_fit(term, use, sorts) for use in uses)]

@@ -86,7 +86,7 @@ class Grounder:
         ):
             return bool(phrase.name.value.number) or self.ways.bridges.could_measure(role, phrase.name.value)
         if phrase.name and phrase.name.tag == "name":
-            things = self.sorts.one_of_each(phrase.name.value.things)
+            things = self.sorts.bearers(phrase.name.value.things).one_of_each_sort
             return any(fitting.thing_fit(term, (role,), self.sorts) for term in things)
         return True
 
@@ -150,7 +150,7 @@ class Grounder:
     def spend_on_namesakes(self, things: Found, one_by_one: bool) -> None:
         """Types are weighed once for each sort of thing, but facts must be looked up for each thing."""
         if len(things) > 1:
-            rivals = len(self.sorts.one_of_each(things)) - 1
+            rivals = len(self.sorts.bearers(things).one_of_each_sort) - 1
             self.effort.spend(rivals + len(things) // SIFTED + LOOK_UP * len(things) * one_by_one)
 
     def bounds(self, test: Test, way: Way, roles: tuple[Role, ...]) -> Iterator[Bound]:

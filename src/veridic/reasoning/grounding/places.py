@@ -55,7 +55,7 @@ class Places:
 
     def nested(self, role: Role, outer: Phrase) -> list[Path]:
         """Where one relation leads from a street to a continent, each depth is tried."""
-        held = {own for term in self.sorts.one_of_each(things_named(outer)) for own in self.sorts.view.roles(term)}
+        held = self.sorts.bearers(things_named(outer)).roles
         return [
             (hop,) * depth
             for hop in self.sorts.placing("in")

@@ -34,6 +34,11 @@ from veridic.reasoning.phrases import Phrase, Test
 Rule = Callable[[Piece, Piece, Meanings], Piece | None]
 
 
+def absorbed(piece: Piece) -> Piece:
+    """With its nouns counted as spent, since its neighbour is to stand for both."""
+    return piece.led(*map(done, piece.phrase.nouns))
+
+
 def numbered(first: Piece, second: Piece, m: Meanings) -> Piece | None:
     """In "series 3 episode 4", the 3 counts no episodes."""
     number = second.kind == LIMIT and second.phrase.name and m.quantities(second)[0].whole is not None
@@ -105,7 +110,7 @@ def two_nouns_for_a_class(first: Piece, second: Piece, m: Meanings) -> Piece | N
         if each.target not in ("", each.owner)
     )
     if linked and not (m.is_plural(first) or first.is_fixed):
-        return fused(first.led(*map(done, first.phrase.nouns)), second, CLASS, second.phrase)
+        return fused(absorbed(first), second, CLASS, second.phrase)
     return None
 
 
@@ -164,16 +169,10 @@ def noun_before_value(first: Piece, second: Piece, m: Meanings) -> Piece | None:
     if first.kind == CLASS and second.kind == VALUE and (first.touches(second) or second.word("called")):
         own = [name for name in m.holders(second) if m.view.relations[name].owner in m.classes(first)]
         if len(own) == 1 and own[0] in m.lexicon.columns and not (m.classes(second) or first.word(*ASKING)):  # route 7a
-            return (
-                fused(
-                    first.led(*map(done, first.phrase.nouns)),
-                    second,
-                    COLUMN,
-                    replace(second.phrase, nouns=(m.unsaid(own[0]),)),
-                )
-                if not first.phrase.plural and len(m.view.tables) > 1
-                else None
-            )
+            if first.phrase.plural or len(m.view.tables) == 1:
+                return None
+            cell = replace(second.phrase, nouns=(m.unsaid(own[0]),))
+            return fused(absorbed(first), second, COLUMN, cell)
         return fused(first, second, VALUE) if fits(m, first, second) and not first.word(*ASKING) else None
     bounded = second.phrase.tests and not second.preps()
     fronted = second.word("be", "do") and second.word("the") and any(k.end == first.start for k in first.words("wh"))
@@ -190,7 +189,7 @@ def key_before_its_row(first: Piece, second: Piece, m: Meanings) -> Piece | None
     naming = {name for table in m.classes(second) for name in m.lexicon.columns.naming(table)}
     said = first.touches(second) or (second.word("be", "called") and second.has_only("called"))
     if second.kind == VALUE and said and m.is_free(first) and m.columns(first) & naming and not first.word(*ASKING):
-        return fused(first.led(*map(done, first.phrase.nouns)), second, VALUE, second.phrase)
+        return fused(absorbed(first), second, VALUE, second.phrase)
     return None
 
 

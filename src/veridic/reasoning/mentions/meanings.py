@@ -1,6 +1,6 @@
 """What a mention could stand for, as far as joining it with its neighbours needs."""
 
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import product
 
 from veridic.facts.values import Kind
@@ -19,6 +19,7 @@ class Meanings:
         self.question, self.bridges, self.sorts = question, bridges, bridges.sorts
         self.lexicon, self.view = bridges.lexicon, bridges.view
         self.pause = question.pause
+        self.bearers = cache(lambda name: self.lexicon.bearers(name.value.things))
         self.worded: dict[object, frozenset[str]] = {}
 
     @cached_property
@@ -57,6 +58,7 @@ class Meanings:
         return self.unsaid(found[0]) if goods.kind == VALUE and len(found) == 1 else None
 
     def unsaid(self, column: str) -> Mark:
+        """A mark for a column that no word of the question names."""
         return Mark("column", 0, 0, Sense((self.lexicon.columns[column],)))
 
     def columns(self, piece: Piece) -> frozenset[str]:
@@ -72,7 +74,7 @@ class Meanings:
         """The tables whose things it names."""
         if piece.kind == CLASS and piece.phrase.nouns:
             return set.intersection(*({*noun.value.classes} for noun in piece.phrase.nouns)) & self.view.tables.keys()
-        each = [{self.view.table_of(term) for term in name.value.things} for name in self.names(piece)]
+        each = [set(self.bearers(name).tables) for name in self.names(piece)]
         return set.intersection(*each) - {""} if each else set()
 
     def names(self, piece: Piece) -> list[Mark]:
@@ -83,10 +85,7 @@ class Meanings:
 
     def holders(self, piece: Piece) -> set[str]:
         """The columns that hold each of its values."""
-        each = [
-            {relation for term in name.value.things for relation, side in self.view.roles(term) if side}
-            for name in self.names(piece)
-        ]
+        each = [set(self.bearers(name).holders) for name in self.names(piece)]
         return set.intersection(*each) if each else set()
 
     def kind(self, piece: Piece) -> Kind | None:
@@ -144,7 +143,7 @@ class Meanings:
         return is_spelt(piece.phrase)
 
     def is_part_of_text(self, piece: Piece) -> bool:
-        parts = [min(name.value.things.values()) is Closeness.PART for name in self.names(piece)]
+        parts = [name.value.closeness is Closeness.PART for name in self.names(piece)]
         return any(parts) and not (self.classes(piece) or self.is_plural(piece))
 
     def is_code(self, piece: Piece) -> bool:
@@ -179,15 +178,10 @@ class Meanings:
 
     def way_of(self, piece: Piece) -> str:
         """Whether a superlative is at the high end or the low, whatever it is then measured by."""
-        degree, ways = (
-            piece.word("superlative", "most"),
-            {mark.value.polarity for mark in piece.phrase.nouns if mark.tag == "adjective"},
-        )
-        ways = (
-            {entry.form.frame for mark in piece.phrase.nouns if mark.tag == "adjective" for entry in mark.value.entries}
-            if ways == {""}
-            else ways
-        )
+        adjectives = [mark.value for mark in piece.phrase.nouns if mark.tag == "adjective"]
+        degree, ways = piece.word("superlative", "most"), {sense.polarity for sense in adjectives}
+        if ways == {""}:
+            ways = {entry.form.frame for sense in adjectives for entry in sense.entries}
         if not degree or len(ways) > 1:
             return ""
         return "high" if (degree.value == "high") == (ways != {"less"}) else "low"

@@ -125,7 +125,7 @@ class Shaper:
 
     def named(self, piece: Piece) -> Phrase:
         """What is counted, averaged or listed is all the rows of that name, unless they are people."""
-        exact = all(min(name.value.things.values()) < Closeness.PART for name in self.m.names(piece))
+        exact = all(name.value.closeness < Closeness.PART for name in self.m.names(piece))
         several = self.cast.is_computed or bool(self.cast.target and self.cast.target.phrase.plural)
         lexicon = self.m.lexicon
         people = lexicon.classes.is_of_kind(self.table, "person") or len(lexicon.view.tables[self.table].named_by) > 1

@@ -84,7 +84,7 @@ def may_be_passed_over(mark: Mark, question: Question) -> bool:
     An empty noun goes with a column: "income bracket", "type of heating".
     """
     here, before = question.marks[mark.start], {each.tag for each in question.ending(mark.start)}
-    if any(min(name.value.things.values()) < Closeness.SYNONYM for name in over(here, mark, "name")):
+    if any(name.value.closeness < Closeness.SYNONYM for name in over(here, mark, "name")):
         return False
     if is_rate_of_flag(mark, question) or is_in_header(mark, question):
         return False

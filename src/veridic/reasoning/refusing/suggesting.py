@@ -96,12 +96,7 @@ class Suggester:
 
     def suppositions(self, span: Span, meant: Sequence[str] = ()) -> list[Supposition]:
         form, near = self.form(span), dict.fromkeys(meant, 1.0) or self.likeness().of(self.question.words(*span))
-        own = {
-            name
-            for mark in self.question.all("name")
-            for term in self.reader.sorts.one_of_each(mark.value.things)
-            for name, _ in self.view.roles(term)
-        }
+        own = {name for mark in self.question.all("name") for name, _ in self.lexicon.bearers(mark.value.things).roles}
         ranked = sorted(
             {*near, *own}, key=lambda name: (-near.get(name, 0) - CLOSE * (name in own and not self.view.tables), name)
         )

@@ -49,7 +49,7 @@ def of_phrase(phrase: Question, sorts: Sorts) -> tuple[Target, ...]:
     senses = [mark for tag in WORDINGS for mark in whole.get(tag, ()) if mark.value.entries or mark.value.classes]
     for name in (mark.value for mark in whole.get("name", ()) if not (senses and mark.value.plain)):
         if not any(map(view.is_class, name.things)) or not senses:
-            return of_things((term for term, close in name.things.items() if close == min(name.things.values())), view)
+            return of_things((term for term, close in name.things.items() if close == name.closeness), view)
     if not senses and (relation := view.relation(phrase.text)):
         return (Target("noun", path=((relation.key, False),)),)
     parts = [
