@@ -1,6 +1,7 @@
 """What share of some things has each role."""
 
 from collections.abc import Iterator, Mapping
+from math import ceil
 
 from veridic.facts.values import Array
 from veridic.facts.view import Role
@@ -27,4 +28,5 @@ class Shares(Mapping[Role, float]):
         return len(self.counts.nonzero()[0])
 
     def at_least(self, share: float) -> list[Role]:
-        return sorted(self.roles[at] for at in (self.counts >= max(1, share * self.things)).nonzero()[0].tolist())
+        least = max(1, ceil(share * self.things))
+        return sorted(map(self.roles.__getitem__, (self.counts >= least).nonzero()[0].tolist()))
