@@ -110,6 +110,23 @@ def test_a_place_is_not_taken_for_its_namesake(folder):
     assert [claim.subject for claim in text.claims([ada, bob], ["population"], soon())] == [bob]
 
 
+def test_a_name_is_not_taken_for_a_thing_of_another_sort(folder):
+    articles = {"Oslo (film)": "Oslo is a 1990 Danish film.", "Ada Park": "Ada Park was born in Oslo."}
+    text = source(folder, {"a.jsonl": lines(articles)})
+    (born,) = claims(text, "Ada Park", "place of birth")
+    assert born.object.name == "Oslo"
+    assert text.claims([born.object], ["publication date"], soon()) == []
+
+
+def test_one_document_can_say_that_another_is_out_of_date(folder):
+    files = {
+        "a.txt": "Ada Park works for Acme. Bob Hale works for Acme.",
+        "b.txt": "Ada Park no longer works for Acme.",
+    }
+    text = source(folder, files)
+    assert (values(text, "Ada Park", "employer"), values(text, "Bob Hale", "employer")) == ([], ["Acme"])
+
+
 def test_documents_that_disagree_give_both_and_precision_the_finer(folder):
     files = {
         "a.txt": "Ada Park was born in Oslo in 1980.",
@@ -209,16 +226,22 @@ says = "The budget (net) of {subject} is {object}"
 property = "budget"
 kind = "number"
 single = true
+
+[[frame]]
+says = "{subject} is a member of {object}"
+property = "member of"
 """
 
 
 def test_a_user_adds_frames(folder):
     notes = "Ada Park is mentored by Bob Hale and Cy Dunn. The budget (net) of Apollo is 12,500.50."
+    notes += " Ada Park is a member of the Chess Club."
     text = source(folder, {"a.txt": notes})
-    assert text.prepare().claims == 0
+    assert values(text, "Ada Park", "mentor") == []
     source(folder, {"frames.toml": FRAMES})
     assert values(text, "Ada Park", "mentor") == ["Bob Hale", "Cy Dunn"]
     assert values(text, "Apollo", "budget") == ["12500.50"]
+    assert values(text, "Ada Park", "member of") == ["Chess Club"]
     assert text.properties(soon())["mentor"].aliases == ("coach",)
 
 

@@ -3,11 +3,14 @@
 from msgspec import Struct
 
 from veridic.sources.claims import TYPE
-from veridic.sources.text.grammar import SHARED, UNKNOWN, Grammar, Noun
+from veridic.sources.text.grammar import Grammar, Noun
+from veridic.sources.text.slots import SHARED, UNKNOWN
 
 PERSON, UNREAL, HUMAN = "person", "unreal", "human"
 ORIGINS = {PERSON: "country of citizenship", "work": "country of origin", "organisation": "country", "place": "country"}
 LONGEST_NOUN = 3
+VAGUE = "?"
+"""Given by a noun such as "player", which is only a part of an occupation's name."""
 
 
 class Description(Struct, frozen=True):
@@ -40,7 +43,8 @@ def described(text: str, rest: str, grammar: Grammar) -> Description:
     facts = [(ORIGINS[wider], name) for name in origins(text, wider, grammar)] if wider in ORIGINS else []
     if sort == PERSON:
         facts.append((TYPE, HUMAN))
-        if current and len(people) == len(nouns) and not goes_on(rest, grammar):
+        known = len(people) == len(nouns) and all(noun.label != VAGUE for noun in people)
+        if current and known and not goes_on(rest, grammar):
             facts += [("occupation", noun.label) for noun in people if noun.label]
     elif not current:
         return Description(sort, [])

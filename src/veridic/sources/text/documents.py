@@ -16,7 +16,7 @@ from veridic.ingest.files import Format, Progress, is_gzipped, opening, suffix_o
 from veridic.sources.text.folder import MARKDOWN
 from veridic.sources.text.grammar import Grammar
 from veridic.sources.text.pages import plain
-from veridic.sources.text.prose import Document
+from veridic.sources.text.prose import Document, spaced
 
 WHOLE = 1 << 18
 """JSON Lines of more bytes than this are streamed, and so must be UTF-8."""
@@ -24,7 +24,7 @@ LONGEST_LINE = 1 << 24
 
 
 class Entry(Struct):
-    title: str | int
+    title: str | int | None
     text: str | None
 
 
@@ -34,7 +34,7 @@ ENTRY = msgspec.json.Decoder(Entry)
 def documents_of(path: Path, grammars: Sequence[Grammar], notes: list[str], progress: Progress) -> Iterator[Document]:
     if suffix_of(path) in Format.JSON_LINES.value:
         for entry in entries_of(path, notes, progress):
-            title = " ".join(normalize("NFC", str(entry.title)).split())
+            title = spaced(normalize("NFC", str(entry.title or "")))
             yield from plain(normalize("NFC", entry.text or ""), title, grammars, entry=True)
         return
     text = normalize("NFC", decoded(path, notes).decode())

@@ -35,7 +35,8 @@ def listing_of(path: Path) -> Listing:
             if not is_document(path):
                 raise unreadable(str(path), f"this is not a document that can be read. {kinds}")
             return Listing({printable(path.name): stamped(path)}, None, [])
-        found = {printable(file.relative_to(path).as_posix()): file for file in entries(path)}
+        depth = len(path.parts)
+        found = {printable("/".join(file.parts[depth:])): file for file in entries(path)}
         frames = found.pop(FRAMES, None)
         files = {name: stamped(file) for name, file in found.items() if is_document(file)}
         notes = [f"{name}: passed over, since it is not a document that can be read." for name in found.keys() - files]

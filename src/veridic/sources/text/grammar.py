@@ -7,7 +7,6 @@ import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from functools import cache, cached_property
-from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
@@ -15,12 +14,9 @@ from msgspec import Struct
 from veridic.language.concepts import sections
 from veridic.language.grammar_words import FOLDER as VOCABULARY
 from veridic.language.grammar_words import listed
+from veridic.sources.text.slots import FOLDER, SHAPES, SHARED
 
-FOLDER = Path(__file__).parent
 LANGUAGES = ("en", "fr")
-SHARED = tomllib.loads((FOLDER / "slots.toml").read_text("utf-8"))
-SHAPES = {label: shape for shape, labels in SHARED["shapes"].items() for label in labels}
-UNKNOWN = "unknown"
 CAPITALS = "A-ZÀ-ÖØ-ÞĀ-ŒŔ-ɏḀ-ỿ"
 """With some small letters that no English or French word starts with, since ranges are quick to compile."""
 MACRO = re.compile(r"<([a-z_]+)>")

@@ -29,7 +29,7 @@ class Record(Struct, frozen=True, array_like=True):
 
     name: str
     description: str
-    names: list[str]
+    sort: str
     document: str
     facts: list[tuple[str, str, int]]
     """Label, value and sentence. An empty value withholds the property."""

@@ -47,9 +47,10 @@ def update(database: sqlite3.Connection, listing: Listing, edition: str, progres
             forget(database, *database.execute("DELETE FROM files WHERE name = ? RETURNING id", [name]).fetchone())
     fresh = {name: file for name, file in listing.files.items() if stamps.get(name) != file.stamp}
     sizes = [int(file.stamp.split()[0]) + 1 for file in fresh.values()]
+    total = sum(sizes)
     for (name, file), size, end in zip(fresh.items(), sizes, accumulate(sizes), strict=True):
         (number,) = database.execute("INSERT INTO files VALUES (NULL, ?, ?, NULL) RETURNING id", [name, file.stamp])
-        report = part_of(progress, end - size, size, total=sum(sizes))
+        report = part_of(progress, end - size, size, total)
         try:
             summary = add(database, number[0], name, file.path, grammars, report)
         except BadInput as error:
@@ -119,4 +120,4 @@ def add(
 def record_of(subject: Subject, document: str) -> Record:
     facts = [(fact.label, fact.value, fact.row) for fact in subject.facts]
     quotes = {fact.row: fact.quote for fact in subject.facts}
-    return Record(subject.name, subject.description, subject.names, document, facts, quotes)
+    return Record(subject.name, subject.description, subject.sort, document, facts, quotes)

@@ -7,16 +7,9 @@ from veridic.facts.spelling import folded, skeleton
 from veridic.facts.values import Kind
 from veridic.sources.claims import TYPE, Claim, Item, Property
 from veridic.sources.text.index import Record, keys_of, records_of
+from veridic.sources.text.slots import SHAPES, SHARED, UNKNOWN
 
 WITHIN = ("country", "located in the administrative territorial entity")
-PLACED = (
-    "place of birth",
-    "place of death",
-    "headquarters location",
-    "residence",
-    *WITHIN,
-    "capital",
-)
 NOUNS = (TYPE, "occupation")
 """Their values are common nouns, which no article's title stands for."""
 
@@ -25,14 +18,14 @@ def item_of(key: str, records: Sequence[Record]) -> Item:
     return Item(key, records[0].name, records[0].description)
 
 
+def known_as(database: sqlite3.Connection, name: str) -> dict[str, list[Record]]:
+    return {key: records_of(database, key) for key in keys_of(database, skeleton(name))}
+
+
 def bearers_of(database: sqlite3.Connection, name: str) -> dict[str, list[Record]]:
     """The subjects that a mention could mean. "Lima" alone is not taken for "Lima, Ohio"."""
-    found = {key: records_of(database, key) for key in keys_of(database, skeleton(name))}
-    return {
-        key: records
-        for key, records in found.items()
-        if " " in name or any(skeleton(record.name) == skeleton(name) for record in records)
-    }
+    found = known_as(database, name)
+    return {key: each for key, each in found.items() if " " in name or skeleton(each[0].name) == skeleton(name)}
 
 
 def claims_of(database: sqlite3.Connection, subject: Item, properties: Sequence[Property]) -> list[Claim]:
@@ -41,15 +34,14 @@ def claims_of(database: sqlite3.Connection, subject: Item, properties: Sequence[
         (records,) = bearers.values()
     claims = []
     for wanted in properties:
-        said = [(value, row, each) for each in records for label, value, row in each.facts if label == wanted.label]
-        if not wanted.single and not all(value for value, _, _ in said):
-            continue
-        values = [value for value, _, _ in said if value]
-        seen: set[str] = set()
-        for value, row, record in said:
-            if value and folded(value) not in seen and not any(refines(other, value, wanted) for other in values):
-                seen.add(folded(value))
-                found = named(database, value, wanted.label, record) if wanted.kind == Kind.THING else value
+        said: dict[str, tuple[str, int, Record]] = {}
+        for record in records:
+            for label, value, row in record.facts:
+                if label == wanted.label:
+                    said.setdefault(folded(value), (value, row, record))
+        for spelling, (value, row, record) in said.items() if "" not in said else ():
+            if not any(refines(other, spelling, wanted) for other in said):
+                found = named(database, value, wanted.label) if wanted.kind == Kind.THING else value
                 claims.append(Claim(subject, wanted.label, found, record.document, row, quote=record.quotes[row]))
     return claims
 
@@ -58,34 +50,40 @@ def refines(finer: str, value: str, wanted: Property) -> bool:
     """It says the same and more: a day of that year, that town with its country, or a town in that country."""
     if wanted.kind == Kind.DATE:
         return finer.startswith(f"{value}-")
-    if wanted.label not in PLACED:
-        return False
-    within, places = folded(finer).split(", "), folded(value).split(", ")
-    return set(places) < set(within)
+    return SHAPES.get(wanted.label) == "place" and set(value.split(", ")) < set(finer.split(", "))
 
 
-def named(database: sqlite3.Connection, value: str, label: str, record: Record) -> Item:
-    """The one subject that bears the name, or else an item that is only a name."""
+def named(database: sqlite3.Connection, value: str, label: str) -> Item:
+    """The one subject that bears the name and is of a fitting sort, or else an item that is only a name."""
     if label in NOUNS:
         return Item(value, value)
-    if label in PLACED and ", " in value:
+    shape = SHAPES.get(label, "")
+    if shape == "place" and ", " in value:
         return placed(database, value)
     bearers = bearers_of(database, value)
-    if len(bearers) == 1:
-        return item_of(*bearers.popitem())
-    if value in bearers:
-        where = f"named in {record.document}"
-        return Item(f"{value} ({where})", value, where)
-    return Item(value, value)
+    fitting = [item_of(key, records) for key, records in bearers.items() if fits(records, shape)]
+    if len(fitting) == 1:
+        return fitting[0]
+    # Under its bare name it would be taken for a subject that it may not be.
+    return Item(f"{value} (as {label})", value) if value in bearers or len(bearers) == 1 else Item(value, value)
+
+
+def fits(records: Sequence[Record], shape: str) -> bool:
+    """Nobody was born in the film Chicago."""
+    sorts = {record.sort for record in records} - {UNKNOWN}
+    if not sorts:
+        return shape not in ("place", "country") or not records[0].description
+    return not sorts.isdisjoint(SHARED["bearers"].get(shape, sorts))
 
 
 def placed(database: sqlite3.Connection, value: str) -> Item:
-    """ "Paris, Texas" is the subject of that name, or the one Paris that its own document puts in Texas."""
+    """The subject that "Paris, Texas" names, or the one Paris that its own document puts in Texas."""
     name, *around = value.split(", ")
+    found = known_as(database, name) | known_as(database, f"{name} {around[0]}")
     fitting = [
         item_of(key, records)
-        for key in keys_of(database, skeleton(name)) or keys_of(database, skeleton(f"{name} {around[0]}"))
-        if not holders(records := records_of(database, key)).isdisjoint(around[:1] if ", " in key else around)
+        for key, records in found.items()
+        if fits(records, "place") and not holders(records).isdisjoint(around[:1] if ", " in key else around)
     ]
     return fitting[0] if len(fitting) == 1 else Item(value, name, ", ".join(around))
 

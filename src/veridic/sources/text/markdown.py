@@ -2,26 +2,26 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from msgspec.structs import replace
 
 from veridic.sources.text.grammar import Grammar
-from veridic.sources.text.prose import Document, Passage, casts_doubt
+from veridic.sources.text.prose import Document, Passage, casts_doubt, spaced, starts_anew
 
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
-FRONT_MATTER = re.compile(r"\A\s*(---|\+\+\+)\n(.*?)\n(?:\1|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
-FIELD = re.compile(r"^(\w[\w -]*?) *[:=] *[\"']?(.+?)[\"']? *$", re.MULTILINE)
+FRONT_MATTER = re.compile(r"\A\s*(---|\+\+\+)[ \t]*\n(.*?)\n(?:\1|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
+FIELD = re.compile(r"^(\w[\w -]*+)[:=](.+)", re.MULTILINE)
 WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|]*\|)?([^\[\]|]*)\]\]")
 NOTE = re.compile(r"\[\^[^\]\s]{1,30}\]")
-FIELD_BREAK = re.compile(r"\n(?=[^\W\d][\w ]{0,24}: )")
 
 
 def marked_up(text: str, title: str, grammars: Sequence[Grammar]) -> Document:
     """Its title is that of its front matter, or the heading that opens it, or the file's name."""
     matter = FRONT_MATTER.match(text)
-    fields = dict(FIELD.findall(matter[2])) if matter else {}
+    fields = {name.strip(): value.strip(" \t\"'") for name, value in FIELD.findall(matter[2])} if matter else {}
     tokens = PARSER.parse(NOTE.sub("", WIKI_LINK.sub(r"\1", text[matter.end() if matter else 0 :])))
     passages = list(passages_of(tokens, grammars))
     named = fields.pop("title", None)
@@ -49,13 +49,19 @@ def passages_of(tokens: list[Token], grammars: Sequence[Grammar]) -> Iterator[Pa
             if inside[-1] in ("td", "th"):
                 cells.append("" if struck else text)
             elif inside[-1][0] == "h":
-                yield Passage("", heading=" ".join(text.split()), depth=int(inside[-1][1]))
+                yield Passage("", heading=spaced(text), depth=int(inside[-1][1]))
             else:
                 quoted = struck or "blockquote" in inside or (doubted and "li" in inside)
-                for line in FIELD_BREAK.split(text):
-                    yield Passage(" ".join(line.split()), quoted=quoted, detached=inside.count("li") > 1)
+                for line in statements_in(text, grammars):
+                    yield Passage(spaced(line), quoted=quoted, detached=inside.count("li") > 1)
                 if "li" not in inside:
                     doubted = text.endswith(":") and casts_doubt(text, grammars)
+
+
+def statements_in(text: str, grammars: Sequence[Grammar]) -> list[str]:
+    lines = pairwise(["", *text.split("\n")])
+    marked = "".join(("\n" if starts_anew(before, line, grammars) else " ") + line for before, line in lines)
+    return marked.strip().split("\n")
 
 
 def text_of(inline: Token) -> tuple[str, bool]:

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from veridic.sources.claims import Property
 from veridic.sources.common import common
-from veridic.sources.text.grammar import SHAPES, SHARED
+from veridic.sources.text.slots import SHAPES, SHARED
 from veridic.sources.text.values import READERS
 
 

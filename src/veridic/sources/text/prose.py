@@ -1,7 +1,7 @@
 """What every kind of file is brought to, and how a paragraph falls into sentences."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from msgspec import Struct
 
@@ -12,7 +12,8 @@ LONGEST = 2_000
 MARKS = str.maketrans({"’": "'", "“": '"', "”": '"', "«": '"', "»": '"', "—": "–", "‒": "–", "−": "–", "‑": "-"})
 ODD_MARKS = re.compile("[’“”«»—‒−‑]")
 FOOTNOTE = re.compile(r"\[(?:\d{1,3}|[a-z])\]")
-PUNCTUATION = re.compile(r"[,;:.()\"']")
+PUNCTUATION = bytes.maketrans(b",;:.()\"'", b" " * 8)
+FIELD = re.compile(r"[^\W\d][\w ]{0,24}: ")
 LOOSE_HYPHEN = re.compile(r"- (?<=[^\W\d]- )(?!\d)")
 
 
@@ -38,17 +39,34 @@ class Document(Struct, frozen=True):
 
 
 def grammar_of(text: str, grammars: Sequence[Grammar]) -> Grammar:
-    words = text[:240].split()
-    return max(grammars, key=lambda grammar: len(grammar.words["cues"].intersection(words)))
+    words = text[:160].split()
+    counts = [len(grammar.words["cues"].intersection(words)) for grammar in grammars]
+    return grammars[counts.index(max(counts))]
 
 
-def sentences_of(text: str, grammar: Grammar) -> Iterator[str]:
-    start = 0
-    for stop in grammar.pattern("stop").finditer(text):
-        yield text[start : stop.end()].rstrip()
+def sentences_of(text: str, grammar: Grammar) -> list[str]:
+    sentences, start = [], 0
+    # A pattern that starts with one letter is found several times faster than one with a choice.
+    for stop in grammar.pattern("stop").finditer(text.replace("?", ".").replace("!", ".")):
+        sentences.append(text[start : stop.end()].rstrip())
         start = stop.end()
-    if start < len(text):
-        yield text[start:]
+    return [*sentences, text[start:]] if start < len(text) else sentences
+
+
+def starts_anew(before: str, line: str, grammars: Sequence[Grammar]) -> bool:
+    """Whether a line is a field, or one of several statements that stand a line each with no full stop."""
+    if FIELD.match(line):
+        return True
+    return ". " not in before and any(all(map(each.pattern("statement").match, (line, before))) for each in grammars)
+
+
+def spaced(text: str) -> str:
+    """With plain, single spaces."""
+    return text.strip() if text.isprintable() and "  " not in text else " ".join(text.split())
+
+
+def bare_words(text: str) -> list[str]:
+    return text.lower().encode().translate(PUNCTUATION).decode().split()
 
 
 def tidied(sentence: str) -> str:
@@ -57,11 +75,13 @@ def tidied(sentence: str) -> str:
         sentence = sentence.replace("« ", "«").replace(" »", "»").translate(MARKS)
     if "[" in sentence:
         sentence = FOOTNOTE.sub("", sentence)
-    if "- " in sentence:
+    if "-" in sentence:
         sentence = LOOSE_HYPHEN.sub("-", sentence.replace("--", "–"))
-    return sentence.replace("( ", "(").replace(" ,", ",").replace("--", "–").replace("''", '"').replace("``", '"')
+    if "`" in sentence or "'" in sentence:
+        sentence = sentence.replace("''", '"').replace("``", '"')
+    return sentence.replace("( ", "(").replace(" ,", ",").replace(" .", ".")
 
 
 def casts_doubt(text: str, grammars: Sequence[Grammar]) -> bool:
-    words = PUNCTUATION.sub(" ", text).lower().split()
+    words = bare_words(text)
     return any(not grammar.words[name].isdisjoint(words) for grammar in grammars for name in ("doubts", "untrue"))

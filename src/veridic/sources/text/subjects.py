@@ -1,19 +1,23 @@
 """Whom a name, a pronoun or "the film" stands for. Where that is in doubt, it stands for nobody."""
 
 import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
 
 from msgspec import Struct
 
 from veridic.facts.spelling import WORDS, folded
 from veridic.sources.text.descriptions import PERSON, noun_of
-from veridic.sources.text.grammar import UNKNOWN, Grammar
+from veridic.sources.text.grammar import Grammar
+from veridic.sources.text.slots import UNKNOWN
 
 BRACKET = re.compile(r"(.+?) ?\(([^()]+)\)")
-REMEMBERED = 50
+REMEMBERED = 20
 """A short name is looked for among so many of the latest subjects."""
 
 
-class Fact(Struct, frozen=True, array_like=True):
+class Fact(Struct, frozen=True, gc=False):
     label: str
     value: str
     """Empty where the sentence has values that cannot all be read."""
@@ -35,6 +39,8 @@ class Subject(Struct, eq=False):
     """A sentence has named it."""
     unreal: bool = False
     facts: list[Fact] = []
+    context: list[str] = []
+    """Its sentences, and those after them that have no subject that is known."""
     lives: list[int] = []
     """The sentences whose dates stand in brackets with no word to say what they are."""
 
@@ -44,6 +50,7 @@ def titled(title: str) -> Subject:
     return Subject(title, parts[1], parts[2]) if parts else Subject(title, title)
 
 
+@lru_cache(64)
 def words_of(name: str, grammar: Grammar) -> list[str]:
     """Those that tell whose name it is: no rank before it, and nothing after a comma."""
     words = WORDS.findall(folded(name.partition(", ")[0]))
@@ -60,9 +67,8 @@ def is_personal(name: str, grammar: Grammar) -> bool:
     if not grammar.pattern("personal_name").fullmatch(name):
         return False
     words = name.lower().split()
-    if words[0] in grammar.words["styles"] or sex_of(name, grammar):
-        words = [word for word in words[2:] if word not in grammar.words["surnames"]]
-    nouns = (grammar.nouns.get(word) for word in words if word not in grammar.words["surnames"])
+    surnames = grammar.words["surnames"] if len(words) < 3 or sex_of(name.split()[-2], grammar) else frozenset[str]()
+    nouns = [grammar.nouns.get(word) for word in words if word not in surnames]
     return not any(noun and noun.sort != PERSON for noun in nouns) and grammar.words["sections"].isdisjoint(words)
 
 
@@ -71,15 +77,22 @@ def sex_of(name: str, grammar: Grammar) -> str:
     return "he" if first in grammar.words["men"] else "she" if first in grammar.words["women"] else ""
 
 
-def is_fuller(name: str, title: str, grammar: Grammar) -> bool:
+def is_fuller(name: str, title: str, sentence: str, grammar: Grammar) -> bool:
     """Whether a text's first name is that of its title: "Jonathan Harold Sullivan" under "Jon Sullivan"."""
     said, wanted = words_of(name, grammar), words_of(title, grammar)
+    if not said or not wanted:
+        return False
+    if has_suffix(name, grammar) and has_suffix(title, grammar) and said[-1] != wanted[-1]:
+        return False
     if said == wanted or (len(wanted) == 1 and said[:1] == wanted and is_personal(name, grammar) and ", " in title):
         return True
     if len(said) < 2 or len(wanted) < 2 or not is_personal(title, grammar):
         return False
     if said[-1] == wanted[-1]:
-        return wanted[0] in said or said[0] in wanted or said[0][:2] == wanted[0][:2] or is_initial(said, wanted)
+        introduced = title not in sentence and sentence.partition(name)[2].lstrip().startswith("(")
+        alike = introduced or said[0][:3] == wanted[0][:3] or is_initial(said, wanted)
+        sexes = {sex_of(name, grammar), sex_of(title, grammar)}
+        return sexes != {"he", "she"} and (alike or wanted[0] in said or said[0] in wanted)
     if set(wanted) < set(said) or (", " in title and said[0] == wanted[0]):
         return is_personal(name, grammar)
     return said == wanted[: len(said)]
@@ -93,12 +106,13 @@ def is_short_for(name: str, subject: Subject, grammar: Grammar) -> bool:
     said = words_of(name, grammar)
     for full in (subject.name, *subject.names):
         words = words_of(full, grammar)
-        if said == words and (name == full or not has_suffix(name, grammar)):
-            return True
-        personal = subject.sort == PERSON or (subject.sort == UNKNOWN and is_personal(full, grammar))
-        if not personal or has_suffix(name, grammar) or differs_in_sex(name, subject, grammar):
+        if said not in (words[:1], words[:1] + words[-1:], words[-len(said) :]):
             continue
-        if said in (words[:1], words[:1] + words[-1:]) or said == words[-len(said) :]:
+        if name == full:
+            return True
+        if has_suffix(name, grammar) or differs_in_sex(name, subject, grammar):
+            continue
+        if said == words or subject.sort == PERSON or (subject.sort == UNKNOWN and is_personal(full, grammar)):
             return True
     return False
 
@@ -116,11 +130,14 @@ def differs_in_sex(name: str, subject: Subject, grammar: Grammar) -> bool:
 class Cast:
     """A document's subjects, and the one that a pronoun would now mean."""
 
-    def __init__(self, title: str) -> None:
+    def __init__(self, title: str, only_topic: bool) -> None:
+        self.only_topic = only_topic
+        """In a printed entry, another name may be a caption's or a contributor's, so no pronoun follows it."""
         self.topic = titled(title)
         self.subjects = {title: self.topic}
         self.sections = [(0, self.topic)]
         self.focus: Subject | None = self.topic
+        self.latest = self.topic
         self.opening = True
         """No sentence of this section has had a subject yet."""
         self.before = ""
@@ -132,7 +149,7 @@ class Cast:
             self.sections.pop()
         if heading.lower() not in grammar.words["own_sections"]:
             self.sections.append((depth, self.subjects.setdefault(heading, titled(heading))))
-        self.focus = self.topic = self.sections[-1][1]
+        self.focus = self.latest = self.topic = self.sections[-1][1]
         self.opening = not self.topic.met
 
     def meant(self, words: str, sentence: str, grammar: Grammar) -> Subject | None:
@@ -172,24 +189,35 @@ class Cast:
         topic = self.topic
         if name == topic.name or name in topic.names:
             return topic
-        if self.opening and (is_fuller(name, topic.name, grammar) or self.is_also_called(sentence, grammar)):
+        if self.opening and (is_fuller(name, topic.name, sentence, grammar) or self.is_also_called(sentence, grammar)):
             if " " in name or ", " in topic.name:
                 topic.names.append(name)
             return topic
-        latest = list(self.subjects.values())[-REMEMBERED:] if len(self.subjects) > 1 else [topic]
+        latest = {topic, *islice(reversed(self.subjects.values()), REMEMBERED)}
         bearers = [each for each in latest if is_short_for(name, each, grammar)]
         if bearers:
             return self.subjects.get(name) or (None if bearers[1:] or self.is_shared(name, bearers[0]) else bearers[0])
-        if " " not in name and (name in grammar.words["no_names"] or name in self.before or name in topic.key):
+        if " " not in name and (name in grammar.words["no_names"] or self.is_part(name, grammar)):
             return self.subjects.get(name)
+        name = grammar.pattern("honorific").sub("", name)
         return self.subjects.setdefault(name, Subject(name, name))
 
     def is_also_called(self, sentence: str, grammar: Grammar) -> bool:
         found = grammar.pattern("also_called").match(sentence)
-        return found is not None and sentence.startswith(self.topic.name, found.end())
+        return bool(found and self.topic.name and sentence.startswith(self.topic.name, found.end()))
+
+    def is_part(self, name: str, grammar: Grammar) -> bool:
+        """Of the title or of a longer name that has just been used. In an article, so is any given name."""
+        if name in self.topic.key or (self.topic.met and sex_of(name, grammar)):
+            return True
+        after = self.before.split(f"{name} ")[1:]
+        return any(self.words_before(name)) or any(part[:1].isupper() for part in after)
 
     def is_shared(self, name: str, subject: Subject) -> bool:
         """Someone else of that surname has just been spoken of."""
         own = " ".join([subject.name, *subject.names])
+        return any(word not in own for word in self.words_before(name))
+
+    def words_before(self, name: str) -> Iterator[str]:
         earlier = (part.rpartition(" ")[2] for part in self.before.split(f" {name}")[:-1])
-        return any(word.istitle() and word.isalpha() and word not in own and len(word) > 2 for word in earlier)
+        return (word for word in earlier if word.istitle() and word.isalpha() and len(word) > 2)

@@ -12,11 +12,16 @@ PARTS = re.compile(r"\d+|[^\W\d]+")
 
 
 def dates(text: str, grammar: Grammar) -> list[str]:
-    """None where the calendar has no such day."""
+    """None where the calendar has no such day, or it could be either of two."""
     parts = PARTS.findall(text.lower())
     numbers = [int(part) for part in parts if part.isdigit()]
     months = [grammar.months[part] for part in parts if part in grammar.months]
     found = [numbers[-1], *months, *numbers[:-1]] if months else numbers
+    if len(numbers) == 3 and len(parts[0]) < 3:
+        day, month, year = numbers
+        if not grammar.data["day_first"] and day != month and max(day, month) <= 12:
+            return []
+        found = [year, month, day] if grammar.data["day_first"] or day > 12 else [year, day, month]
     try:
         return [date(*[*found, 1, 1][:3]).isoformat()[: 1 + 3 * len(found)]]
     except ValueError:
@@ -29,9 +34,13 @@ def numbers(text: str, grammar: Grammar) -> list[str]:
 
 
 def people(text: str, grammar: Grammar) -> list[str]:
-    """None for "Joel and Ethan Coen", where a part of the list is not a whole name."""
-    names = grammar.pattern("listed").findall(text)
-    return [] if any(" " not in name for name in names[:-1]) and " " in names[-1] else names
+    return grammar.pattern("listed").findall(text)
+
+
+def in_full(listed: list[str], earlier: list[str]) -> list[str]:
+    """With a surname as the name that it repeats. None for "Joel and Ethan Coen", where a name is not whole."""
+    whole = [next((full for full in earlier if full.endswith(f" {name}")), name) for name in listed]
+    return [] if any(" " not in name for name in whole[:-1]) and " " in whole[-1] else whole
 
 
 def places(text: str, grammar: Grammar) -> list[str]:
@@ -55,6 +64,7 @@ READERS: dict[str, tuple[Kind, Callable[[str, Grammar], list[str]]]] = {
     "people": (Kind.THING, people),
     "individual": (Kind.THING, people),
     "possessor": (Kind.THING, texts),
+    "nothing": (Kind.THING, texts),
     "kin": (Kind.THING, texts),
     "place": (Kind.THING, places),
     "country": (Kind.THING, names),

@@ -13,6 +13,7 @@ from veridic.sources.claims import Property
 from veridic.sources.text.documents import decoded
 from veridic.sources.text.grammar import Frames
 from veridic.sources.text.properties import property_of
+from veridic.sources.text.slots import SHARED
 from veridic.sources.text.values import READERS
 
 SHAPES = {"thing": "body", "people": "people", "place": "place", "date": "date", "number": "number", "text": "text"}
@@ -53,10 +54,12 @@ def own_frames(path: Path | None) -> tuple[Frames, dict[str, Property]]:
             raise unreadable(path.name, cause)
         slots = {"{subject}": "{owner}", "{object}": f"{{{label}:{shape}}}"}
         pieces = [slots.get(part) or (f"(?i:{literal(part)})" if part else "") for part in parts]
+        pieces[3] += "{person}" * (label in SHARED["properties"]["personal"])
         if parts[:2] == ["", "{subject}"] and parts[2][0] == " ":
             frames["verb"]["".join([f"(?i:{literal(parts[2][1:])})", *pieces[3:]])] = "and"
         else:
             frames["start"]["".join(pieces) + "<done>"] = ""
+    frames["subject"] = frames["verb"]
     return {state: found for state, found in frames.items() if found}, properties
 
 
