@@ -459,6 +459,10 @@ def test_statements_that_stand_a_line_each_are_not_run_together():
     assert facts(text) == facts(text, "") == facts_of([marked_up(text, "notes", GRAMMARS)]) == said
 
 
+def test_a_bracket_with_many_commas_is_read():
+    assert facts(f"Ada Park ({'also Ida, ' * 100}born 1980) sings.") == wanted("Ada Park", "born = 1980")
+
+
 def test_spoiled_text_is_read_and_each_fact_quotes_a_sentence():
     chance = random.Random(1)
     pieces = re.findall(r"\w+|\W", OPENINGS + STATEMENTS + MARKDOWN + PAGES)
