@@ -41,22 +41,24 @@ def test_each_relation_waits_under_every_word_that_begins_one_of_its_wordings(vi
     assert {(name, words) for name, words in telling if all(e.path[0][0] != name for e in entries.of(words))} == set()
 
 
-def test_the_vocabulary_bears_on_no_relation_but_the_familiar(view):
+def test_a_concept_finds_every_relation_that_evokes_it(view):
     lexicon = Lexicon(view, language())
-    known = {name for name, each in lexicon.meanings.items() if each.concepts or each.label.kinds}
-    assert set() < known <= lexicon.familiar.keys()
+    pairs = {(name, concept.name) for name, each in lexicon.meanings.items() for concept, _, _ in each.concepts}
+    assert len(pairs) > 40
+    assert {(name, concept) for _, concept in pairs for name, _, _ in lexicon.evoking.of(concept)} == pairs
+    assert not any(lexicon.meanings[name].label.kinds for name in lexicon.strange)
 
 
 def test_entries_do_not_depend_on_what_was_looked_up_before(view):
     one, other = Lexicon(view, language()), Lexicon(view, language())
-    for word in reversed(list(other.entries.waiting)):
+    for word in sorted(other.entries.waiting, reverse=True):
         other.lookup((word,), "noun")
     listed = [[(wording, list(own.values())) for wording, own in each.entries.items()] for each in (one, other)]
     assert listed[0] == listed[1]
 
 
 def test_a_question_reads_only_the_labels_that_it_could_mean(empty, write):
-    empty.add(write("facts.csv", TRIPLES, "Heat,directed_by,Ada", *(f"Oslo,zq{at}x,Bergen" for at in range(500))))
+    empty.add(write("facts.csv", TRIPLES, "Heat,directed_by,Ada", *(f"Oslo,zq{at}_tree,Bergen" for at in range(500))))
     before = label_reader(vocabulary(language())).read.cache_info().misses
     assert empty.ask("Who directed Heat?").answers == ["Ada"]
     assert label_reader(vocabulary(language())).read.cache_info().misses - before < 10

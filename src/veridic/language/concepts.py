@@ -6,7 +6,7 @@ There are thousands, and a process meets few. So each is parsed only when the fi
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 from msgspec import Struct
@@ -85,10 +85,16 @@ class Concepts:
         self.bodies = dict(bodies(text))
         self.wordings = dict(bodies(FIELD.sub(", ", WORDLESS.sub("", text))))
         self.by_first_word: dict[str, list[str]] = defaultdict(list)
-        for name, body in self.wordings.items():
-            for word in FIRST_WORD.findall(body):
+        self.first_words = {name: FIRST_WORD.findall(body) for name, body in self.wordings.items()}
+        for name, words in self.first_words.items():
+            for word in words:
                 self.by_first_word[word].append(name)
         self.named, self.opened, self.having = cache(self.parse), cache(self.open), cache(self.find_having)
+
+    @cached_property
+    def splits(self) -> list[Concept]:
+        """Those that are one side of another, as a father is of a parent."""
+        return [concept for concept in self.having("is") if "split" in concept.flags]
 
     def find_having(self, field: str) -> list[Concept]:
         return [self.named(name) for name, body in self.bodies.items() if f"\n{field} =" in body]

@@ -44,32 +44,26 @@ Senses = dict[tuple[Form, Path], Entry]
 
 
 class Entries(Mapping[Wording, Senses]):
-    """The entries for each wording. A relation that waits under a word gives its own once that word is looked up."""
+    """The entries for each wording. Those that begin with a word may wait until that word is looked up."""
 
-    def __init__(self, language: Language, beginning: Callable[[str, str], Iterable[Entry]]) -> None:
-        """`beginning` gives those of a relation's entries that begin with a word."""
+    def __init__(self, language: Language, beginning: Callable[[str], Iterable[Entry]]) -> None:
+        """`beginning` gives the entries that wait under a word."""
         self.language, self.beginning = language, beginning
         self.senses: dict[Wording, Senses] = {}
         self.prefixes: set[Wording] = set()
-        self.waiting: dict[str, list[str]] = {}
+        self.waiting: set[str] = set()
         self.added: dict[str, list[Entry]] = {}
         """Those that did not wait, by the relation of their first hop."""
 
-    def defer(self, relation: str, words: Iterable[str]) -> None:
-        """None of its entries may begin with any other word."""
-        for word in words:
-            self.waiting.setdefault(word, []).append(relation)
-
     def open(self, wording: Wording) -> None:
-        """The relations wait until all have given theirs, so that an interruption loses none."""
-        if wording and (word := wording[0]) in self.waiting:
-            for relation in self.waiting[word]:
-                for entry in self.beginning(relation, word):
-                    self.keep(entry)
-            del self.waiting[word]
+        """The word waits until all its entries are in, so that an interruption loses none."""
+        if wording and wording[0] in self.waiting:
+            for entry in self.beginning(wording[0]):
+                self.keep(entry)
+            self.waiting.remove(wording[0])
 
     def add(self, *entries: Entry) -> None:
-        """They come after those of the relations that wait, whichever words were looked up before."""
+        """They come after those that wait, whichever words were looked up before."""
         for entry in entries:
             self.open(entry.form.wording)
             self.keep(entry)

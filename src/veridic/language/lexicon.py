@@ -3,8 +3,8 @@
 A graph may have thousands of relations, so each gives its entries only when a word that could begin one is looked up.
 """
 
-from collections.abc import Iterable, Sequence
-from functools import cache, cached_property, lru_cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, lru_cache
 from itertools import chain, product
 
 from msgspec.structs import replace
@@ -18,12 +18,13 @@ from veridic.language.bearers import Bearers
 from veridic.language.classes import Classes
 from veridic.language.columns import Columns
 from veridic.language.entries import Entries, Entry, Path
+from veridic.language.evoking import Evoking
 from veridic.language.forms import Form, Rank
 from veridic.language.glossing.labels import labels_in
 from veridic.language.grammar_words import Language, Wording, prefixes
 from veridic.language.labels import label_reader
 from veridic.language.marking.short_names import ShortNames
-from veridic.language.meanings import Meaning, Meanings, Outline, holds_years
+from veridic.language.meanings import Meanings, Outline, holds_years
 from veridic.language.relation_words import RelationWords, by_first_word, concept_entries, relation_words
 from veridic.language.taught import TaughtWords
 from veridic.language.vocabulary import vocabulary
@@ -40,13 +41,18 @@ class Lexicon:
         self.words_of, self.alias_entries = cache(self.find_words_of), cache(self.find_alias_entries)
         self.entries = Entries(language, self.entries_beginning)
         self.meanings = Meanings(view.relations, lambda name: self.words_of(name).meaning)
-        self.familiar: dict[str, Meaning] = {}
-        """Those of the meanings that the vocabulary may bear on. No other evokes a concept or names a kind."""
+        self.evoking = Evoking(self.vocabulary, self.meanings)
+        self.waiting: dict[str, list[str]] = {}
+        """The relations of graphs, under each word that a wording made of their own names could begin with."""
+        self.strange: set[str] = set()
+        """The relations whose labels have no word of the vocabulary, and so evoke no concept and name no kind."""
         self.columns = Columns(self.classes, self.meanings)
         self.bearers_of = lru_cache(1 << 10)(lambda things: Bearers(things, self.classes))
         self.short_names, self.paths_for = ShortNames(self.columns), cache(self.find_paths_for)
         for relation in view.relations.values():
             (self.add_column if relation.owner else self.defer)(relation)
+        if self.waiting:
+            self.entries.waiting.update(self.waiting, self.vocabulary.openings)
         self.compose()
         for name in self.columns.sole_amounts():
             amount = self.vocabulary.concepts.named("sole amount")
@@ -180,23 +186,30 @@ class Lexicon:
     def is_value(self, text: str, relation: str) -> bool:
         return any((relation, True) in self.view.roles(term) for term in self.view.thing(text))
 
-    def entries_beginning(self, relation: str, word: str) -> list[Entry]:
-        return [*self.words_of(relation).entries.get(word, ()), *self.alias_entries(relation).get(word, ())]
+    def entries_beginning(self, word: str) -> Iterator[Entry]:
+        for name in sorted(
+            self.evoking.worded_by(word).union(self.waiting.get(word, ())), key=self.evoking.order.__getitem__
+        ):
+            if not self.view.relations[name].owner:
+                yield from self.words_of(name).entries.get(word, ())
+                yield from self.alias_entries(name).get(word, ())
 
     def defer(self, relation: Relation) -> None:
-        """Let it wait under each word that one of its wordings could begin with."""
+        """Note the words that could call it up, without reading its label."""
         name = relation.name
-        words = self.labels.roots(self.names[name][0])
-        if relation.unit or not self.vocabulary.words.isdisjoint(words):
-            self.familiar[name] = self.words_of(name).meaning
-            words |= self.words_of(name).general_openings
-        for alias in self.names[name][1:]:
-            words |= self.labels.roots(alias)
-        self.entries.defer(name, words)
+        label, *aliases = map(self.labels.roots, self.names[name])
+        for word in label.union(*aliases):
+            self.waiting.setdefault(word, []).append(name)
+        if relation.unit:
+            self.evoking.add_read(name)
+        elif self.vocabulary.words.isdisjoint(label):
+            self.strange.add(name)
+        else:
+            self.evoking.add_unread(name, label)
 
     def add_column(self, relation: Relation) -> None:
         name, label = relation.name, self.label_of(relation)
-        self.familiar[name] = self.meanings[name]
+        self.evoking.add_read(name)
         if relation.owner != relation.target:
             self.entries.add(self.columns.add(relation, label))
             for header in self.columns.written(relation):
@@ -208,25 +221,20 @@ class Lexicon:
         for entries in (*self.words_of(name).entries.values(), *self.alias_entries(name).values()):
             self.entries.add(*entries)
 
-    @cached_property
-    def evoking(self) -> dict[str, list[tuple[str, bool, Rank]]]:
-        """For each concept, the relations whose labels evoke it: whether backwards, and how closely."""
-        found: dict[str, list[tuple[str, bool, Rank]]] = {}
-        for relation, meaning in self.familiar.items():
-            for concept, backwards, rank in meaning.concepts:
-                found.setdefault(concept.name, []).append((relation, backwards, rank))
-        return found
-
     def find_paths_for(self, name: str) -> list[Path]:
         """The relations that mean a concept, as hops. `^` before its name turns them round."""
-        hops = self.evoking.get(name.lstrip("^"), ())
+        hops = self.evoking.of(name.lstrip("^"))
         return [((relation, back != name.startswith("^")),) for relation, back, rank in hops if rank is Rank.SYNONYM]
 
     def compose(self) -> None:
         """Concepts that are defined by others, where the schema has no relation of its own for them."""
         for concept in self.vocabulary.concepts.having("is"):
             steps = [step for step in concept.definition if ":" not in step]
-            if not steps or concept.name in self.evoking or not all(step.lstrip("^") in self.evoking for step in steps):
+            if (
+                not steps
+                or self.evoking.of(concept.name)
+                or not all(self.evoking.of(step.lstrip("^")) for step in steps)
+            ):
                 continue
             tests = [self.tests(*step.split(":")) for step in concept.definition if ":" in step] or [[None]]
             for hops, only in product(product(*map(self.paths_for, steps)), tests[0]):

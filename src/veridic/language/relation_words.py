@@ -20,12 +20,6 @@ def concept_entries(concept: Concept, path: Path, closeness: Rank, vocabulary: V
                 yield Entry(Form("noun", variant, inverse=form.inverse), path, max(rank, closeness), kind)
 
 
-@lru_cache(REMEMBERED)
-def opening_words(concept: Concept, vocabulary: Vocabulary) -> frozenset[str]:
-    entries = concept_entries(concept, (), Rank.SYNONYM, vocabulary)
-    return frozenset(word for entry in entries for word in entry.form.wording[:1])
-
-
 def by_first_word(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
     found: dict[str, list[Entry]] = {}
     for entry in entries:
@@ -51,11 +45,6 @@ class RelationWords:
                 concept, reverse(self.path) if backwards else self.path, closeness, self.vocabulary
             )
         return by_first_word(found)
-
-    @cached_property
-    def general_openings(self) -> frozenset[str]:
-        """The words that the vocabulary's wordings for it begin with."""
-        return frozenset().union(*(opening_words(concept, self.vocabulary) for concept, _, _ in self.concepts))
 
     def label_entries(self, label: Label) -> Iterator[Entry]:
         path, known = self.path, any(rank is Rank.SYNONYM for _, _, rank in self.concepts)

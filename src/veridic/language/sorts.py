@@ -50,8 +50,9 @@ class Sorts:
         self.value_kind, self.usually = cache(self.find_value_kind), cache(self.find_usually)
         self.ends_differ, self.is_symmetric = cache(self.find_ends_differ), cache(self.find_is_symmetric)
         self.thing_of_kind = lru_cache(1 << 16)(self.find_thing_of_kind)
+        self.places = cache(self.find_places)
         self.typed = {(relation.name, False) for relation in self.view.types}
-        split = (name for name, meaning in lexicon.familiar.items() if meaning.has("split"))
+        split = (name for each in self.vocabulary.concepts.splits for name, _, _ in lexicon.evoking.of(each.name))
         self.split = {name for name in split if not self.view.relations[name].owner}
 
     @cached_property
@@ -243,6 +244,11 @@ class Sorts:
             and not self.lexicon.meanings[hop[0]].has("spoken")
         )
 
+    def find_places(self, hop: Role) -> bool:
+        """Whether it is among `placing("in")`, which in a large schema is costly to work out."""
+        worded = any(entry.form.wording == ("in",) for entry in self.lexicon.proposed_for(hop[0]))
+        return worded and hop in self.placing("in")
+
     def in_class(self, role: Role, key: str) -> Fit:
         """A sample can never make sure of a class, so only a table's own roles do."""
         if self.view.relations[role[0]].owner:
@@ -274,8 +280,9 @@ class Sorts:
         """A first sieve that reads no facts, since a schema may have thousands of relations."""
         if table := self.classes.table_of(role):
             return any(self.vocabulary.is_a(name, kind) for name in self.classes.table_kinds(table))
-        if not (meaning := self.lexicon.familiar.get(role[0])):
+        if role[0] in self.lexicon.strange:
             return False
+        meaning = self.lexicon.meanings[role[0]]
         sides = (concept.sides[role[1] != backwards] for concept, backwards, _ in meaning.concepts)
         named = [
             *(meaning.label.kinds if role[1] else meaning.label.subject_kinds),

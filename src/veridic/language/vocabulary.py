@@ -72,6 +72,11 @@ class Vocabulary:
     def words(self) -> frozenset[str]:
         return frozenset(chain(self.concepts.words(), *self.kind_nouns, *self.language.phrases))
 
+    @cached_property
+    def openings(self) -> frozenset[str]:
+        """The words that a wording for a relation can begin with."""
+        return frozenset(chain(self.concepts.by_first_word, *self.stand_ins.values()))
+
     def is_noun_for_relation(self, wording: Wording) -> bool:
         return bool(self.concepts.evoked(Form("noun", wording)))
 

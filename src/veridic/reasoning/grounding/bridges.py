@@ -14,7 +14,7 @@ from veridic.language.forms import AGENT, PATIENT, SUBJECT, Rank
 from veridic.language.marking.quantities import Quantity
 from veridic.language.sorts import Fit, Sorts
 from veridic.reasoning.grounding import fitting
-from veridic.reasoning.grounding.places import Places
+from veridic.reasoning.grounding.places import INSIDE, Places
 from veridic.reasoning.phrases import CELL, GROUP, HEAD, IS, MODIFIER, OWNER, Link, Phrase
 from veridic.reasoning.readings import Branch, Part, Step
 from veridic.vm.syntax import TEXT_TESTS
@@ -230,7 +230,10 @@ class Bridges:
     def beyond(self, role: Role, phrase: Phrase, other: Phrase, link: Link) -> list[Path]:
         """From one end of a spoken step to the phrase on that side. `other` is the phrase at the step's other end."""
         if not self.view.relations[role[0]].owner:
-            placed = self.sorts.placing("in") and self.sorts.value_kind(role).is_term
+            inside = (link.far if phrase is link.phrase else link.near) in INSIDE
+            placed = self.sorts.value_kind(role).is_term and (
+                self.sorts.placing("in") if inside else self.sorts.places(role)
+            )
             return self.places.beyond(role, self.hints(phrase), phrase, other, link) if placed else []
         hints = self.hints(phrase) if self.classes.table_of(role) else ()
         if not hints or self.sorts.any_fit(hints, role) is Fit.YES:

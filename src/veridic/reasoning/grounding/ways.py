@@ -82,7 +82,7 @@ class Ways:
                 agreeing = {cite[0]: cite for cite, own, _ in nouns if own == path}
                 if entry.form.frame == "verb" or agreeing:
                     yield (step := Step(path, ((link.word, entry), *agreeing.values())),)
-                    if agreeing and {path[0], end_of(path)} & {*self.sorts.placing("in")}:
+                    if agreeing and any(map(self.sorts.places, (path[0], end_of(path)))):
                         yield from self.bridges.extended(step, link, near)
                 if entry.form.frame == "verb" and not agreeing:
                     yield from self.within(Step(path, ((link.word, entry),)), nouns)
@@ -139,7 +139,7 @@ class Ways:
     def is_inside_out(self, link: Link, path: Path) -> bool:
         """A district in a county is not the district that the county is in."""
         hop = path[0] if link.near == "in" else end_of(path)
-        return "in" in (link.near, link.far) and hop in self.sorts.placing("in")
+        return "in" in (link.near, link.far) and self.sorts.places(hop)
 
     def by_preposition(self, link: Link, near: Phrase, arrival: Role | None) -> Iterator[Way]:
         """albums by X; a midfielder; and where no word names the relation, the shortest bridges."""
