@@ -1,5 +1,6 @@
 """An order to erase: what would go, and then, once that is confirmed, its going."""
 
+import shutil
 from collections.abc import Callable
 
 from msgspec import Struct
@@ -14,6 +15,8 @@ from veridic.facts import erasing
 from veridic.facts.store import Store
 from veridic.facts.tracing import Trace
 from veridic.governance.forgetting import Forgetting
+from veridic.sources.findings import naming
+from veridic.sources.specs import INDEXES
 
 LISTED = 100
 
@@ -73,7 +76,9 @@ def carry_out(store: Store, erasure: erasing.Erasure, kind: str, what: str, conf
         replies.update(affected(ledger, erasure.mentions, outcome, seen + 1))  # replies do not wait for a writer
         forgetting.carry_out()
         turns = erased_with(ledger, replies, erasure.mentions)
-        receipt = ledger.erase([*replies, *turns, *plan.feedback, *erasure.entries()], f"{kind} was erased")
+        findings = naming(ledger, erasure.mentions)
+        shutil.rmtree(ledger.folder / INDEXES, ignore_errors=True)  # each is made again from its files
+        receipt = ledger.erase([*replies, *turns, *findings, *plan.feedback, *erasure.entries()], f"{kind} was erased")
         erasure.commit(store)
     return replace(plan, replies=sorted(replies), done=True, receipt=receipt)
 

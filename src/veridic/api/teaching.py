@@ -13,6 +13,7 @@ from veridic.errors import BadInput
 from veridic.facts.history import TEACHING, Change
 from veridic.facts.lessons import Lesson, Trust
 from veridic.facts.store import Store
+from veridic.facts.worlds import MAIN
 from veridic.language.taught import runs
 from veridic.reasoning.learnt.episodes import code_of, plan_of
 from veridic.reasoning.pipeline import Pipeline
@@ -44,14 +45,15 @@ class School:
     def __init__(self, store: Store, pipeline: Callable[[], Pipeline], owner: str | None = None) -> None:
         """With an `owner`, what is learnt holds for that user alone, and other users' lessons are not there."""
         self.store, self.pipeline, self.before, self.owner = store, pipeline, pipeline(), owner
-        lessons = store.history.latest.lessons.items()
+        self.world = self.before.view.scope.world or MAIN
+        lessons = store.history.latest.within(self.world).lessons.items()
         self.live = {number: each for number, each in lessons if not owner or each.owner in (None, owner)}
 
     def learn(self, lessons: Iterable[Lesson], summary: str) -> Learnt:
         """One that already holds is not stored twice."""
         terms = Terms(self.before, self.store.history)
         held = {essence(each): each for each in self.live.values()}
-        given = list(dict.fromkeys(replace(each, owner=self.owner) for each in lessons))
+        given = list(dict.fromkeys(replace(each, owner=self.owner, world=self.world) for each in lessons))
         stored = filter(None, map(held.get, map(essence, given)))
         known = {essence(old): old for old in stored if old.trust <= Trust.OBSERVATION or terms.status(old) == "holds"}
         fresh = (each for each in given if essence(each) not in known)

@@ -14,7 +14,7 @@ from typing import IO
 from msgspec.structs import replace
 
 from veridic.errors import BadInput
-from veridic.facts.adding import Added, Source, Tying, add
+from veridic.facts.adding import Added, Source, Tying, add, placed
 from veridic.facts.drafts import Draft
 from veridic.facts.indexing import positions
 from veridic.facts.layouts import Tie
@@ -22,6 +22,7 @@ from veridic.facts.relations import Relation
 from veridic.facts.segments import Segment, Sheet
 from veridic.facts.store import Store
 from veridic.facts.view import Scope, View, adder_of
+from veridic.facts.worlds import MAIN
 from veridic.schema.sources import sources, ties
 
 LONGEST_NAME = 200
@@ -89,7 +90,8 @@ def add_said(store: Store, prefix: str, fact: tuple[str, str, str]) -> Added:
     name = prefix + REMEMBERED
 
     def read() -> Draft:
-        view = store.view(scope=Scope(sources=frozenset([name])))
+        world = store.world or MAIN
+        view = store.view(scope=Scope(None, frozenset([placed(name, world)]), world))
         rows = [row for relation in view.relations.values() for row in rows_of(relation, view)]
         with scratch() as folder:
             with (folder / REMEMBERED).open("w", encoding="utf-8", newline="") as file:

@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from veridic.errors import BadInput
+from veridic.facts.worlds import MAIN
 from veridic.ledger.log import Ledger
 from veridic.vm.manifest import Manifest
 
@@ -20,18 +21,20 @@ class Grants(Struct, frozen=True, omit_defaults=True):
     sources: tuple[str, ...] | None = None
     rows: int | None = None
     user: str | None = None
+    world: str = MAIN
+    fetched: bool = False
 
     @classmethod
     def of(cls, manifest: Manifest) -> "Grants":
         relations, sources = (
             None if names is None else tuple(sorted(names)) for names in (manifest.relations, manifest.sources)
         )
-        return cls(relations, sources, manifest.rows, manifest.user)
+        return cls(relations, sources, manifest.rows, manifest.user, manifest.world or MAIN, manifest.fetched)
 
     def manifest(self) -> Manifest:
         """For a replay. The program has already passed the request's limits on steps and operations."""
         relations, sources = (None if names is None else frozenset(names) for names in (self.relations, self.sources))
-        return Manifest(relations, sources, rows=self.rows, user=self.user)
+        return Manifest(relations, sources, rows=self.rows, user=self.user, world=self.world, fetched=self.fetched)
 
 
 class Taught(Struct, frozen=True):

@@ -18,13 +18,16 @@ from veridic.cli import (
     proving,
     reviewing,
     serving,
+    sources,
     teaching,
     vault,
+    worlds,
 )
-from veridic.cli.edge import veridic
+from veridic.cli.edge import veridic, world_option
 
 COMMANDS = (
     *(keeping.add, asking.ask, asking.run, explaining.schema, keeping.retire, erasing.erase, keeping.compact),
+    *(sources.source, worlds.world),
     *(chatting.chat, serving.serve, serving.mcp, serving.user),
     *(teaching.teach, teaching.confirm, teaching.terms, teaching.import_terms),
     *(improving.improve, improving.evaluate, reviewing.review, improving.harvest, brains.brain, models.model),
@@ -32,6 +35,20 @@ COMMANDS = (
     distilling.distil,
     vault.vault,
 )
+IN_ONE_WORLD = (
+    *(
+        keeping.add,
+        asking.ask,
+        asking.run,
+        explaining.schema,
+        keeping.retire,
+        chatting.chat,
+        serving.mcp,
+    ),
+    *(teaching.teach, teaching.terms, teaching.import_terms, improving.improve, improving.evaluate, improving.harvest),
+)
+for command in IN_ONE_WORLD:
+    world_option(command)
 for command in COMMANDS:
     veridic.add_command(command)
 

@@ -40,6 +40,7 @@ class Options:
     as_of: str | None
     certificate: Path | None
     no_receipt: bool
+    no_fetch: bool
     explain: bool
     format: str | None
     as_json: bool
@@ -49,6 +50,12 @@ class Options:
     @property
     def keeps(self) -> bool:
         return not (self.sources or self.no_receipt or self.as_of)
+
+    @property
+    def request(self) -> dict[str, Any]:
+        from veridic.vm.manifest import Manifest
+
+        return {"as_of": self.as_of, "explain": self.explain, "manifest": Manifest(fetch=not self.no_fetch)}
 
     @property
     def converses(self) -> bool:
@@ -66,6 +73,7 @@ def shared_options(command: Callable[..., None]) -> Callable[..., None]:
         as_of_option,
         click.option("--certificate", type=FILE, help="Write the reply's signed certificate here."),
         click.option("--no-receipt", is_flag=True, help="Only read the store, and record nothing."),
+        click.option("--no-fetch", is_flag=True, help="Use only your own facts, and ask no source."),
         click.option("--explain", is_flag=True, help="Show each step, as a tree."),
         click.option("--format", type=click.Choice(["table", "csv", "json"]), help="Print the answers in columns."),
         json_option,
@@ -95,7 +103,7 @@ def ask(question: tuple[str, ...], model: str | None, talk: str | None, **given:
     if options.sources and (model or talk):
         with opened(options.store, read_only=True) as keeper:
             seats = {seat: keeper.models.adapter(name) for seat, name in seats.items() if name}
-    respond(options, lambda v: v.ask_many(texts, as_of=options.as_of, explain=options.explain, **seats))
+    respond(options, lambda v: v.ask_many(texts, **options.request, **seats))
 
 
 @click.command()
@@ -116,11 +124,9 @@ def run(program: str | None, choices: tuple[int, ...], **given: Any) -> None:
         raise click.UsageError("--choose is for a single program.")
     texts = requests(program, "program", options)
     if choices:
-        respond(
-            options, lambda v: iter([v.run(texts[0], choices=choices, as_of=options.as_of, explain=options.explain)])
-        )
+        respond(options, lambda v: iter([v.run(texts[0], choices=choices, **options.request)]))
     else:
-        respond(options, lambda v: v.run_many(texts, as_of=options.as_of, explain=options.explain))
+        respond(options, lambda v: v.run_many(texts, **options.request))
 
 
 def requests(single: str | None, field: str, options: Options) -> list[str]:
@@ -182,7 +188,7 @@ def clarified(reply: "Reply", veridic: "Veridic", options: Options) -> "Reply":
     if reply.suggestions and options.converses and (choice := picked(len(reply.suggestions))):
         reply = veridic.choose(reply, choice)
         present(reply, veridic, options)
-        approve = approve or (wanted if options.keeps and reply.question else None)
+        approve = approve or (wanted if options.keeps and reply.question and not reply.fetched else None)
     if approve and reply.answers and (learnt := veridic.confirm(reply, approve)).terms:
         click.echo("\n".join(learnt_lines(learnt)), err=True)
     return reply

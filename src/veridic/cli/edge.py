@@ -40,6 +40,14 @@ from_option = click.option(
     help="Use this file or folder, and keep no store. Repeatable.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+world_option = click.option(
+    "--world",
+    envvar="VERIDIC_WORLD",
+    metavar="NAME",
+    expose_value=False,
+    callback=lambda context, _, name: context.meta.update(world=name),
+    help="Keep to this world; else VERIDIC_WORLD.",
+)
 as_of_option = click.option("--as-of", metavar="SNAPSHOT|DATE", help="Use the facts as they were then (UTC).")
 
 
@@ -74,13 +82,18 @@ def veridic() -> None:
     """
 
 
-def opened(store: Path | None, read_only: bool = False, private: bool = False) -> "Veridic":
+def picked_world() -> str | None:
+    world: str | None = click.get_current_context().meta.get("world")
+    return world
+
+
+def opened(store: Path | None, read_only: bool = False, private: bool = False, create: bool = False) -> "Veridic":
     """A command that writes, or reads `private` entries, needs the passphrase of a store in the vault."""
     from veridic.api.veridic import Veridic
 
     if store and (private or not read_only):
         ask_passphrase(store)
-    return Veridic.open(store, create=False, read_only=read_only)
+    return Veridic.open(store, create=create, read_only=read_only, world=picked_world() if store else None)
 
 
 def ask_passphrase(path: Path) -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from veridic.cli.edge import ask_passphrase, json_option, opened, progress_bar, say, store_option
+from veridic.cli.edge import ask_passphrase, json_option, opened, picked_world, progress_bar, say, store_option
 from veridic.cli.text import SHOWN_FACTS, counted, dim, inert, table
 
 if TYPE_CHECKING:
@@ -40,13 +40,17 @@ def footer(receipt: int | None, snapshot: str) -> str:
 @json_option
 @store_option
 def add(paths: tuple[Path, ...], skip_bad_rows: bool, readmit: bool, as_json: bool, store: Path) -> None:
-    """Take in files or folders. A changed file retires what it no longer says."""
+    """Take in files or folders. A changed file retires what it no longer says.
+
+    With `--world auto` they go to the world that they fit, or else start a new one.
+    """
     from veridic.api.veridic import add_to
 
     ask_passphrase(store)
-    result = added(partial(add_to, store, skip_bad_rows=skip_bad_rows, readmit=readmit), paths)
+    result = added(partial(add_to, store, world=picked_world(), skip_bad_rows=skip_bad_rows, readmit=readmit), paths)
     rows = table((source.source, change_in(source)) for source in result.sources)
-    say(result, "\n".join([*rows, footer(result.receipt, result.snapshot)]), as_json)
+    world = [f"In the world {inert(result.world)}."] * bool(picked_world())
+    say(result, "\n".join([*rows, *world, footer(result.receipt, result.snapshot)]), as_json)
 
 
 @click.command()

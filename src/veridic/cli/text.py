@@ -91,7 +91,9 @@ def reply_lines(reply: "Reply", columns: "Table | None" = None) -> Iterator[str]
     else:
         yield from answer_lines(reply, columns)
     if reply.receipt:
-        yield dim(f"Receipt {reply.receipt}, snapshot {reply.snapshot[:12]}")
+        yield dim(
+            f"Receipt {reply.receipt}, snapshot {reply.snapshot[:12]}" + f", world {reply.world}" * bool(reply.world)
+        )
     if reply.events:
         yield ""
         yield from tree(reply.events, None)
@@ -114,6 +116,7 @@ def answer_lines(reply: "Reply", columns: "Table | None") -> Iterator[str]:
         yield ""
     if reply.unchecked:
         yield click.style(f"The facts could not confirm: {inert(', '.join(reply.unchecked))}", fg="yellow")
+    yield from (f"Taken to be, in {inert(each)}" for each in reply.taken_as)
     yield from (dim(f"Taught (entry {t.number}): '{inert(t.wording)}' means {inert(t.meaning)}") for t in reply.taught)
     yield from (dim(f"Learnt from examples: {inert(each)}") for each in reply.induced)
     yield from (

@@ -1,7 +1,8 @@
 """Adding sources. A new version of a source takes the place of the old one, in the same commit."""
 
 import os
-from collections.abc import Callable, Sequence, Set
+from collections import defaultdict
+from collections.abc import Callable, Container, Mapping, Sequence
 from pathlib import Path
 
 from msgspec import Struct
@@ -10,11 +11,13 @@ from veridic.facts.building import build
 from veridic.facts.compaction import tidy
 from veridic.facts.differences import shared_facts, still_struck
 from veridic.facts.drafts import Draft
-from veridic.facts.history import Batch, Change, Origin, Snapshot, Struck
+from veridic.facts.history import OWN_FILE, Batch, Change, Origin, Snapshot, Struck
 from veridic.facts.layouts import Tie
 from veridic.facts.segments import Segment, Sheet
 from veridic.facts.spelling import printable
 from veridic.facts.store import Store
+from veridic.facts.view import adder_of
+from veridic.facts.worlds import MAIN
 
 Tying = Callable[[Sequence[Sheet], Sequence[Segment]], tuple[Tie, ...]]
 """Finds the ties among the live sheets."""
@@ -49,21 +52,24 @@ class Added(Struct, frozen=True):
     receipt: int | None
     """None where nothing changed, or no store is kept."""
     notes: tuple[str, ...] = ()
+    world: str = MAIN
 
 
-def add(store: Store, sources: Sequence[Source], tying: Tying | None = None, readmit: bool = False) -> Added:
+def add(
+    store: Store, sources: Sequence[Source], tying: Tying | None = None, readmit: bool = False, world: str | None = None
+) -> Added:
     """All of the sources, or none of them. One that says what was erased is passed over, short of `readmit`."""
     with store.writing():
         segments, history = store.segments(), store.history
-        live = dict(history.latest.batches)
+        world = world or store.world or MAIN
+        live, own = dict(history.latest.batches), history.latest.within(world)
         added, ended, reports = [], [], []
         struck: list[Struck] = []
         origins: dict[int, Origin] = {}
         barred = {origin.digest for origin in history.origins.values() if origin.erased and not readmit}
         for source in sources:
             origin = Origin(locations(source, store.folder), source.digest)
-            old = earlier_version(origin, history.latest, history.origins)
-            old = old or next((each for each in live.values() if source.by_name and each.source == source.name), None)
+            old = earlier_version(origin, own, history.origins) or namesake(source, world, own)
             was = history.origins[old.number] if old else Origin((), "")
             origin = Origin(was.locations, source.digest) if old and source.by_name else origin
             if old and was.digest == source.digest and not (was.erased and readmit):
@@ -76,9 +82,10 @@ def add(store: Store, sources: Sequence[Source], tying: Tying | None = None, rea
             number, draft = history.next_batch + len(origins), source.read()
             segment = store.stage(build(draft, number, segments))
             segments.append(segment)
-            name = old.source if old else free_name(source, {batch.source for batch in live.values()})
+            name = old.source if old else free_name(source, world, {batch.source for batch in live.values()})
             facts = sum(map(len, segment.columns)) + sum(sheet.count_facts() for sheet in segment.sheets)
-            batch = Batch(number, name, segment.digest, facts, old.lineage if old and not source.afresh else number)
+            lineage = old.lineage if old and not source.afresh else number
+            batch = Batch(number, name, segment.digest, facts, lineage, OWN_FILE, world)
             kept = shared_facts(segments, old, batch) if old else 0
             notes = (*draft.notes, RETURNING.format(name)) if was.erased else draft.notes
             reports.append(SourceReport(name, batch.facts, batch.facts - kept, old.facts - kept if old else 0, notes))
@@ -89,17 +96,22 @@ def add(store: Store, sources: Sequence[Source], tying: Tying | None = None, rea
                 struck += still_struck(segments, history.latest.struck, old, batch)
         receipt = None
         if added:
-            ties = new_ties(segments, live.keys() - ended, history.latest, tying) if tying else None
+            ties = new_ties(segments, live, ended, history.latest, tying) if tying else None
             change = Change(tuple(added), tuple(ended), struck=tuple(struck), ties=ties)
             receipt = store.commit("add", summary(reports, added), segments, change, origins)
             tidy(store)
-        return Added(reports, store.history.latest.hash, receipt)
+        return Added(reports, store.history.latest.hash, receipt, world=world)
 
 
-def new_ties(segments: Sequence[Segment], live: Set[int], before: Snapshot, tying: Tying) -> tuple[Tie, ...] | None:
-    """The ties among these batches, unless they are as before."""
-    sheets = [sheet for each in segments for sheet in each.sheets if sheet.batch in live]
-    ties = tying(sheets, segments) if sheets else ()
+def new_ties(
+    segments: Sequence[Segment], batches: Mapping[int, Batch], ended: Container[int], before: Snapshot, tying: Tying
+) -> tuple[Tie, ...] | None:
+    """The ties among the batches that have not ended, unless they are as before. None crosses worlds."""
+    by_world = defaultdict(list)
+    for sheet in (sheet for each in segments for sheet in each.sheets):
+        if sheet.batch in batches and sheet.batch not in ended:
+            by_world[batches[sheet.batch].world].append(sheet)
+    ties = tuple(tie for sheets in by_world.values() for tie in tying(sheets, segments))
     return None if ties == before.ties else ties
 
 
@@ -121,12 +133,23 @@ def earlier_version(origin: Origin, snapshot: Snapshot, origins: dict[int, Origi
     return None
 
 
-def free_name(source: Source, taken: set[str]) -> str:
+def namesake(source: Source, world: str, snapshot: Snapshot) -> Batch | None:
+    batches = snapshot.batches.values() if source.by_name else ()
+    return next((each for each in batches if each.source == placed(source.name, world)), None)
+
+
+def placed(name: str, world: str) -> str:
+    """A source is named for its world, as if that were its folder."""
+    adder = adder_of(name)
+    return adder + f"{world}/" * (world != MAIN) + name.removeprefix(adder)
+
+
+def free_name(source: Source, world: str, taken: set[str]) -> str:
     """The file's name, with as many of its folders as it takes to tell it from the others."""
     folders = source.path.resolve().parts[1:-1] if source.path else ()
     names = ["/".join([*folders[len(folders) - depth :], source.name]) for depth in range(len(folders) + 1)]
     names += [f"{source.name} ({copy})" for copy in range(2, len(taken) + 3)]
-    return next(name for name in map(printable, names) if name not in taken)
+    return next(name for each in names if (name := placed(printable(each), world)) not in taken)
 
 
 def summary(reports: list[SourceReport], batches: list[Batch]) -> str:

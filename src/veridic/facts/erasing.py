@@ -51,7 +51,7 @@ class Erasure:
         restating = Restating(history, cuts, lost, self.own, {each.number for each in self.lessons})
         self.steps, self.renamed = restating.steps(), restating.sources
         latest = after(Snapshot(), self.steps)
-        ties = new_ties(self.segments, latest.batches.keys(), latest, tying) if cuts.batches else None
+        ties = new_ties(self.segments, latest.batches, (), latest, tying) if cuts.batches else None
         self.change = Change(erased=True, ties=ties)
 
     def entries(self) -> list[int]:
@@ -92,13 +92,17 @@ def of_source(store: Store, source: str, tying: Tying) -> Erasure:
 
 
 def versions_of(history: History, source: str) -> set[int]:
-    """All that had this name, or were read from the same place."""
+    """All that had this name, or were read from the same place into the same world."""
     named = {number for number, batch in history.batches.items() if batch.source == source}
     if not named:
         known = ", ".join(dict.fromkeys(batch.source for batch in history.batches.values())) or "none"
         raise BadInput(f"No source is called '{source}'. The sources are: {known}. Nothing was erased.")
-    places = {place for number in named for place in history.origins[number].locations}
-    moved = {number for number in history.batches if not places.isdisjoint(history.origins[number].locations)}
+
+    def places(number: int) -> set[tuple[str, str]]:
+        return {(history.batches[number].world, place) for place in history.origins[number].locations}
+
+    own = {place for number in named for place in places(number)}
+    moved = {number for number in history.batches if not own.isdisjoint(places(number))}
     lineages = {history.batches[number].lineage for number in named | moved}
     return {number for number, batch in history.batches.items() if batch.lineage in lineages}
 

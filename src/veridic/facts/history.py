@@ -6,34 +6,37 @@ from hashlib import sha256
 import msgspec
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from veridic.errors import BadInput, Damaged
 from veridic.facts import dates
 from veridic.facts.layouts import Spot, Tie
 from veridic.facts.lessons import Lesson
 from veridic.facts.segments import Shape
+from veridic.facts.worlds import MAIN
 from veridic.ledger.log import Entry
 
 EMPTY = sha256(b"veridic snapshot 1").hexdigest()
 RESTATEMENT = "restate"
 TEACHING = "teach"
 KINDS = ("add", "retire", "compact", TEACHING, RESTATEMENT)
-OWN_FILE = 100
-"""The trust of facts from the user's own files."""
+OWN_FILE, FETCHED = 100, 50
+"""The trust of facts from the user's own files, and of those that were admitted from a source."""
 
 
-class Batch(Struct, frozen=True):
+class Batch(Struct, frozen=True, omit_defaults=True):
     """The facts that one version of one source brought."""
 
     number: int
     source: str
-    """The name that citations give. No two live batches share one."""
+    """The name that citations give. Only fetched batches share one."""
     content: str
     """The digest of the facts as they were first stored."""
     facts: int
     lineage: int
     """The number of the first batch that this source has had since it was last retired."""
-    trust: int = OWN_FILE
+    trust: int
+    world: str = MAIN
 
 
 class Origin(Struct, frozen=True, omit_defaults=True):
@@ -113,6 +116,19 @@ class Snapshot(Struct, frozen=True):
     def following(self, change: Change) -> str:
         return sha256(self.hash.encode() + msgspec.json.encode(change)).hexdigest()
 
+    @property
+    def worlds(self) -> list[str]:
+        """Those that have facts, oldest first."""
+        return list(dict.fromkeys(batch.world for batch in self.batches.values()))
+
+    def within(self, world: str, trust: int = OWN_FILE) -> "Snapshot":
+        """What one world has that is trusted at least so much."""
+        return replace(
+            self,
+            batches={n: each for n, each in self.batches.items() if each.world == world and each.trust >= trust},
+            lessons={n: each for n, each in self.lessons.items() if each.world == world},
+        )
+
 
 class History:
     """What the ledger has said about the facts so far."""
@@ -174,6 +190,10 @@ class History:
         named = [count for count, digest in enumerate(hashes) if len(moment) >= 6 and digest.startswith(moment)]
         count = named[0] if len(named) == 1 else self.made_by(moment)
         return after(Snapshot(), self.steps[:count])
+
+    def count_to(self, snapshot: str) -> int:
+        """How many changes led to it."""
+        return next((at for at in range(len(self.steps), 0, -1) if self.steps[at - 1].snapshot == snapshot), 0)
 
     def made_by(self, date: str) -> int:
         code = dates.parse(date)

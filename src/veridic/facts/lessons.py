@@ -5,6 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from veridic.facts.worlds import MAIN
+
 
 class Trust(IntEnum):
     """Where two entries of the lexicon clash, the higher holds."""
@@ -60,6 +62,7 @@ class Lesson(Struct, frozen=True, omit_defaults=True):
     gaps: tuple[Gap, ...] = ()
     owner: str | None = None
     """The one user for whom it holds. With none, it holds for all."""
+    world: str = MAIN
 
     @property
     def said(self) -> str:

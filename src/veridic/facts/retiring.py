@@ -7,7 +7,7 @@ from msgspec import Struct
 from veridic.errors import BadInput
 from veridic.facts.adding import Tying, new_ties
 from veridic.facts.cells import Cells
-from veridic.facts.history import Change, Struck
+from veridic.facts.history import OWN_FILE, Change, Struck
 from veridic.facts.indexing import positions
 from veridic.facts.parts import Part, Triples
 from veridic.facts.relations import Relation
@@ -33,14 +33,17 @@ def retire(
     if subject is relation is value is source is None:
         raise BadInput("Say what to retire: a subject, with a relation and an object if you like, or a source.")
     with store.writing():
-        view = store.view(scope=None if source is None else Scope(sources=frozenset([source])))
+        batches = store.history.latest.batches.values()
+        world = next((each.world for each in batches if each.source == source), None)
+        sources = None if source is None else frozenset([source])
+        view = store.view(scope=Scope(None, sources, world, fetched=True))
         if source is not None and not view.batches:
-            known = ", ".join(batch.source for batch in store.history.latest.batches.values()) or "none"
+            known = ", ".join(each.source for each in batches if each.trust == OWN_FILE) or "none"
             raise BadInput(f"No live source is called '{source}'. The sources are: {known}.")
         listed: list[Fact] = []
         if subject is relation is value is None:
             latest, count = store.history.latest, sum(each.size() for each in view.relations.values())
-            ties = new_ties(store.segments(), latest.batches.keys() - view.batches, latest, tying)
+            ties = new_ties(store.segments(), latest.batches, view.batches, latest, tying)
             change = Change(ended=tuple(view.batches), ties=ties)
         else:
             change, listed, count = matching_facts(view, subject, relation, value)

@@ -13,12 +13,14 @@ from itertools import takewhile
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from veridic.errors import Damaged, StoreUnavailable
-from veridic.facts.history import KINDS, RESTATEMENT, Change, History, Origin, Record, Step
+from veridic.facts.history import FETCHED, KINDS, OWN_FILE, RESTATEMENT, Change, History, Origin, Record, Snapshot, Step
 from veridic.facts.segments import Segment
 from veridic.facts.shelves import kept_bundles
 from veridic.facts.view import Scope, View
+from veridic.facts.worlds import MAIN
 from veridic.ledger import disk
 from veridic.ledger.blobs import Blobs
 from veridic.ledger.database import exclusive
@@ -28,7 +30,8 @@ from veridic.ledger.log import Ledger
 SCHEMA = ("CREATE TABLE tail (digest TEXT PRIMARY KEY, content BLOB NOT NULL)",)
 TAIL_BYTES = 1 << 16
 """A segment under this size lies in SQLite, where it costs no file and no sync of its own."""
-KEPT_VIEWS = 8
+KEPT_VIEWS = 32
+WHOLE = Scope()
 DRAFTS = "drafts-"
 """A folder whose name begins so lasts for one turn of writing."""
 UNSCRUBBED = "erasing"
@@ -42,6 +45,8 @@ class Store:
         self.blobs = Blobs(folder / "segments") if folder else None
         self.bundles = Blobs(folder / "bundles") if folder else None
         self.history = History()
+        self.world: str | None = None
+        """The one that it was opened in, if the user picked one."""
         self.opened: dict[str, Segment] = {}
         self.views: dict[tuple[str, Scope], View] = {}
 
@@ -102,11 +107,21 @@ class Store:
         rows = self.ledger.database.execute("SELECT CAST(content AS BLOB) FROM tail WHERE digest = ?", (digest,))
         return Segment(digest, (rows[0][0] or b"") if rows else self.blobs.map(digest))
 
-    def view(self, as_of: str | None = None, scope: Scope | None = None) -> View:
+    def snapshot(self, as_of: str | None = None) -> Snapshot:
+        self.catch_up()
+        return self.history.latest if as_of is None else self.history.as_of(as_of)
+
+    def usual_world(self, snapshot: Snapshot) -> str:
+        """The one that it was opened in, else the only one, else the main one."""
+        return self.world or (worlds[0] if len(worlds := snapshot.worlds) == 1 else MAIN)
+
+    def view(self, as_of: str | None = None, scope: Scope = WHOLE) -> View:
         segments = self.segments()
         snapshot = self.history.latest if as_of is None else self.history.as_of(as_of)
-        key = (snapshot.hash, scope or Scope())
-        view = self.views.pop(key, None) or View(segments, snapshot, key[1])
+        world = scope.world or self.usual_world(snapshot)
+        key = (snapshot.hash, replace(scope, world=world))
+        view = self.views.pop(key, None)
+        view = view or View(segments, snapshot.within(world, FETCHED if scope.fetched else OWN_FILE), key[1])
         self.views[key] = view
         if len(self.views) > KEPT_VIEWS:
             del self.views[next(iter(self.views))]

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from veridic.facts import reserved
 from veridic.facts.arranging import Arrangement
 from veridic.facts.cells import Cells
-from veridic.facts.history import Retirement, Snapshot
+from veridic.facts.history import OWN_FILE, Retirement, Snapshot
 from veridic.facts.identities import Identities, TriplesAmongRows
 from veridic.facts.indexing import positions
 from veridic.facts.layouts import Tie
@@ -38,6 +38,14 @@ class Scope(Struct, frozen=True, omit_defaults=True):
 
     relations: frozenset[str] | None = None
     sources: frozenset[str] | None = None
+    world: str | None = None
+    """With none, the one that the store was opened in."""
+    fetched: bool = False
+    """Facts that were admitted from sources are in view beside the user's own."""
+
+    @property
+    def is_whole(self) -> bool:
+        return self.relations is None and self.sources is None
 
 
 class Fact(Struct, frozen=True, gc=False):
@@ -50,6 +58,10 @@ class Fact(Struct, frozen=True, gc=False):
 def adder_of(source: str) -> str:
     """`@ID/` for a source that a user added, and nothing for one of the store's own."""
     return found[0] if (found := ADDED_BY.match(source)) else ""
+
+
+def is_own(relation: Relation) -> bool:
+    return any(batch.trust == OWN_FILE for part in relation.parts for batch in part.batches)
 
 
 def ties_of_one_adder(snapshot: Snapshot) -> tuple[Tie, ...]:
@@ -95,15 +107,16 @@ class View:
         self.rows_called = lru_cache(REMEMBERED)(self.look_up_rows)
 
     def gather(self, snapshot: Snapshot, arrangement: Arrangement) -> list[Relation]:
-        """A relation goes by its short name unless another has the same."""
+        """A relation goes by its short name unless another has the same. A fetched one never renames the user's."""
         retired = defaultdict(list)
         for retirement in snapshot.retired:
             retired[retirement.shape.relation].append(retirement)
         found = [each for each in arrangement.relations() if self.allows(each.key, each.name)]
         found += self.triples(retired)
-        uses = Counter(relation.name for relation in found)
+        uses, own_uses = (Counter(each.name for each in some) for some in (found, filter(is_own, found)))
         for relation in found:
-            relation.name = relation.name if uses[relation.name] == 1 else relation.key
+            if (own_uses if is_own(relation) else uses)[relation.name] > 1:
+                relation.name = relation.key
             for part in relation.parts:
                 if isinstance(part, Triples):
                     self.holders[part.column] = relation, part

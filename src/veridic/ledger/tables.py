@@ -20,7 +20,7 @@ VAULT_FORMAT = 2
 """That of a store for as long as it is in the vault, so that a version without one refuses it."""
 ERASE = "erase"
 
-_PRIVATE_KINDS, _PRIVATE_PREFIX = (b"reply", b"feedback", b"proposal", b"user"), b"turn:"
+_PRIVATE_KINDS, _PRIVATE_PREFIX = (b"reply", b"feedback", b"proposal", b"user", b"hearing", b"admission"), b"turn:"
 
 # Nearly every entry is a reply. Leaving replies out of the index of kinds saves each question a page write.
 _COMMON_KIND = "reply"

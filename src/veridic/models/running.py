@@ -8,16 +8,14 @@ from collections.abc import Callable, Iterable
 from hashlib import file_digest
 from pathlib import Path
 
-from click import get_app_dir
-
 from veridic.errors import BadInput, ModelFailure
 from veridic.models.adapter import Adapter
 from veridic.models.exemplars import Echo, Exemplars, Heuristic, Record
-from veridic.models.specs import FILE, File, Spec
+from veridic.models.specs import FILE, File, Spec, home
 
 
 def permit_of(spec: Spec) -> Path:
-    return Path(os.environ.get("VERIDIC_HOME") or get_app_dir("veridic"), "allowed", spec.fingerprint)
+    return home() / "allowed" / spec.fingerprint
 
 
 def is_allowed(spec: Spec) -> bool:

@@ -15,6 +15,7 @@ from veridic.language.glossing.glossary import cues, glossary
 from veridic.language.glossing.pieces import NAME, UNKNOWN, UNREAD
 from veridic.language.glossing.questions import Glossed, Glosser
 from veridic.language.glossing.retelling import Retelling
+from veridic.language.marks import Question
 from veridic.reasoning.effort import Effort
 from veridic.reasoning.pipeline import Pipeline
 from veridic.reasoning.replies import Reply, Suggestion
@@ -64,13 +65,22 @@ class Interpreter:
 
     def ask(self, text: str, manifest: Manifest, explain: bool = False, suggesting: bool = True) -> Reply:
         """A glossary is loaded only for a question that has one of its cues, or that English cannot read."""
-        words = WORD.findall(text.lower()) if len(text) <= LONGEST_QUESTION else []
-        cued = [code for code, own in cues().items() if not own.isdisjoint(words)]
+        cued = self.cued(text)
         if reply := self.interpreted(text, cued, manifest, explain):
             return reply
         reply = self.pipeline.ask(text, manifest, explain, suggesting)
-        others = [code for code in cues() if code not in cued and words and reply.reason in WORDLESS]
+        others = [code for code in cues() if code not in cued and reply.reason in WORDLESS and WORD.search(text)]
         return self.interpreted(text, others, manifest, explain) or reply
+
+    def cued(self, text: str) -> list[str]:
+        words = WORD.findall(text.lower()) if len(text) <= LONGEST_QUESTION else []
+        return [code for code, own in cues().items() if not own.isdisjoint(words)]
+
+    def marked(self, text: str) -> Question:
+        """The question with its marks or, where it is in another language, its first gloss with them."""
+        cued = (self.glosser(code).gloss(text) for code in self.cued(text))
+        glosses = (gloss for each in cued if each.is_foreign for _, gloss in each.glosses())
+        return self.pipeline.reader.marker.mark(next(glosses, text))
 
     def seated(self, reply: Reply, manifest: Manifest, seats: Seats) -> Reply:
         """The reply once the models have had their turns. They take part only in English."""

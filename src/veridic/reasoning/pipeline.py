@@ -10,9 +10,10 @@ from msgspec.structs import replace
 from veridic.brains.brain import EMPTY, Brain
 from veridic.certificates.receipts import Taught
 from veridic.facts.lessons import Lesson
-from veridic.facts.view import Scope, View
+from veridic.facts.view import View
 from veridic.language.grammar_words import language
 from veridic.language.lexicon import Lexicon
+from veridic.language.marks import Question
 from veridic.language.phrasing import Phrasing
 from veridic.language.sorts import Sorts
 from veridic.language.taught import runs
@@ -22,6 +23,7 @@ from veridic.reasoning.outcomes import Outcome
 from veridic.reasoning.reader import Reader
 from veridic.reasoning.replies import LISTED_FACTS, Guess, Reply
 from veridic.reasoning.requests import LONGEST_QUESTION, Declined, Request
+from veridic.reasoning.watching import Watch
 from veridic.vm.manifest import Manifest
 from veridic.vm.parser import parse
 from veridic.vm.printer import show
@@ -40,11 +42,21 @@ class Pipeline:
     def __init__(self, view: View, brain: Brain = EMPTY, taught: Sequence[Lesson] | None = None) -> None:
         """`taught` takes the place of what users have taught in this view."""
         self.view, self.brain = view, brain
-        self.is_whole = view.scope == Scope()
+        self.is_whole = view.scope.is_whole
         self.lessons = list(map(self.discreet, (*brain.lessons, *(view.lessons if taught is None else taught))))
         self.lexicon = Lexicon(view, language(), self.lessons)
         self.sorts = Sorts(self.lexicon)
         self.phrasing = Phrasing(self.sorts)
+        self.watch: Watch | None = None
+
+    def mark(self, text: str) -> Question:
+        question = self.reader.marker.mark(text)
+        return self.watch.narrowed(question) if self.watch else question
+
+    def seen(self, outcome: Outcome) -> Outcome:
+        if self.watch:
+            self.watch.outcomes.append(outcome)
+        return outcome
 
     def discreet(self, lesson: Lesson) -> Lesson:
         """Whoever gave a thing another name may have picked it out by what this view hides."""
@@ -167,7 +179,7 @@ class Pipeline:
         return lessons_behind(guess, request.marked, self) if guess else ()
 
     def answered(self, request: Request, outcome: Outcome) -> Reply:
-        result = outcome.result
+        result = self.seen(outcome).result
         if not result.answers:
             raise request.nothing_found(outcome)
         check_agreement(result, self.lexicon)

@@ -59,6 +59,12 @@ class Reply(Struct, frozen=True, kw_only=True):
     talk: str | None = None
     """The model that worded its text."""
     suggestions: list[Suggestion] = []
+    world: str | None = None
+    """Where the store has any but the main one."""
+    fetched: bool = False
+    """Facts from sources were in view."""
+    taken_as: list[str] = []
+    """Whom each source took the question's names for."""
     snapshot: str
     brain: str
     receipt: int | None = None
@@ -76,4 +82,4 @@ class Reply(Struct, frozen=True, kw_only=True):
 
 ANSWER_ONLY = {"answers", "reading", "program", "facts", "fact_count", "unchecked", "basis", "taught"}
 REFUSAL_ONLY = {"reason", "suggestions"}
-WHERE_GIVEN = {"events", "taught", "induced", "confidence", "emitter", "talk"}
+WHERE_GIVEN = {"events", "taught", "induced", "confidence", "emitter", "talk", "world", "fetched", "taken_as"}

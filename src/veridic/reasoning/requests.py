@@ -88,11 +88,11 @@ class Request:
 
     @cached_property
     def marked(self) -> Question:
-        return self.pipeline.reader.marker.mark(self.question or "")
+        return self.pipeline.mark(self.question or "")
 
     def mark(self, part: str) -> Question:
         self.effort.spend(CHARACTER * len(part))
-        return self.pipeline.reader.marker.mark(part)
+        return self.pipeline.mark(part)
 
     def without_suggestions(self) -> "Request":
         other = Request(self.pipeline, self.manifest, self.question, bool(self.trace), suggesting=False)
@@ -107,6 +107,9 @@ class Request:
         return min((show(plan_of(each)) for each in empty), default=UNREAD)
 
     def execute(self, program: Node) -> Result:
+        return self.pipeline.seen(Outcome(program, self.result_of(program))).result
+
+    def result_of(self, program: Node) -> Result:
         result = machine.run(program, self.view, self.manifest)
         assert isinstance(result, Result)
         return result
@@ -114,7 +117,7 @@ class Request:
     def yielded(self, program: Node) -> Result | None:
         """None where it is refused, or gives nothing."""
         try:
-            result = self.execute(program)
+            result = self.result_of(program)
         except Refused:
             return None
         return result if result.answers else None

@@ -7,7 +7,7 @@ from starlette.concurrency import run_in_threadpool
 
 from veridic.api.desks import Desk
 from veridic.api.users import User
-from veridic.api.veridic import GROUP
+from veridic.api.verbs.asking import GROUP
 from veridic.reasoning.replies import Reply
 
 Alike = tuple[User, str | None, bool]

@@ -42,6 +42,10 @@ class Claim(Struct, frozen=True, omit_defaults=True):
     unit: str = ""
     quote: str = ""
 
+    @property
+    def items(self) -> tuple[Item, ...]:
+        return (self.subject, self.object) if isinstance(self.object, Item) else (self.subject,)
+
 
 class Source(Protocol):
     """Each call ends by its `deadline`, a time of `monotonic`, or raises `SourceUnavailable`.

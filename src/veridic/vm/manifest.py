@@ -22,10 +22,17 @@ class Manifest(Struct, frozen=True):
     """How many rows its steps may make in all. By default, two million and ten for each fact in view."""
     user: str | None = None
     """Whose request it is. What they taught holds for it, and its receipt is theirs."""
+    world: str | None = None
+    """With none, the one that the store was opened in, or else the one that covers the question."""
+    fetch: bool = True
+    """Whether sources may be asked, and their facts spoken. Never where relations or sources are limited."""
+    fetched: bool = False
+    """The host sets this where it walks again with the facts from sources in view."""
 
     @property
     def scope(self) -> Scope:
-        return Scope(*(None if names is None else frozenset(names) for names in (self.relations, self.sources)))
+        relations, sources = (None if names is None else frozenset(names) for names in (self.relations, self.sources))
+        return Scope(relations, sources, self.world, self.fetched)
 
     def row_budget(self, facts: int) -> int:
         return 2_000_000 + 10 * facts if self.rows is None else self.rows

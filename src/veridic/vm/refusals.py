@@ -14,6 +14,8 @@ class Reason(StrEnum):
     FALSE_PREMISE = "false_premise"
     CONFLICTING_FACTS = "conflicting_facts"
     NOT_A_QUESTION = "not_a_question"
+    UNATTESTED = "unattested"
+    SOURCE_UNAVAILABLE = "source_unavailable"
     OVER_BUDGET = "over_budget"
     INVALID_PROGRAM = "invalid_program"
 

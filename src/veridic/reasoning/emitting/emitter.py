@@ -12,7 +12,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from veridic.errors import ModelFailure
-from veridic.facts.view import Scope
 from veridic.models.adapter import Prompt, unfenced, without_secrets
 from veridic.models.guarding import Guarded
 from veridic.reasoning.checks.cases import Objection
@@ -97,7 +96,7 @@ class Emitter:
             if not isinstance(judged, str):
                 return judged
             rejected[quoted] = judged
-            if self.request.trace and self.view.scope == Scope():  # a model may know relations that are not in view
+            if self.request.trace and self.view.scope.is_whole:  # a model may know relations that are not in view
                 self.request.trace.drafted(self.model.name, quoted, judged)
         return None
 

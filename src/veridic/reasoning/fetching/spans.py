@@ -1,0 +1,32 @@
+"""Which stretches of a question could be names that the store does not have. The reader has the last word on each."""
+
+from veridic.language.marks import Question
+from veridic.reasoning.fetching.catalogue import Span, Worded
+
+LONGEST_NAME, MOST_NAMES = 12, 8
+"""In tokens; and how many stretches of one question are looked up."""
+
+
+def name_spans(question: Question, worded: Worded) -> list[Span]:
+    """The likeliest first: what capitals or quotation marks single out, then what has unknown words in it."""
+    size, stressed = len(question.tokens), question.stressed
+    small = question.function_words - stressed
+    telling = {at for at in range(size) if at in stressed or at not in question.known}
+
+    def may_be(start: int, end: int) -> bool:
+        """It leaves a wording outside it, and cuts no run of capitals."""
+        opens = start not in small or question.language.is_article(question.tokens[start].word)
+        asks = start > 0 or 0 not in question.function_words | question.operator_words
+        cuts = any({at - 1, at} <= stressed for at in (start, end))
+        outside = any(last <= start or first >= end for first, last in worded)
+        return opens and asks and outside and end - 1 not in small and not cuts
+
+    def doubt(span: Span) -> tuple[int, ...]:
+        (start, end), inside = span, set(range(*span))
+        if inside & stressed:
+            return 0, len({start, end - 1} - telling - {0}), -len(inside)
+        wordings = sum(first >= start and last <= end for first, last in worded)
+        return 1, not inside & telling, len({start - 1, end} & telling) + (wordings > 1), -len(inside)
+
+    spans = ((start, end) for start in range(size) for end in range(start + 1, min(size, start + LONGEST_NAME) + 1))
+    return sorted((each for each in spans if may_be(*each)), key=doubt)[:MOST_NAMES]
