@@ -76,6 +76,34 @@ def test_an_upload_replaces_only_ones_own(owner, ana, bo):
     assert ana(f"/receipts/{receipt}")["answers"] == ["82000"]
 
 
+def test_what_a_user_adds_is_hidden_from_one_with_no_limits(firm, write):
+    def desk(name, **grants):
+        firm.users.add(name, **grants)
+        return firm.desk(firm.users.named(name))
+
+    def growers(desk, **options):
+        return sorted(desk.run('subjects("grown_by")', **options).answers)
+
+    reader = desk("reader")
+    early, adder = reader.manifest, desk("adder", may_add=True)
+    assert reader.interpreter(None, early).pipeline.is_whole
+    with write("sent/plants.csv", "subject,relation,object", "Fern,grown_by,Ines Duarte").open("rb") as file:
+        snapshot = adder.upload("plants.csv", file).snapshot
+    adder.remember(("Ivy", "grown_by", "Tor Lind"))
+    source = f"{adder.prefix}plants.csv"
+    assert growers(adder) == growers(firm.desk()) == ["Fern", "Ivy"]
+    shared = desk("trusted", sources=[source]).run('subjects("grown_by")')
+    assert shared.answers == ["Fern"] and not desk("trusted").has([shared.receipt])
+    assert growers(reader) == firm.run('subjects("grown_by")', manifest=early).answers == []
+    assert [each.name for each in reader.schema().sources] == ["staff.csv", "teams.csv"]
+    for each in (reader, adder):
+        reply = each.run('thing("Tor Lind").facts()')
+        assert ("Ivy" in str(each.replayed(reply.receipt))) == ("Ivy" in str(reply.answers))
+        assert each.verify(each.certificate(reply.receipt)).checked == "complete"
+    firm.retire(source=source)
+    assert growers(reader, as_of=snapshot) == []
+
+
 RIVALS = {
     "team.csv": "id,name,floor,wing\n10,Design,2,a\n20,Research,5,b\n30,Sales,1,c\n",
     "teams.csv": "id,name,colour\n10,Reds,x\n20,Blues,y\n30,Greens,z\n",

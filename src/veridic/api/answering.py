@@ -104,7 +104,8 @@ class Group:
 
     def __init__(self, answering: Answering, how: Asking | Running, as_of: str | None, manifest: Manifest) -> None:
         self.answering, self.how, self.as_of, store = answering, how, as_of, answering.store
-        self.snapshot, may_fetch = store.snapshot(as_of), manifest.fetch and manifest.scope.is_whole
+        self.snapshot = store.snapshot(as_of)
+        may_fetch = manifest.fetch and manifest.relations is None and manifest.sources is None
         self.sources = sources_of(store.ledger) if may_fetch else []
         self.manifests = {each: replace(manifest, world=each) for each in self.worlds(manifest)}
         self.seats = answering.seating.seats(how.model, how.talk) if isinstance(how, Asking) else None
@@ -112,8 +113,8 @@ class Group:
 
     def worlds(self, manifest: Manifest) -> list[str]:
         """Those that a text may go to. One of which nothing is granted is not there."""
-        batches = self.snapshot.batches.values()
-        granted = (each for each in batches if manifest.sources is None or each.source in manifest.sources)
+        scope = manifest.scope
+        granted = (each for each in self.snapshot.batches.values() if scope.has(each.source))
         worlds = list(dict.fromkeys([*(each.world for each in granted), *(each.world for each in self.sources)]))
         if not (picked := manifest.world or self.answering.store.world):
             return worlds or [MAIN]
@@ -130,7 +131,7 @@ class Group:
             return Reply(status="refused", question=question, **fields)  # type: ignore[arg-type]
         interpreter, manifest = self.interpreter(world), self.manifests[world]
         reply = self.first(text, interpreter, manifest)
-        if sources := [each for each in self.sources if each.world == world]:
+        if sources := [each for each in self.sources if each.world == world and interpreter.pipeline.is_whole]:
             asked = isinstance(self.how, Asking)
             reply = self.answering.fetching.reply(reply, self.again(text), asked, sources, self.as_of, manifest)
             self.interpreter.cache_clear()

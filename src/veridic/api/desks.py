@@ -10,6 +10,7 @@ from veridic.api.users import User
 from veridic.brains.payloads import payload_of
 from veridic.certificates.receipts import KIND, Receipt, digest, read_receipt
 from veridic.errors import BadInput, Damaged, Forbidden, NotFound
+from veridic.facts.view import adder_of
 from veridic.ledger.log import Entry
 from veridic.ledger.tables import ERASE
 from veridic.models.specs import roster_of
@@ -45,14 +46,17 @@ class Desk:
 
     @property
     def manifest(self) -> Manifest:
-        """What was granted, and what the user has added."""
-        user, sources = self.user, None
-        if user.sources is not None:
-            with self.turn() as store:
-                store.catch_up()
-                own = (each.source for each in store.history.latest.batches.values())
-                sources = frozenset([*user.sources, *(each for each in own if each.startswith(self.prefix))])
-        return Manifest(None if user.relations is None else frozenset(user.relations), sources, user=user.id)
+        """What was granted, and what the user has added. Other users' files are hidden."""
+        user = self.user
+        relations, sources = (None if each is None else frozenset(each) for each in (user.relations, user.sources))
+        return Manifest(relations, sources, user=user.id, added_by=None if user.admin else self.added_by())
+
+    def added_by(self) -> str:
+        """Empty for a user who has added nothing, so that all such users with the same grants share one view."""
+        with self.turn() as store:
+            store.catch_up()
+            has_added = any(each.source.startswith(self.prefix) for each in store.history.batches.values())
+        return self.prefix if has_added else ""
 
     @property
     def whole_store(self) -> "Veridic":
@@ -152,6 +156,8 @@ class Desk:
             return False
         then, now = receipt.view, self.user
         sources = then.sources and tuple(each for each in then.sources if not each.startswith(self.prefix))
+        if now.sources is None and any(map(adder_of, sources or ())):  # another user's file is granted only by name
+            return False
         grants = (sources, now.sources), (then.relations, now.relations)
         return all(new is None or (old is not None and {*old} <= {*new}) for old, new in grants)
 

@@ -91,7 +91,7 @@ def add_said(store: Store, prefix: str, fact: tuple[str, str, str]) -> Added:
 
     def read() -> Draft:
         world = store.world or MAIN
-        view = store.view(scope=Scope(None, frozenset([placed(name, world)]), world))
+        view = store.view(scope=Scope(sources=frozenset([placed(name, world)]), world=world))
         rows = [row for relation in view.relations.values() for row in rows_of(relation, view)]
         with scratch() as folder:
             with (folder / REMEMBERED).open("w", encoding="utf-8", newline="") as file:

@@ -21,6 +21,7 @@ class Grants(Struct, frozen=True, omit_defaults=True):
     sources: tuple[str, ...] | None = None
     rows: int | None = None
     user: str | None = None
+    added_by: str | None = None
     world: str = MAIN
     fetched: bool = False
 
@@ -29,12 +30,28 @@ class Grants(Struct, frozen=True, omit_defaults=True):
         relations, sources = (
             None if names is None else tuple(sorted(names)) for names in (manifest.relations, manifest.sources)
         )
-        return cls(relations, sources, manifest.rows, manifest.user, manifest.world or MAIN, manifest.fetched)
+        return cls(
+            relations,
+            sources,
+            manifest.rows,
+            manifest.user,
+            manifest.added_by,
+            manifest.world or MAIN,
+            manifest.fetched,
+        )
 
     def manifest(self) -> Manifest:
         """For a replay. The program has already passed the request's limits on steps and operations."""
         relations, sources = (None if names is None else frozenset(names) for names in (self.relations, self.sources))
-        return Manifest(relations, sources, rows=self.rows, user=self.user, world=self.world, fetched=self.fetched)
+        return Manifest(
+            relations,
+            sources,
+            rows=self.rows,
+            user=self.user,
+            added_by=self.added_by,
+            world=self.world,
+            fetched=self.fetched,
+        )
 
 
 class Taught(Struct, frozen=True):

@@ -36,7 +36,7 @@ def retire(
         batches = store.history.latest.batches.values()
         world = next((each.world for each in batches if each.source == source), None)
         sources = None if source is None else frozenset([source])
-        view = store.view(scope=Scope(None, sources, world, fetched=True))
+        view = store.view(scope=Scope(sources=sources, world=world, fetched=True))
         if source is not None and not view.batches:
             known = ", ".join(each.source for each in batches if each.trust == OWN_FILE) or "none"
             raise BadInput(f"No live source is called '{source}'. The sources are: {known}.")

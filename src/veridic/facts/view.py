@@ -38,14 +38,19 @@ class Scope(Struct, frozen=True, omit_defaults=True):
 
     relations: frozenset[str] | None = None
     sources: frozenset[str] | None = None
+    added_by: str | None = None
+    """Of the sources that users added, only those with this `@ID/` or named in `sources`. Empty for nobody's."""
     world: str | None = None
     """With none, the one that the store was opened in."""
     fetched: bool = False
     """Facts that were admitted from sources are in view beside the user's own."""
 
-    @property
-    def is_whole(self) -> bool:
-        return self.relations is None and self.sources is None
+    def has(self, source: str) -> bool:
+        if source in (self.sources or ()):
+            return True
+        if self.added_by is not None and (adder := adder_of(source)):
+            return adder == self.added_by
+        return self.sources is None
 
 
 class Fact(Struct, frozen=True, gc=False):
@@ -78,11 +83,8 @@ class View:
             self.taught_by.setdefault(lesson.owner, []).append(lesson)
         self.lessons = self.taught_by[None]
         self.terms = Terms(segments)
-        self.batches = {
-            number: batch
-            for number, batch in snapshot.batches.items()
-            if scope.sources is None or batch.source in scope.sources
-        }
+        self.batches = {number: batch for number, batch in snapshot.batches.items() if scope.has(batch.source)}
+        self.is_whole = scope.relations is None and scope.sources is None and len(self.batches) == len(snapshot.batches)
         sheets = [sheet for each in segments for sheet in each.sheets if sheet.batch in self.batches]
         sheets.sort(key=lambda s: (bool(adder_of(self.batches[s.batch].source)), s.batch))  # the first gets the name
         if scope.relations is not None:

@@ -42,7 +42,7 @@ class Pipeline:
     def __init__(self, view: View, brain: Brain = EMPTY, taught: Sequence[Lesson] | None = None) -> None:
         """`taught` takes the place of what users have taught in this view."""
         self.view, self.brain = view, brain
-        self.is_whole = view.scope.is_whole
+        self.is_whole = view.is_whole
         self.lessons = list(map(self.discreet, (*brain.lessons, *(view.lessons if taught is None else taught))))
         self.lexicon = Lexicon(view, language(), self.lessons)
         self.sorts = Sorts(self.lexicon)

@@ -22,17 +22,19 @@ class Manifest(Struct, frozen=True):
     """How many rows its steps may make in all. By default, two million and ten for each fact in view."""
     user: str | None = None
     """Whose request it is. What they taught holds for it, and its receipt is theirs."""
+    added_by: str | None = None
+    """Hides the sources that users added, but for those with this `@ID/` and any that `sources` names."""
     world: str | None = None
     """With none, the one that the store was opened in, or else the one that covers the question."""
     fetch: bool = True
-    """Whether sources may be asked, and their facts spoken. Never where relations or sources are limited."""
+    """Whether sources may be asked, and their facts spoken. Never where any of the world's own facts is hidden."""
     fetched: bool = False
     """The host sets this where it walks again with the facts from sources in view."""
 
     @property
     def scope(self) -> Scope:
         relations, sources = (None if names is None else frozenset(names) for names in (self.relations, self.sources))
-        return Scope(relations, sources, self.world, self.fetched)
+        return Scope(relations, sources, self.added_by, self.world, self.fetched)
 
     def row_budget(self, facts: int) -> int:
         return 2_000_000 + 10 * facts if self.rows is None else self.rows

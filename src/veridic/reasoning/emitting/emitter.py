@@ -96,7 +96,7 @@ class Emitter:
             if not isinstance(judged, str):
                 return judged
             rejected[quoted] = judged
-            if self.request.trace and self.view.scope.is_whole:  # a model may know relations that are not in view
+            if self.request.trace and self.view.is_whole:  # a model may know relations that are not in view
                 self.request.trace.drafted(self.model.name, quoted, judged)
         return None
 
