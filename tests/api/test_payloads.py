@@ -14,6 +14,8 @@ USES = {
     "log": lambda store: store.log(),
     "erase": lambda store: store.erase("Ada Park", confirm=True),
     "chat": lambda store: store.chat("Hello"),
+    "ask": lambda store: store.ask("Who works at Acme?"),
+    "consolidate": lambda store: store.consolidate(),
     "users": lambda store: store.users.list(),
     "queue": lambda store: store.review.queue(),
     "wordings": lambda store: store.review.wordings(),
@@ -22,8 +24,10 @@ USES = {
 }
 CASES = [
     *((kind, "log") for kind in (TURN, "reply", "user", "feedback", "proposal", "review", "brain", "model")),
-    *((kind, "erase") for kind in (TURN, "feedback", "proposal", "review")),
+    *((kind, "erase") for kind in (TURN, "reply", "brain", "model", "feedback", "proposal", "review")),
     (TURN, "chat"),
+    ("brain", "ask"),
+    ("reply", "consolidate"),
     ("user", "users"),
     ("feedback", "queue"),
     ("proposal", "wordings"),

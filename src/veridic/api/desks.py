@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from veridic.api.access import Access, ledger_of
 from veridic.api.users import User
-from veridic.brains.payloads import payload_of
 from veridic.certificates.receipts import KIND, Receipt, digest, read_receipt
 from veridic.errors import BadInput, Damaged, Forbidden, NotFound
 from veridic.facts.view import adder_of
@@ -209,7 +208,7 @@ class Desk:
             ]
 
     def is_own(self, entry: Entry) -> bool:
-        return entry.kind == KIND and bool(entry.payload) and self.owns(payload_of(entry, Receipt))
+        return entry.kind == KIND and bool(entry.payload) and self.owns(entry.read(Receipt))
 
 
 def asked_again(receipt: Receipt, interpreter: Interpreter, manifest: Manifest) -> Reply:

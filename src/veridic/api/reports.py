@@ -3,7 +3,6 @@
 from msgspec import Struct
 
 from veridic.api import users
-from veridic.brains.payloads import payload_of
 from veridic.certificates.receipts import KIND, Receipt
 from veridic.conversation.turns import SERIES, Kept
 from veridic.facts import shelves
@@ -51,10 +50,10 @@ def summed_up(entry: Entry, step: Step | None) -> tuple[str, str | None]:
     if entry.payload is None:
         return (step.summary, step.snapshot) if step else (BLOT, None)
     if entry.kind in KINDS:
-        record = payload_of(entry, Record)
+        record = entry.read(Record)
         return record.summary, record.snapshot
     if entry.kind == KIND:
-        receipt = payload_of(entry, Receipt)
+        receipt = entry.read(Receipt)
         return reply_summary(receipt), receipt.snapshot
     return other_summary(entry), None
 
@@ -68,17 +67,17 @@ def reply_summary(receipt: Receipt) -> str:
 
 def other_summary(entry: Entry) -> str:
     if entry.kind in (ERASE, shelves.KIND, shelves.MODELS, users.KIND, vault.KIND):
-        return payload_of(entry, Summed).summary
+        return entry.read(Summed).summary
     if entry.kind == FEEDBACK:
-        example = payload_of(entry, Example)
+        example = entry.read(Example)
         return f"feedback {example.id}: {example.question}"
     if entry.kind.startswith(SERIES):
-        turn = payload_of(entry, Kept)
+        turn = entry.read(Kept)
         return f"{turn.handler}: {turn.said}"
     if entry.kind == PROPOSAL:
-        lesson = payload_of(entry, Lesson)
+        lesson = entry.read(Lesson)
         return f"proposed by {lesson.source}: '{lesson.wording}' means {lesson.meaning}"
     if entry.kind == REVIEW:
-        reviewed = payload_of(entry, Reviewed)
+        reviewed = entry.read(Reviewed)
         return f"{reviewed.status}: what was queued with receipt {', '.join(map(str, reviewed.feedback))}"
     return "the store was made"

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
-import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -116,7 +115,7 @@ class School:
 
     def replies_served(self) -> Counter[int]:
         entries = self.store.ledger.entries([KIND]) if self.store.ledger else ()
-        receipts = (msgspec.json.decode(entry.payload, type=Receipt) for entry in entries if entry.payload)
+        receipts = (entry.read(Receipt) for entry in entries if entry.payload)
         return Counter(each.number for receipt in receipts for each in receipt.taught)
 
     def commit(self, change: Change, summary: str, lessons: list[Lesson]) -> Learnt:

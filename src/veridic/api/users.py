@@ -10,7 +10,6 @@ import msgspec
 from msgspec import Struct
 
 from veridic.api.access import Access, ledger_of
-from veridic.brains.payloads import payload_of
 from veridic.errors import BadInput
 from veridic.facts.spelling import own_name
 from veridic.facts.store import Store
@@ -48,7 +47,7 @@ def hash_of(token: str) -> str:
 
 @lru_cache(1)
 def register_in(entry: Entry) -> Register:
-    return payload_of(entry, Register)
+    return entry.read(Register)
 
 
 class Users:

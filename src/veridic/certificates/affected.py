@@ -1,9 +1,6 @@
 """Which replies lose their text in an erasure."""
 
 from collections.abc import Iterator
-from functools import cache
-
-import msgspec
 
 from veridic.certificates.issuing import replayed
 from veridic.certificates.receipts import KIND, Receipt
@@ -16,9 +13,7 @@ from veridic.ledger.log import Ledger
 def affected(ledger: Ledger, mentions: Mentions, outcome: Store, first: int = 1) -> Iterator[int]:
     """Those that name the erased, and those that rest on it: a total from before gives away what is missing now."""
 
-    @cache
-    def is_affected(payload: bytes) -> bool:
-        receipt = msgspec.json.decode(payload, type=Receipt)
+    def is_affected(receipt: Receipt) -> bool:
         granted = (*(receipt.view.sources or ()), *(receipt.view.relations or ()))
         texts = receipt.question, receipt.reading, receipt.program, *receipt.first_answers, *receipt.unchecked, *granted
         taught = (text for each in receipt.taught for text in (each.wording, each.meaning))
@@ -26,10 +21,15 @@ def affected(ledger: Ledger, mentions: Mentions, outcome: Store, first: int = 1)
             receipt.program is not None and not still_holds(receipt, outcome)
         )
 
+    known: dict[bytes, bool] = {}
     for entry in ledger.entries([KIND], newest_first=True):
         if entry.number < first:
             return
-        if entry.payload is not None and is_affected(entry.payload):
+        if entry.payload is None:
+            continue
+        if entry.payload not in known:
+            known[entry.payload] = is_affected(entry.read(Receipt))
+        if known[entry.payload]:
             yield entry.number
 
 

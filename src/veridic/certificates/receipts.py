@@ -92,4 +92,4 @@ def read_receipt(ledger: Ledger, number: int) -> Receipt:
         raise BadInput(f"Receipt {number} is for '{entry.kind}', and not for a reply.")
     if entry.payload is None:
         raise BadInput(f"The text of receipt {number} was erased.")
-    return msgspec.json.decode(entry.payload, type=Receipt)
+    return entry.read(Receipt)

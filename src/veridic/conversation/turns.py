@@ -11,7 +11,6 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from veridic.brains.payloads import payload_of
 from veridic.conversation.affect import Affect
 from veridic.facts.mentions import Mentions
 from veridic.ledger.log import Ledger
@@ -97,19 +96,19 @@ def kind_of(user: str | None, conversation: str) -> str:
 def turns_of(ledger: Ledger, kind: str, limit: int) -> list[Kept | None]:
     """The last few, oldest first. None for one that was erased."""
     entries = list(ledger.entries([kind], newest_first=True, limit=limit))[::-1]
-    return [payload_of(each, Kept) if each.payload else None for each in entries]
+    return [each.read(Kept) if each.payload else None for each in entries]
 
 
 def turn_at(ledger: Ledger, receipt: int) -> Kept | None:
     """None where that entry is no turn, or was erased."""
     entry = ledger.entry(receipt) if 1 <= receipt <= ledger.size else None
-    return payload_of(entry, Kept) if entry and entry.kind.startswith(SERIES) and entry.payload else None
+    return entry.read(Kept) if entry and entry.kind.startswith(SERIES) and entry.payload else None
 
 
 def erased_with(ledger: Ledger, replies: Collection[int], mentions: Mentions | None = None) -> Iterator[int]:
     """The turns that name the erased, or that hold or follow on from one of these replies."""
     for entry in (each for kind in ledger.kinds(SERIES) for each in ledger.entries([kind]) if each.payload):
-        kept = payload_of(entry, Kept)
+        kept = entry.read(Kept)
         state, pending = kept.state, kept.state.pending or Pending()
         asked = [*filter(None, [state.focus]), *state.lists]
         texts = [kept.said, kept.text, *(pending.fact or ()), *pending.replaces]

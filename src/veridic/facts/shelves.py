@@ -2,7 +2,6 @@
 
 from typing import TypeVar
 
-import msgspec
 from msgspec import Struct
 
 from veridic.ledger.log import Ledger
@@ -25,7 +24,7 @@ Kept = TypeVar("Kept", bound=Keeping)
 
 def newest(ledger: Ledger | None, kind: str, shape: type[Kept]) -> Kept:
     for entry in ledger.entries([kind], newest_first=True, limit=1) if ledger else ():
-        return msgspec.json.decode(entry.payload or b"", type=shape)
+        return entry.read(shape)
     return shape()
 
 

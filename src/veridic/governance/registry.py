@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from veridic.brains.brain import Brain
 from veridic.brains.loading import Loader
-from veridic.brains.payloads import payload_of
 from veridic.errors import BadInput, StoreUnavailable
 from veridic.facts.shelves import BUILT_IN, KIND, Shelf, shelf_of
 from veridic.facts.store import Store
@@ -66,7 +65,7 @@ class Registry:
 
     def events(self) -> Iterator[tuple[int, str, Event]]:
         for entry in self.ledger.entries([KIND]):
-            yield entry.number, entry.time, payload_of(entry, Event)
+            yield entry.number, entry.time, entry.read(Event)
 
     def listed(self) -> list[Listed]:
         shelf = self.shelf

@@ -8,7 +8,6 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from veridic.brains.payloads import payload_of
 from veridic.certificates.receipts import KIND, Receipt
 from veridic.errors import BadInput
 from veridic.facts.lessons import Lesson
@@ -59,18 +58,18 @@ class Refusals(Struct, frozen=True):
 
 
 def queued(ledger: Ledger, kind: str) -> Iterator[tuple[Entry, Status]]:
-    reviews = (payload_of(entry, Reviewed) for entry in ledger.entries([REVIEW]))
+    reviews = (entry.read(Reviewed) for entry in ledger.entries([REVIEW]))
     statuses = {number: each.status for each in reviews for number in each.feedback}
     return ((each, statuses.get(each.number, "waiting")) for each in ledger.entries([kind]) if each.payload)
 
 
 def queue(ledger: Ledger) -> list[Feedback]:
-    return [Feedback(payload_of(entry, Example), status, entry.number) for entry, status in queued(ledger, FEEDBACK)]
+    return [Feedback(entry.read(Example), status, entry.number) for entry, status in queued(ledger, FEEDBACK)]
 
 
 def proposals(ledger: Ledger) -> list[Proposal]:
     return [
-        Proposal(f"wording-{entry.number}", payload_of(entry, Lesson), status, entry.number)
+        Proposal(f"wording-{entry.number}", entry.read(Lesson), status, entry.number)
         for entry, status in queued(ledger, PROPOSAL)
     ]
 
@@ -116,5 +115,5 @@ def refusals(ledger: Ledger, interpreter: Interpreter) -> list[Refusals]:
 
 def refused_questions(ledger: Ledger) -> Iterator[str]:
     entries = ledger.entries([KIND], newest_first=True, limit=RECENT_REPLIES)
-    receipts = (payload_of(entry, Receipt) for entry in entries if entry.payload)
+    receipts = (entry.read(Receipt) for entry in entries if entry.payload)
     return (each.question for each in receipts if each.reason not in (None, Reason.NOT_A_QUESTION) and each.question)

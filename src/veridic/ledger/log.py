@@ -9,6 +9,7 @@ from functools import cached_property, partial
 from io import BytesIO
 from itertools import islice
 from pathlib import Path
+from typing import TypeVar
 
 from msgspec import Struct, json
 from msgspec.structs import replace
@@ -23,6 +24,8 @@ from veridic.ledger.leaves import SALT_SIZE, entry_hash, salted_digest
 from veridic.ledger.proofs import Proof
 from veridic.ledger.vault import Keeper, Keys
 
+Shape = TypeVar("Shape")
+
 
 class Entry(Struct, frozen=True):
     number: int
@@ -32,6 +35,14 @@ class Entry(Struct, frozen=True):
     """None where it was erased, or is `unopened`."""
     unopened: bool = False
     """It is encrypted, and there is no passphrase."""
+
+    def read(self, shape: type[Shape]) -> Shape:
+        """The payload, as the record that it should be."""
+        try:
+            return json.decode(self.payload or b"", type=shape)
+        except (ValueError, RecursionError) as error:
+            cause = f"Ledger entry {self.number} cannot be read ({error})."
+            raise Damaged(f"{cause} Restore the store from a backup.") from None
 
 
 class _Tip(Struct, frozen=True):
