@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 from msgspec.structs import replace
 
-from veridic.errors import BadInput, SourceUnavailable
+from veridic.certificates.evidence import replay
+from veridic.errors import BadInput, Damaged, SourceUnavailable
 from veridic.facts.fetched import commit_fetched
 from veridic.facts.history import FETCHED
 from veridic.facts.store import Store
@@ -76,8 +77,8 @@ class Fetching:
             if first.answers and not self.is_changed(first, as_of, manifest):
                 return first
             own, widened = self.interpreter(as_of, manifest), partial(self.interpreter, as_of, wide)
-            search = Search(learner, own, widened, lambda each: replace(walk(each, wide), fetched=True))
-            reply = search.reply(first, first.question if asked else None)
+            search = Search(learner, widened, lambda each: replace(walk(each, wide), fetched=True))
+            reply = search.for_question(first, own) if asked else search.walked()
         except Refused as refused:
             reply = self.refusal(first, refused, as_of)
         except SourceUnavailable as error:
@@ -93,9 +94,6 @@ class Fetching:
         batches = self.store.snapshot(as_of).batches.values()
         if not any(each.trust == FETCHED and each.world == manifest.world for each in batches):
             return False
-        from veridic.certificates.evidence import replay
-        from veridic.errors import Damaged
-
         if any(node.op in UNBOUNDED for node in parse(first.program or "").walk()):
             return False
         try:
@@ -146,7 +144,8 @@ class Fetching:
     def record(self, witnesses: Sequence[Witness]) -> None:
         """Only once the whole search has gone through."""
         for witness in witnesses:
-            self.failures.pop(witness.spec, None) if witness.fresh else None
+            if witness.fresh:
+                self.failures.pop(witness.spec, None)
             if witness.fresh and witness.spec.hours_kept and witness.may_record:
                 summary = f"{witness.spec.name} answered {len(witness.fresh):,} queries"
                 self.findings.ledger.append(

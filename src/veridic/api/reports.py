@@ -14,8 +14,11 @@ from veridic.learning.examples import Example
 from veridic.ledger import vault
 from veridic.ledger.log import Entry
 from veridic.ledger.tables import ERASE
+from veridic.sources import findings, specs
 
-CHANGES = (*KINDS, ERASE, shelves.KIND, shelves.MODELS, FEEDBACK, REVIEW, PROPOSAL, users.KIND, vault.KIND)
+SUMMED = (ERASE, shelves.KIND, shelves.MODELS, users.KIND, vault.KIND, specs.KIND, *findings.KINDS)
+"""Their payloads have a summary."""
+CHANGES = (*KINDS, *SUMMED, FEEDBACK, REVIEW, PROPOSAL)
 ENCRYPTED = "[encrypted]"
 
 
@@ -66,7 +69,7 @@ def reply_summary(receipt: Receipt) -> str:
 
 
 def other_summary(entry: Entry) -> str:
-    if entry.kind in (ERASE, shelves.KIND, shelves.MODELS, users.KIND, vault.KIND):
+    if entry.kind in SUMMED:
         return entry.read(Summed).summary
     if entry.kind == FEEDBACK:
         example = entry.read(Example)

@@ -5,6 +5,7 @@ import re
 import secrets
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from functools import partial
 from itertools import islice
 from os import PathLike
 from pathlib import Path
@@ -17,18 +18,21 @@ from msgspec.structs import replace
 
 from veridic.api.fetching import SECONDS
 from veridic.api.seating import Seating
-from veridic.errors import BadInput, SourceUnavailable, StoreUnavailable
+from veridic.errors import BadInput, StoreUnavailable
 from veridic.facts.history import FETCHED, Change
 from veridic.facts.spelling import printable
 from veridic.facts.store import Store
+from veridic.ledger.log import Entry
 from veridic.sources.claims import Item
 from veridic.sources.connecting import connect, location_of
-from veridic.sources.findings import ADMISSION, Admission, Verdict, decoded
+from veridic.sources.findings import ADMISSION, Admission, Verdict
 from veridic.sources.specs import HOURS_KEPT, KIND, Roster, SourceKind, SourceSpec, sources_of
+from veridic.sources.text import Text
 from veridic.sources.web import Site, shown
-from veridic.sources.wikidata import PUBLIC, needs_contact
+from veridic.sources.wikidata import PUBLIC, Dump, needs_contact
 
 NAME = re.compile(r"\w[\w.-]{0,39}")
+Progress = Callable[[str, float], None]
 
 
 class Listed(Struct, frozen=True):
@@ -37,8 +41,6 @@ class Listed(Struct, frozen=True):
     location: str
     world: str
     trusted: bool
-    facts: int
-    """How many it has brought in."""
     receipt: int | None = None
     notes: tuple[str, ...] = ()
 
@@ -70,7 +72,7 @@ class Sources:
         hours_kept: float | None = None,
         contact: str | None = None,
         properties: str | PathLike[str] | None = None,
-        progress: Callable[[str, float], None] | None = None,
+        progress: Progress | None = None,
     ) -> Listed:
         """To the world that the store was opened in. It takes the place of one with the same name or location."""
         place, told = located(kind, location, contact)
@@ -87,7 +89,7 @@ class Sources:
             spec = SourceSpec(name, kind, told, world, trusted and kind != "model", hours, "", contact, table or None)
             return self._enrol(store, spec, place, progress)
 
-    def refresh(self, name: str, progress: Callable[[str, float], None] | None = None) -> Listed:
+    def refresh(self, name: str, progress: Progress | None = None) -> Listed:
         """Retire its facts and forget what it said, so that it is asked again."""
         with self._turn() as store, store.writing():
             spec = named(store, name)
@@ -96,42 +98,38 @@ class Sources:
     def remove(self, name: str) -> Listed:
         """Its facts are retired. They stay in earlier snapshots."""
         with self._turn() as store, store.writing():
-            before = listed(store, named(store, name))
+            before = listed(named(store, name))
             return replace(before, receipt=replaced(store, name, None))
 
     def admissions(self, limit: int | None = 20) -> list[Ruling]:
         """The newest, oldest first."""
         with self._turn() as store:
             entries = store.ledger.entries([ADMISSION], newest_first=True) if store.ledger else ()
-            found = (each for entry in entries for each in rulings(entry.number, decoded(entry))[::-1])
+            found = (each for entry in entries if entry.payload for each in rulings(entry)[::-1])
             return list(islice(found, limit))[::-1]
 
     def list(self) -> list[Listed]:
         with self._turn() as store:
-            store.catch_up()
-            return [listed(store, each) for each in sources_of(store.ledger)]
+            return [listed(each) for each in sources_of(store.ledger)]
 
-    def _enrol(
-        self, store: Store, spec: SourceSpec, place: str, progress: Callable[[str, float], None] | None
-    ) -> Listed:
+    def _enrol(self, store: Store, spec: SourceSpec, place: str, progress: Progress | None) -> Listed:
         """Files are read now, so that a fault in them shows. Nothing is sent anywhere."""
         assert store.folder
-        spec = replace(spec, id=secrets.token_hex(16))
+        spec, notes = replace(spec, id=secrets.token_hex(16)), list[str]()
+        source, report = connect(spec, store.folder, self._seating.model, place), progress or (lambda *_: None)
         try:
-            source = connect(spec, store.folder, self._seating.model, place)
-            spec.index(store.folder).parent.mkdir(exist_ok=True)
-            notes = (
-                source.prepare(lambda share: progress and progress(spec.name, share))
-                if hasattr(source, "prepare")
-                else ()
-            )
-            if spec.properties:
+            if isinstance(source, Text):
+                read = source.prepare(partial(report, spec.name))
+                notes = [f"It has {read.claims:,} claims in {read.documents:,} documents.", *read.notes]
+            elif isinstance(source, Dump):
+                source.prepare(partial(report, spec.name))
+            elif spec.properties:
                 source.properties(monotonic() + SECONDS)
-        except SourceUnavailable as error:
-            raise BadInput(f"{str(error).rstrip('.')}. Nothing was added.") from None
-        allow(spec, place)
-        receipt = replaced(store, spec.name, spec)
-        return replace(listed(store, spec), receipt=receipt, notes=tuple(notes or ()))
+            allow(spec, place)
+        except BaseException:
+            spec.index(store.folder).unlink(missing_ok=True)
+            raise
+        return replace(listed(spec), receipt=replaced(store, spec.name, spec), notes=tuple(notes))
 
 
 def located(kind: SourceKind, location: str | PathLike[str] | None, contact: str | None) -> tuple[str, str]:
@@ -180,20 +178,15 @@ def named(store: Store, name: str) -> SourceSpec:
     return known[name]
 
 
-def batches_of(store: Store, name: str) -> dict[int, int]:
-    batches = store.history.latest.batches.values()
-    return {each.number: each.facts for each in batches if each.trust == FETCHED and each.source.startswith(f"{name}/")}
-
-
-def listed(store: Store, spec: SourceSpec) -> Listed:
-    facts = sum(batches_of(store, spec.name).values())
-    return Listed(spec.name, spec.kind, spec.location, spec.world, spec.trusted, facts)
+def listed(spec: SourceSpec) -> Listed:
+    return Listed(spec.name, spec.kind, spec.location, spec.world, spec.trusted)
 
 
 def replaced(store: Store, name: str, new: SourceSpec | None) -> int:
     """The facts go first, so that none is ever left without its source."""
     assert store.ledger and store.folder
-    if ended := batches_of(store, name):
+    fetched = (each for each in store.history.latest.batches.values() if each.trust == FETCHED)
+    if ended := [each.number for each in fetched if each.source.startswith(f"{name}/")]:
         store.commit("retire", f"the facts from {name} retired", store.segments(), Change(ended=tuple(ended)))
     old = sources_of(store.ledger)
     specs = [each for each in old if each.name != name] + [new] * bool(new)
@@ -206,10 +199,10 @@ def replaced(store: Store, name: str, new: SourceSpec | None) -> int:
     return receipt[0]
 
 
-def rulings(receipt: int, admission: object) -> list[Ruling]:
+def rulings(entry: Entry) -> list[Ruling]:
     return [
         Ruling(
-            receipt,
+            entry.number,
             each.verdict,
             claim.subject.name,
             claim.relation,
@@ -218,6 +211,6 @@ def rulings(receipt: int, admission: object) -> list[Ruling]:
             each.cause,
             claim.quote,
         )
-        for each in (admission.testimonies if isinstance(admission, Admission) else ())
+        for each in entry.read(Admission).testimonies
         for claim in each.claims
     ]

@@ -18,6 +18,7 @@ PRIVATE = (
     "the private signing key",
     "replies: their questions, programs and answers",
     "feedback, proposed wordings and conversation turns",
+    "what sources were asked and said, and the admissions",
     "users' token hashes and grants",
     "backups, as a whole",
 )

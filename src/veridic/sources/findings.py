@@ -5,12 +5,10 @@ from datetime import datetime
 from enum import StrEnum
 from itertools import takewhile
 
-import msgspec
 from msgspec import Struct
 
-from veridic.errors import Damaged
 from veridic.facts.mentions import Mentions
-from veridic.ledger.log import Entry, Ledger
+from veridic.ledger.log import Ledger
 from veridic.sources.claims import Claim, Item, Property
 
 HEARING, ADMISSION = "hearing", "admission"
@@ -99,7 +97,7 @@ class Findings:
     def catch_up(self) -> None:
         unseen = list(takewhile(lambda each: each.number > self.receipt, self.ledger.entries(KINDS, newest_first=True)))
         for entry in reversed(unseen):
-            match decoded(entry):
+            match entry.payload and (entry.read(Hearing) if entry.kind == HEARING else entry.read(Admission)):
                 case Hearing(_, heard):
                     self.heard |= {each.query: (datetime.fromisoformat(entry.time), each) for each in heard}
                 case Admission() as admission:
@@ -109,19 +107,10 @@ class Findings:
             self.receipt = entry.number
 
 
-def decoded(entry: Entry) -> Hearing | Admission | None:
-    """None for one that was erased."""
-    shape: type[Hearing | Admission] = Hearing if entry.kind == HEARING else Admission
-    try:
-        return msgspec.json.decode(entry.payload, type=shape) if entry.payload else None
-    except ValueError as error:
-        raise Damaged(f"Ledger entry {entry.number} is damaged ({error}). Run `veridic check`.") from None
-
-
 def naming(ledger: Ledger, mentions: Mentions) -> Iterator[int]:
     """The entries that go with an erasure. What else they held is asked again when it is wanted."""
     for entry in ledger.entries(KINDS):
-        if entry.payload and mentions.are_in(*texts_in(msgspec.json.decode(entry.payload))):
+        if entry.payload and mentions.are_in(*texts_in(entry.read(object))):
             yield entry.number
 
 

@@ -1,6 +1,6 @@
 """The sources' properties as a schema, so that the lexicon says which of them a question's words could mean."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from functools import lru_cache
 
 from veridic.facts.adding import Source, add
@@ -34,11 +34,11 @@ def placeholders(known: Property, number: int) -> Iterator[Statement]:
     yield from (Statement(known.label, ALIAS, Kind.TEXT, alias) for alias in known.aliases)
 
 
-def worded(question: Question) -> Worded:
-    """A loose wording counts only for words that have no closer one."""
+def worded(question: Question, offered: Container[str]) -> Worded:
+    """A loose wording counts only for words that have no closer one, though no source should offer that."""
     found: Worded = {}
     for mark in question.all(*WORDINGS):
         close = [entry for entry in mark.value.entries if entry.rank < Rank.LOOSE] or mark.value.entries
-        if names := {name for entry in close for name, _ in entry.path} - {ALIAS}:
+        if names := {name for entry in close for name, _ in entry.path if name in offered}:
             found.setdefault((mark.start, mark.end), set()).update(names)
     return found

@@ -81,6 +81,10 @@ class Learner:
                 self.objections[want] = doubt
             return None
 
+    def is_current(self, admission: Admission) -> bool:
+        """None of its sources has been removed or refreshed since."""
+        return {each.source for each in admission.bindings} <= {each.spec.id for each in self.witnesses}
+
     def said(self, want: Want) -> str:
         name = self.identities.names[want.thing] if want.thing else "anything"
         return f"what has {name} as its {want.relation}" if want.inverse else f"the {want.relation} of {name}"

@@ -36,6 +36,11 @@ class Weighing:
         home = self.homes[label]
         return held(self.view, things_at(self.view, key), (home.key, home.turned))
 
+    def is_settled(self, want: Want) -> bool:
+        """Where the user's facts give a subject a value, no source adds to it."""
+        key = want.thing or ""
+        return not want.inverse and bool(things_at(self.sorts.view, key) and self.own(key, want.relation))
+
     def is_single(self, want: Want) -> bool:
         own = (is_single(name, self.sorts) for name, turned in self.homes[want.relation].own if not turned)
         return not want.inverse and (self.homes.properties[want.relation].single or any(own))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from veridic.facts.spelling import skeleton
 from veridic.facts.values import Kind
 from veridic.language.marks import WORDINGS, Question, unrivalled
 from veridic.reasoning.fetching.agreement import held, key_of, things_at
@@ -14,103 +15,99 @@ DEEPEST, WIDEST = 4, 12
 """So many hops are scouted, each from at most so many things. The walk fetches the rest."""
 
 
+def overlap(one: Span, other: Span) -> bool:
+    return one[0] < other[1] and other[0] < one[1]
+
+
 class Scout:
     def __init__(self, learner: Learner, own: Question, general: Question, worded: Worded) -> None:
         """The question is marked twice: by the user's own facts, and by the sources' properties."""
-        self.learner, self.identities, self.own, self.general = learner, learner.identities, own, general
+        self.learner, self.identities, self.general = learner, learner.identities, general
         self.worded, self.labels = worded, set[str]().union(*worded.values())
-        self.roles = {role for mark in own.all(*WORDINGS) for entry in mark.value.entries for role in entry.path}
-        self.spans = name_spans(general, worded)
+        self.own_names = {(each.start, each.end): each for each in own.all("name")}
+        self.own_wordings = [each for each in own.all(*WORDINGS) if each.value.entries]
         self.starts: dict[Span, list[str]] = {}
+        """The things that each name could mean, by their keys."""
         self.wants: list[Want] = []
+        self.met: dict[bytes, list[str]] = {}
+        """The things that the claims led to, by their names."""
 
     def forwards(self) -> None:
-        """From the names, along the relations that the other words could mean. Then from any further names."""
-        for mark in unrivalled([each for each in self.own.all("name") if not each.value.plain]):
-            self.starts[mark.start, mark.end] = self.own_things(mark.start, mark.end)
-        for span in self.spans:
-            if self.is_free(span) and (keys := self.look_up(span)):
+        """From each name, along the relations that the other words could mean."""
+        marks = unrivalled([each for each in self.own_names.values() if not each.value.plain])
+        self.starts = {(each.start, each.end): self.own_things((each.start, each.end)) for each in marks}
+        spans = name_spans(self.general, self.worded)
+        for span in filter(self.is_open, spans):
+            if keys := self.own_things(span) or self.resolved(span):
                 self.starts = {each: own for each, own in self.starts.items() if not overlap(each, span)} | {span: keys}
-                self.expand(span)
-        if self.spans and not self.starts and not all(each.knows_names for each in self.learner.witnesses):
-            name = self.general.words(*self.spans[0])
-            self.starts[self.spans[0]], self.identities.names[name] = [name], name
-        for span in self.starts:
-            self.expand(span)
+                self.expand(span, keys)
+        if spans and not self.starts and not all(each.knows_names for each in self.learner.witnesses):
+            name = self.general.words(*spans[0])
+            self.starts[spans[0]], self.identities.names[name], self.identities.resolved[name] = [name], name, name
+        for span, keys in self.starts.items():
+            self.expand(span, keys)
 
     def backwards(self) -> None:
-        """Then towards the names, and on from what leads to them."""
+        """Towards each name, and on from what leads to it."""
         for span, keys in self.starts.items():
             labels = [each for each in self.beside(span) if self.learner.homes.properties[each].kind is Kind.THING]
-            self.expand(span, list(self.reached([Want(key, label, True) for key in keys for label in labels])))
+            self.expand(span, self.reached([Want(key, label, True) for key in keys for label in labels]))
 
-    def own_things(self, start: int, end: int) -> list[str]:
-        view, marks = (
-            self.identities.own,
-            (each for each in self.own.all("name") if (each.start, each.end) == (start, end)),
-        )
-        names = {key_of(view, term): view.name(term) for mark in marks for term in list(mark.value.things)[:WIDEST]}
+    def own_things(self, span: Span) -> list[str]:
+        view, things = self.identities.own, self.own_names[span].value.things if span in self.own_names else ()
+        names = {key_of(view, term): view.name(term) for term in list(things)[:WIDEST]}
         self.identities.names |= names
         return list(names)
 
-    def is_free(self, span: Span) -> bool:
-        """It overlaps no name that was found, unless that is a shorter one of the user's. Ordinary words come last."""
-        inside = set(range(*span))
-        ordinary = self.general.known >= inside and self.general.stressed.isdisjoint(inside)
-        rivals = [(each, keys) for each, keys in self.starts.items() if overlap(each, span)]
-        shorter = (
-            set(range(*each)) < inside and self.identities.resolved.keys().isdisjoint(keys) for each, keys in rivals
-        )
-        needless = self.starts and (ordinary and any(overlap(each, span) for each in self.worded))
-        return (
-            all(shorter)
-            and not needless
-            and not (rivals and inside - self.general.stressed - self.general.function_words and self.general.stressed)
+    def is_telling(self, span: Span) -> bool:
+        """It has a capital, or a word that nothing knows."""
+        return any(at in self.general.stressed or at not in self.general.known for at in range(*span))
+
+    def is_open(self, span: Span) -> bool:
+        """Of the names that were found, only the user's give way: to a longer one that takes in telling words."""
+        return all(
+            self.identities.resolved.keys().isdisjoint(keys)
+            and span[0] <= start <= end <= span[1]
+            and (self.is_telling((span[0], start)) or self.is_telling((end, span[1])))
+            for (start, end), keys in self.starts.items()
+            if overlap((start, end), span)
         )
 
-    def look_up(self, span: Span) -> list[str]:
+    def resolved(self, span: Span) -> list[str]:
+        """Beside another name, ordinary words are a name only where a claim has pointed to it."""
         name = self.general.words(*span)
-        if own := self.own_things(*span):
-            return own
-        keys = self.identities.resolve(name, self.beside(span))
+        keys = self.met.get(skeleton(name), [])
+        if not keys and (self.is_telling(span) or not self.starts):
+            keys = self.identities.resolve(name, self.beside(span))
         self.identities.resolved |= dict.fromkeys(keys, name)
         return keys
 
-    def beside(self, span: Span) -> set[str]:
-        return set[str]().union(*(labels for each, labels in self.worded.items() if not overlap(each, span)))
+    def beside(self, span: Span) -> list[str]:
+        return sorted({label for each, labels in self.worded.items() if not overlap(each, span) for label in labels})
 
-    def expand(self, span: Span, keys: list[str] | None = None) -> None:
-        labels, keys = sorted(self.beside(span)), self.starts[span] if keys is None else keys
-        hops = {each[0] for each in self.worded if not overlap(each, span)} | {
-            each.start
-            for each in self.own.all(*WORDINGS)
-            if each.value.entries and not overlap((each.start, each.end), span)
-        }
-        for _ in range(min(DEEPEST, len(hops))):
-            wants = [Want(key, label) for key in keys[:WIDEST] for label in labels]
+    def expand(self, span: Span, keys: list[str]) -> None:
+        """As many hops deep as there are wordings."""
+        wordings = [*self.worded, *((each.start, each.end) for each in self.own_wordings)]
+        for _ in range(min(DEEPEST, len({each[0] for each in wordings if not overlap(each, span)}))):
+            wants = [Want(key, label) for key in keys[:WIDEST] for label in self.beside(span)]
             keys = list(dict.fromkeys([*self.reached(wants), *self.neighbours(keys[:WIDEST])]))
 
-    def reached(self, wants: list[Want]) -> Iterator[str]:
-        own, weighing = self.identities.own, self.learner.weighing
-        wants = [
-            each
-            for each in wants
-            if each.inverse or not (things_at(own, each.thing or "") and weighing.own(each.thing, each.relation))
-        ]
+    def reached(self, wants: list[Want]) -> list[str]:
+        wants = [each for each in wants if not self.learner.weighing.is_settled(each)]
         self.wants += wants
         self.learner.settle(wants)
-        return (name for want in wants for each in self.learner.decisions[want].standing for name in each.far.names[:1])
+        things = [each.far for want in wants for each in self.learner.decisions[want].standing if each.far.names]
+        for each in things:
+            self.met.setdefault(skeleton(each.text), []).append(each.names[0])
+        return [each.names[0] for each in things]
 
     def neighbours(self, keys: list[str]) -> Iterator[str]:
         """By the user's own facts, in the relations that the question words."""
         own = self.identities.own
         things = [term for key in keys for term in things_at(own, key)]
-        roles = self.roles | {role for label in self.labels for role in self.learner.homes[label].own}
-        for name in sorted({name for name, _ in roles if own.relations[name].kind.is_term}):
+        paths = [entry.path for mark in self.own_wordings for entry in mark.value.entries]
+        paths += [self.learner.homes[label].own for label in self.labels]
+        for name in sorted({name for path in paths for name, _ in path if own.relations[name].kind.is_term}):
             for value in held(own, things, (name, False), WIDEST) or held(own, things, (name, True), WIDEST):
                 self.identities.names[value.names[0]] = value.text
                 yield value.names[0]
-
-
-def overlap(one: Span, other: Span) -> bool:
-    return one[0] < other[1] and other[0] < one[1]

@@ -10,16 +10,15 @@ LONGEST_NAME, MOST_NAMES = 12, 8
 def name_spans(question: Question, worded: Worded) -> list[Span]:
     """The likeliest first: what capitals or quotation marks single out, then what has unknown words in it."""
     size, stressed = len(question.tokens), question.stressed
-    small = question.function_words - stressed
+    small = (question.function_words | question.operator_words) - stressed
     telling = {at for at in range(size) if at in stressed or at not in question.known}
 
     def may_be(start: int, end: int) -> bool:
         """It leaves a wording outside it, and cuts no run of capitals."""
         opens = start not in small or question.language.is_article(question.tokens[start].word)
-        asks = start > 0 or 0 not in question.function_words | question.operator_words
         cuts = any({at - 1, at} <= stressed for at in (start, end))
         outside = any(last <= start or first >= end for first, last in worded)
-        return opens and asks and outside and end - 1 not in small and not cuts
+        return opens and outside and end - 1 not in small and not cuts
 
     def doubt(span: Span) -> tuple[int, ...]:
         (start, end), inside = span, set(range(*span))

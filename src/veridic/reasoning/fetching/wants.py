@@ -9,12 +9,14 @@ from veridic.facts.indexing import factorized, positions
 from veridic.facts.relations import Relation
 from veridic.facts.values import Array, Values, terms
 from veridic.facts.view import View
+from veridic.language.sorts import Sorts
 from veridic.reasoning.fetching.agreement import key_of
 from veridic.reasoning.fetching.homes import Homes
 from veridic.reasoning.outcomes import Outcome
 from veridic.sources.claims import TYPE
 from veridic.sources.findings import Want
 from veridic.vm.refusals import Reason, Refused
+from veridic.vm.syntax import Node
 
 MOST_STARTS = 200
 """A hop is completed from at most so many things."""
@@ -22,13 +24,13 @@ UNBOUNDED = ("facts", "related_to")
 """These read any relation, so no source can make them whole."""
 
 
-def wants_of(outcome: Outcome, homes: Homes, symmetric: set[str]) -> list[Want]:
+def wants_of(outcome: Outcome, homes: Homes, sorts: Sorts) -> list[Want]:
     """Raises `Refused` where there are too many. A symmetric relation is whole once it is so from its subject."""
     view, found = outcome.result.view, list(scans(outcome, homes))
     for hop in outcome.result.hops:
         relation, back = view.relation(hop.node.word), hop.node.op == "back"
         if relation and (label := homes.labels.get(relation.key)) and len(hop.starts):
-            inverse = back != homes[label].turned and relation.name not in symmetric
+            inverse = back != homes[label].turned and not sorts.is_symmetric(relation.name)
             if hop.starts.kind.is_term:
                 found += [Want(key_of(view, each), label, inverse) for each in unsettled(relation, hop.starts, back)]
             elif has_fetched(relation) or not hop.facts:
@@ -82,3 +84,9 @@ def subjects_cited(outcome: Outcome, homes: Homes) -> Iterator[Want]:
             for part, at in relation.located(fetched(relation, positions(facts, relation.offsets[-1]))):
                 ends = part.objects(at) if homes[label].turned else part.subjects(at)
                 yield from (Want(key_of(view, each), label) for each in ends.data.tolist())
+
+
+def things_named(outcome: Outcome) -> dict[str, Node]:
+    """Those of its program, by their keys."""
+    view = outcome.result.view
+    return {key_of(view, view.thing(each.word)[0]): each for each in outcome.program.walk() if each.op == "thing"}
