@@ -17,8 +17,8 @@ from veridic.language.grammar_words import listed
 from veridic.sources.text.slots import FOLDER, SHAPES, SHARED
 
 LANGUAGES = ("en", "fr")
-CAPITALS = "A-ZÀ-ÖØ-ÞĀ-ŒŔ-ɏḀ-ỿ"
-"""With some small letters that no English or French word starts with, since ranges are quick to compile."""
+CAPITAL = r"[^\W\d_a-zß-ÿ]"
+"""Any letter but the small ones that English and French words start with. Such a class is quick to compile."""
 MACRO = re.compile(r"<([a-z_]+)>")
 GROUP = re.compile(r"(?<!\\)\((?!\?)")
 SLOT = re.compile(r"(?<!\\)\{(\^?)([^\W\d][^{}:]*)(?::(\w+))?\}")
@@ -90,7 +90,7 @@ class Grammar:
         """Empty for an adjective that names no one country."""
         named = {name for names, _ in countries for name in names} | self.words["countries"]
         self.macros: dict[str, str] = {
-            "capital": f"[{CAPITALS}]",
+            "capital": CAPITAL,
             **{name: any_of(sorted(words)) for name, words in self.words.items()},
             "month": f"(?i:{any_of(list(self.months))})",
             "countries": any_of(sorted(named - self.words["not_only_countries"])),

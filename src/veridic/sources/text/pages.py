@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
-from veridic.sources.text.grammar import CAPITALS, Grammar
+from veridic.sources.text.grammar import Grammar
 from veridic.sources.text.prose import Document, Passage, spaced, starts_anew
 
+CAPITALS = "".join(letter for letter in map(chr, range(0x250)) if letter.isupper())
 UPPER = f"[{CAPITALS}]"
 CAPS = rf"(?:Ma?c|[OD]['’])?{UPPER}{{2,}}(?:[-'’ ]{UPPER}{{2,}})*"
 GIVEN = rf"{UPPER}[\w.'’-]*(?: (?:{UPPER}[\w.'’-]*|[a-z]{{2,3}}\b)){{0,5}}"

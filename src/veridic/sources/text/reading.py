@@ -48,7 +48,7 @@ class Sentence:
         name = headword or topic.name
         if name and name in self.text[: len(name) + 6] and (opening := self.opening(name)):
             self.subject = topic
-            self.end = self.follow(self.text, opening, "subject")
+            self.end = self.follow(self.text, opening, "verb subject")
         else:
             self.end = self.follow(self.text, 0, "start")
 
@@ -127,7 +127,7 @@ class Sentence:
         if subject is None:
             cast.focus = cast.focus if "field" in self.marks else None
             return
-        words = bare_words(self.text[self.end :])
+        words = bare_words(self.text[self.end :]) if self.end < len(self.text) - 1 else []
         if not subject.met and subject is cast.topic and self.defines(words):
             self.marks.add("topic")
         subject.met, cast.opening, cast.latest = True, False, subject
@@ -186,7 +186,8 @@ def read_sentences(quotes: list[str], before: int, headword: str, cast: Cast, gr
             sentence.read(headword)
         sentence.settle(row, quote)
         in_quotes ^= sentence.text.count('"') % 2 == 1
-        cast.before, headword = f"{cast.before[-400:]} | {sentence.text}", ""
+        headword = ""
+        cast.recent.append(sentence.text)
         cast.latest.context.append(quote)
 
 

@@ -1,6 +1,7 @@
 """Whom a name, a pronoun or "the film" stands for. Where that is in doubt, it stands for nobody."""
 
 import re
+from collections import deque
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
@@ -140,8 +141,8 @@ class Cast:
         self.latest = self.topic
         self.opening = True
         """No sentence of this section has had a subject yet."""
-        self.before = ""
-        """The latest sentences."""
+        self.recent: deque[str] = deque(maxlen=3)
+        """Sentences."""
 
     def enter(self, heading: str, depth: int, grammar: Grammar) -> None:
         """Under "Early life" the subject stays. Under any other heading it is what the heading names."""
@@ -210,7 +211,7 @@ class Cast:
         """Of the title or of a longer name that has just been used. In an article, so is any given name."""
         if name in self.topic.key or (self.topic.met and sex_of(name, grammar)):
             return True
-        after = self.before.split(f"{name} ")[1:]
+        after = " | ".join(self.recent).split(f"{name} ")[1:]
         return any(self.words_before(name)) or any(part[:1].isupper() for part in after)
 
     def is_shared(self, name: str, subject: Subject) -> bool:
@@ -219,5 +220,5 @@ class Cast:
         return any(word not in own for word in self.words_before(name))
 
     def words_before(self, name: str) -> Iterator[str]:
-        earlier = (part.rpartition(" ")[2] for part in self.before.split(f" {name}")[:-1])
+        earlier = (part.rpartition(" ")[2] for part in " | ".join(self.recent).split(f" {name}")[:-1])
         return (word for word in earlier if word.istitle() and word.isalpha() and len(word) > 2)

@@ -59,7 +59,6 @@ def own_frames(path: Path | None) -> tuple[Frames, dict[str, Property]]:
             frames["verb"]["".join([f"(?i:{literal(parts[2][1:])})", *pieces[3:]])] = "and"
         else:
             frames["start"]["".join(pieces) + "<done>"] = ""
-    frames["subject"] = frames["verb"]
     return {state: found for state, found in frames.items() if found}, properties
 
 
