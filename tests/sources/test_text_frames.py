@@ -238,6 +238,7 @@ TRAPS = {
         Ada Park is a character in a novel. She was born in 1980.
         Ada Park (1850–1920) was a company.
         Tom Park (born 1950) is a poet.
+        Ada Park Ltd was born in 1999.
         Ada Park n'est pas née en 1980.
         Ada Park serait née en 1980.
         Ada Park est née vers 1760.
@@ -282,10 +283,12 @@ TRAPS = {
     "manager": """
         Ada Park's former manager is Bob Hale.
         Ada Park's manager was Bob Hale.
+        Ada Park's manager is Norwegian.
         Ada Park's manager is not Bob Hale.
         Ada Park's manager is Bob Hale's wife.
     """,
     "spouse": "Ada Park married Bob Hale in 1990. They divorced in 1995.",
+    "father": "Ada Park's father is Irish American.\nAda Park's father was Catholic.",
     "citizen": "Ada Park (1230–1294) was an Italian poet.",
     "occupation": """
         Ada Park is a former nurse.

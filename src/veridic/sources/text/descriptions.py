@@ -1,5 +1,7 @@
 """What "a 1958 British drama film" or "une actrice et chanteuse belge" says of its subject."""
 
+from functools import lru_cache
+
 from msgspec import Struct
 
 from veridic.sources.claims import TYPE
@@ -19,6 +21,7 @@ class Description(Struct, frozen=True):
     """Labels and values."""
 
 
+@lru_cache(512)
 def noun_of(phrase: str, grammar: Grammar) -> Noun | None:
     """The longest known noun at the phrase's head."""
     words, nouns = phrase.lower().split(), grammar.nouns

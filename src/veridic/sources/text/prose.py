@@ -39,7 +39,7 @@ class Document(Struct, frozen=True):
 
 
 def grammar_of(text: str, grammars: Sequence[Grammar]) -> Grammar:
-    words = text[:160].split()
+    words = text[:120].split()
     counts = [len(grammar.words["cues"].intersection(words)) for grammar in grammars]
     return grammars[counts.index(max(counts))]
 

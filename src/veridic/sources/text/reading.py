@@ -69,15 +69,15 @@ class Sentence:
                 break
             frame = step.frames[match.lastindex or 0]
             for slot in frame.slots:
-                if (words := match[slot.group]) is not None and not self.fill(slot, words, match):
+                if (words := match[slot.group]) is None:
+                    continue
+                if not (self.fill_value(slot, words) if slot.shape in READERS else self.fill(slot, words, match)):
                     return at
             at, states = match.end(), frame.then
         return at
 
     def fill(self, slot: Slot, words: str, match: re.Match[str]) -> bool:
         """False where reading cannot go on."""
-        if slot.shape in READERS:
-            return self.fill_value(slot, words)
         self.marks.add(slot.label)
         if slot.label in ("subject", "owner"):
             self.subject = self.cast.meant(words.strip('" '), self.text, self.grammar)
@@ -97,7 +97,7 @@ class Sentence:
             values = in_full(values, earlier) or [""]
         if not slot.inverse:
             self.found += [(None, slot.label, value) for value in values]
-        elif self.subject and words and (owner := self.cast.meant(values[0], "", self.grammar)):
+        elif self.subject and any(values) and (owner := self.cast.meant(values[0], "", self.grammar)):
             owner.sort = PERSON if slot.label in PERSONAL and owner.sort == UNKNOWN else owner.sort
             self.found.append((owner, slot.label, self.subject.key))
         return any(values)
@@ -128,7 +128,7 @@ class Sentence:
             cast.focus = cast.focus if "field" in self.marks else None
             return
         words = bare_words(self.text[self.end :]) if self.end < len(self.text) - 1 else []
-        if not subject.met and subject is cast.topic and self.defines(words):
+        if not subject.met and subject is cast.topic and "description" not in self.marks and self.defines(words):
             self.marks.add("topic")
         subject.met, cast.opening, cast.latest = True, False, subject
         if self.found and self.text[-1] != "?" and grammar.words["doubts"].isdisjoint(words[:NEAR] + words[-NEAR:]):
@@ -185,7 +185,7 @@ def read_sentences(quotes: list[str], before: int, headword: str, cast: Cast, gr
         if not (muted or in_quotes or len(quote) > LONGEST):
             sentence.read(headword)
         sentence.settle(row, quote)
-        in_quotes ^= sentence.text.count('"') % 2 == 1
+        in_quotes ^= '"' in sentence.text and sentence.text.count('"') % 2 == 1
         headword = ""
         cast.recent.append(sentence.text)
         cast.latest.context.append(quote)

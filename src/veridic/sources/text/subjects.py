@@ -64,7 +64,7 @@ def words_of(name: str, grammar: Grammar) -> list[str]:
 
 def is_personal(name: str, grammar: Grammar) -> bool:
     """It looks like a person's name, as "Ford Motor Company" and "Death of Ada Park" do not."""
-    name = name.partition(", ")[0]
+    name = name.partition(", ")[0].removesuffix(".")
     if not grammar.pattern("personal_name").fullmatch(name):
         return False
     words = name.lower().split()
@@ -83,6 +83,8 @@ def is_fuller(name: str, title: str, sentence: str, grammar: Grammar) -> bool:
     said, wanted = words_of(name, grammar), words_of(title, grammar)
     if not said or not wanted:
         return False
+    if said[-1] in grammar.words["legal_forms"] or wanted[-1] in grammar.words["legal_forms"]:
+        return set(said) ^ set(wanted) <= grammar.words["legal_forms"] and not sex_of(title, grammar)
     if has_suffix(name, grammar) and has_suffix(title, grammar) and said[-1] != wanted[-1]:
         return False
     if said == wanted or (len(wanted) == 1 and said[:1] == wanted and is_personal(name, grammar) and ", " in title):
@@ -111,7 +113,7 @@ def is_short_for(name: str, subject: Subject, grammar: Grammar) -> bool:
             continue
         if name == full:
             return True
-        if has_suffix(name, grammar) or differs_in_sex(name, subject, grammar):
+        if (said != words and has_suffix(name, grammar)) or differs_in_sex(name, subject, grammar):
             continue
         if said == words or subject.sort == PERSON or (subject.sort == UNKNOWN and is_personal(full, grammar)):
             return True

@@ -34,7 +34,18 @@ def numbers(text: str, grammar: Grammar) -> list[str]:
 
 
 def people(text: str, grammar: Grammar) -> list[str]:
-    return grammar.pattern("listed").findall(text)
+    """None for "her father is Irish American"."""
+    names = grammar.pattern("listed").findall(text)
+    return [] if any(is_adjective(name, grammar) for name in names) else names
+
+
+def relatives(text: str, grammar: Grammar) -> list[str]:
+    return [] if is_adjective(text, grammar) else [text]
+
+
+def is_adjective(name: str, grammar: Grammar) -> bool:
+    words = name.replace("-", " ").split()
+    return words[-1] in grammar.demonyms and not any(words[0] in grammar.words[each] for each in ("men", "women"))
 
 
 def in_full(listed: list[str], earlier: list[str]) -> list[str]:
@@ -65,7 +76,7 @@ READERS: dict[str, tuple[Kind, Callable[[str, Grammar], list[str]]]] = {
     "individual": (Kind.THING, people),
     "possessor": (Kind.THING, texts),
     "nothing": (Kind.THING, texts),
-    "kin": (Kind.THING, texts),
+    "kin": (Kind.THING, relatives),
     "place": (Kind.THING, places),
     "country": (Kind.THING, names),
     "body": (Kind.THING, names),
