@@ -111,7 +111,7 @@ class Graph:
 def tally(title: str, store: Veridic, gold: dict[str, set[str]], mocks: list[MockWikidata], show: bool) -> None:
     calls, start, counts = sum(len(each.calls) for each in mocks), perf_counter(), Counter[str]()
     for reply in store.ask_many(gold):
-        outcome = reply.reason or ("right" if set(reply.answers) == gold[reply.question] else "WRONG")
+        outcome = str(reply.reason or "") or ("right" if set(reply.answers) == gold[reply.question] else "WRONG")
         counts[outcome] += 1
         if outcome == "WRONG" or (show and reply.reason):
             print(f"    {outcome}: {reply.question} {reply.text} {sorted(gold[reply.question])[:5]}")
@@ -192,7 +192,7 @@ def open_questions(graph: Graph, options: argparse.Namespace, folder: Path) -> N
         store.sources.add("model", "inventor")
         start = perf_counter()
         for example, reply in zip(examples, store.ask_many(each.question for each in examples), strict=True):
-            outcome = reply.reason or ("right" if is_right(reply.answers, example) else "WRONG")
+            outcome = str(reply.reason or "") or ("right" if is_right(reply.answers, example) else "WRONG")
             counts[outcome] += 1
             if reply.answers:
                 print(f"    {outcome}: {reply.question} {reply.answers[:5]} {example.answers}", flush=True)

@@ -98,7 +98,7 @@ class View:
         self.by_key = {relation.key: relation for relation in self.gather(snapshot, arrangement)}
         self.name_fields = arrangement.naming()
         self.naming = [self.by_key[key] for key in reserved.NAMING if key in self.by_key]
-        for relation in (each for each in self.naming if not self.allows(each.key, each.label)):
+        for relation in (each for each in self.naming if not (self.allows(each.key, each.label) and is_own(each))):
             del self.by_key[relation.key]  # labels name what is in view, but to list them would name the rest too
         self.relations = {relation.name: relation for relation in self.by_key.values()}
         self.sizes = self.facts_by_batch()

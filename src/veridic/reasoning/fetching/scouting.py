@@ -8,7 +8,7 @@ from veridic.language.marks import WORDINGS, Question, unrivalled
 from veridic.reasoning.fetching.agreement import held, key_of, things_at
 from veridic.reasoning.fetching.catalogue import Span, Worded
 from veridic.reasoning.fetching.learner import Learner
-from veridic.reasoning.fetching.spans import name_spans
+from veridic.reasoning.fetching.spans import name_spans, spellings
 from veridic.sources.findings import Want
 
 DEEPEST, WIDEST = 4, 12
@@ -24,6 +24,7 @@ class Scout:
         """The question is marked twice: by the user's own facts, and by the sources' properties."""
         self.learner, self.identities, self.general = learner, learner.identities, general
         self.worded, self.labels = worded, set[str]().union(*worded.values())
+        self.spans = name_spans(general, worded)
         self.own_names = {(each.start, each.end): each for each in own.all("name")}
         self.own_wordings = [each for each in own.all(*WORDINGS) if each.value.entries]
         self.starts: dict[Span, list[str]] = {}
@@ -36,22 +37,32 @@ class Scout:
         """From each name, along the relations that the other words could mean."""
         marks = unrivalled([each for each in self.own_names.values() if not each.value.plain])
         self.starts = {(each.start, each.end): self.own_things((each.start, each.end)) for each in marks}
-        spans = name_spans(self.general, self.worded)
-        for span in filter(self.is_open, spans):
+        for span in filter(self.is_open, self.spans):
             if keys := self.own_things(span) or self.resolved(span):
-                self.starts = {each: own for each, own in self.starts.items() if not overlap(each, span)} | {span: keys}
-                self.expand(span, keys)
-        if spans and not self.starts and not all(each.knows_names for each in self.learner.witnesses):
-            name = self.general.words(*spans[0])
-            self.starts[spans[0]], self.identities.names[name], self.identities.resolved[name] = [name], name, name
+                self.start_from(span, keys)
+        if self.spans and not self.starts and not all(each.knows_names for each in self.learner.witnesses):
+            name = self.general.words(*self.spans[0])
+            self.starts[self.spans[0]], self.identities.names[name], self.identities.resolved[name] = [name], name, name
         for span, keys in self.starts.items():
             self.expand(span, keys)
+
+    def longer(self) -> None:
+        """From a name that takes in one of those, with words that seemed to be no part of it."""
+        for span in self.spans:
+            inner = [each for each in self.starts if overlap(each, span)]
+            is_longer = inner and span not in inner and all(span[0] <= start <= end <= span[1] for start, end in inner)
+            if is_longer and (keys := self.resolved(span)):
+                self.start_from(span, keys)
 
     def backwards(self) -> None:
         """Towards each name, and on from what leads to it."""
         for span, keys in self.starts.items():
             labels = [each for each in self.beside(span) if self.learner.homes.properties[each].kind is Kind.THING]
             self.expand(span, self.reached([Want(key, label, True) for key in keys for label in labels]))
+
+    def start_from(self, span: Span, keys: list[str]) -> None:
+        self.starts = {each: own for each, own in self.starts.items() if not overlap(each, span)} | {span: keys}
+        self.expand(span, keys)
 
     def own_things(self, span: Span) -> list[str]:
         view, things = self.identities.own, self.own_names[span].value.things if span in self.own_names else ()
@@ -77,8 +88,8 @@ class Scout:
         """Beside another name, ordinary words are a name only where a claim has pointed to it."""
         name = self.general.words(*span)
         keys = self.met.get(skeleton(name), [])
-        if not keys and (self.is_telling(span) or not self.starts):
-            keys = self.identities.resolve(name, self.beside(span))
+        for spelt in spellings(self.general, span) if self.is_telling(span) or not self.starts else ():
+            keys = keys or self.identities.resolve(spelt, self.beside(span))
         self.identities.resolved |= dict.fromkeys(keys, name)
         return keys
 

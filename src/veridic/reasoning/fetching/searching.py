@@ -43,10 +43,13 @@ class Search:
         general = catalogue(frozenset({**common(), **offered}.values())).marked(question)
         scout = self.scout = Scout(self.learner, own.marked(question), general, worded(general, offered))
         steps: list[Callable[[], None]] = [lambda: None] * (first.reason in READ)
-        steps += [scout.forwards, scout.backwards] if scout.worded and first.reason else []
+        steps += [scout.forwards, scout.longer, scout.backwards] if scout.worded and first.reason else []
         last, objections = first, list[Refused]()
         for step in steps:
+            before = len(self.learner.decisions), len(self.identities.resolved)
             step()
+            if step is not steps[0] and before == (len(self.learner.decisions), len(self.identities.resolved)):
+                continue
             self.learner.commit()
             try:
                 last = self.walked()
@@ -129,7 +132,7 @@ class Search:
         if had and last.reason not in READ:
             return replace(last, text=f"{last.text} From {sources} came only: {', '.join(had)}.")
         if (names := list(self.identities.resolved.values())) and not had:
-            text = f"The facts do not record that of {names[0]}, and nor does {sources}."
+            text = f"The facts do not record that of {max(names, key=len)}, and nor does {sources}."
             return replace(first, reason=Reason.NO_SUCH_FACT, text=text, suggestions=[])
         further = had or (last.reason in READ and first.reason not in READ)
         reply = last if further else first

@@ -10,13 +10,15 @@ LONGEST_NAME, MOST_NAMES = 12, 8
 def name_spans(question: Question, worded: Worded) -> list[Span]:
     """The likeliest first: what capitals or quotation marks single out, then what has unknown words in it."""
     size, stressed = len(question.tokens), question.stressed
+    capitals = {at for at, token in enumerate(question.tokens) if at and token.text.istitle()} if stressed else set()
+    stressed = stressed | capitals
     small = (question.function_words | question.operator_words) - stressed
     telling = {at for at in range(size) if at in stressed or at not in question.known}
 
     def may_be(start: int, end: int) -> bool:
-        """It leaves a wording outside it, and cuts no run of capitals."""
+        """It leaves a wording outside it, and cuts no word and no run of capitals."""
         opens = start not in small or question.language.is_article(question.tokens[start].word)
-        cuts = any({at - 1, at} <= stressed for at in (start, end))
+        cuts = any({at - 1, at} <= stressed or is_within_a_word(question, at) for at in (start, end))
         outside = any(last <= start or first >= end for first, last in worded)
         return opens and outside and end - 1 not in small and not cuts
 
@@ -29,3 +31,15 @@ def name_spans(question: Question, worded: Worded) -> list[Span]:
 
     spans = ((start, end) for start in range(size) for end in range(start + 1, min(size, start + LONGEST_NAME) + 1))
     return sorted((each for each in spans if may_be(*each)), key=doubt)[:MOST_NAMES]
+
+
+def is_within_a_word(question: Question, at: int) -> bool:
+    """As the second part of O'Neil is. A possessive ending is not."""
+    return 0 < at < len(question.tokens) and bool(gap := question.tokens[at].gap) and gap.split() == [gap]
+
+
+def spellings(question: Question, span: Span) -> list[str]:
+    """A stop or a bracket right after it may be part of it, as in Jr. That is tried second."""
+    name, rest = question.words(*span), question.text[question.tokens[span[1] - 1].end :]
+    closing = (rest[:1] == ")" and "(" in name) or (rest[:1] in (".", "!") and (len(rest) > 1 or "." in name))
+    return [name, *[name + rest[:1]] * closing]

@@ -99,10 +99,10 @@ class Wikidata:
             return []
         hits, is_whole = self.search(name, deadline)
         items = {hit.id: hit.item for hit in hits if hit.bears(name) and is_thing(hit.item)}
-        # Whole names rank above prefixes, so a page without one ends them. That is too weak to call one unique.
-        if is_whole or (len(items) > 1 and not any(hit.bears(name) for hit in hits[-AT_ONCE:])):
+        # The search weighs a whole name above a prefix, so a last page without one is taken to end them.
+        if is_whole or not any(hit.bears(name) for hit in hits[-AT_ONCE:]):
             return list(items.values())
-        raise self.site.failure(f"has too many names that start with '{name}' to tell which bear just that one")
+        raise self.site.failure(f"has too many things called '{name}' to list them all")
 
     def claims(self, subjects: Sequence[Item], relations: Collection[str], deadline: float) -> list[Claim]:
         return claims_of(
