@@ -71,10 +71,12 @@ def test_a_namesake_on_a_later_page_is_found(wikidata, source, deadline):
     assert ids(source.find("Eldmark", deadline)) == ["Q10", "Q12"]
 
 
-def test_past_the_limit_of_results_no_name_is_called_unique(wikidata, source, deadline):
+def test_past_the_limit_of_results_namesakes_are_never_cut_short(wikidata, source, deadline):
     wikidata.add(*(entity(f"Q{1000 + n}", f"Sudria {n}", aliases=[f"Eldmark {n}"]) for n in range(api.MOST_RESULTS)))
     assert ids(source.find("Eldmark", deadline)) == ["Q10", "Q12"]
-    with pytest.raises(SourceUnavailable, match="too many names"):
+    assert ids(source.find("Sudria", deadline)) == ["Q21"]
+    wikidata.add(*(entity(f"Q{2000 + n}", "Sudria") for n in range(api.MOST_RESULTS)))
+    with pytest.raises(SourceUnavailable, match="too many things"):
         source.find("Sudria", deadline)
 
 

@@ -19,6 +19,8 @@ class Property(Struct, frozen=True, omit_defaults=True):
     """Other wordings that mean just this, and run the same way."""
     single: bool = False
     """A subject has one value at most."""
+    approximates: str = ""
+    """The label of the property for which it gives a value that the source itself calls rough."""
 
 
 class Item(Struct, frozen=True, omit_defaults=True):

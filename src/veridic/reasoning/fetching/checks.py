@@ -28,7 +28,7 @@ def is_bounded(case: Case) -> Iterator[Refused]:
 
 
 def is_what_was_worded(case: Case) -> Iterator[Refused]:
-    """A word must not settle for a relation that happens to have been fetched, where there is a closer one."""
+    """A fetched relation is no hop that goes without saying."""
     keys = (each.key for each in case.outcome.result.support if each.key.startswith(MINTED))
     for label in map(case.learner.homes.labels.get, keys if case.worded is not None else ()):
         if not any(label in each for each in (case.worded or {}).values()):
@@ -40,6 +40,7 @@ def is_undisputed(case: Case) -> Iterator[Refused]:
     learner, properties = case.learner, case.learner.homes.properties
     for want in subjects_cited(case.outcome, learner.homes):
         rivals = {label for each in (case.worded or {}).values() if want.relation in each for label in each}
+        rivals &= properties.keys()
         for label in {want.relation, *(e for e in rivals if properties[e].kind is properties[want.relation].kind)}:
             admission = learner.findings.admissions.get((learner.world, replace(want, relation=label)))
             if admission and admission.disputed and learner.is_current(admission):

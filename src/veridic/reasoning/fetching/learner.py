@@ -52,7 +52,7 @@ class Learner:
         for want in fresh:
             claims = {witness: own[want] for witness, own in said.items() if own.get(want) is not None}
             offers = {w.spec: [self.weighing.offer(each, w, want) for each in own or ()] for w, own in claims.items()}
-            decision = self.decisions[want] = admit(offers, self.weighing.is_single(want))
+            decision = self.decisions[want] = admit(offers, self.weighing.is_single(want, filter(claims.get, claims)))
             if objection := self.objection(want, decision, listed=any(each.trusted for each in offers)):
                 self.objections.setdefault(want, objection)
             self.note(want, decision, offers)

@@ -1,6 +1,6 @@
 """Setting a claim beside the world: whose it is, what the user says of that, and whether it is possible there."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 
 from veridic.facts.values import Kind
@@ -41,9 +41,10 @@ class Weighing:
         key = want.thing or ""
         return not want.inverse and bool(things_at(self.sorts.view, key) and self.own(key, want.relation))
 
-    def is_single(self, want: Want) -> bool:
+    def is_single(self, want: Want, witnesses: Iterable[Witness]) -> bool:
+        """By the world's own relation, or by the word of one of these sources."""
         own = (is_single(name, self.sorts) for name, turned in self.homes[want.relation].own if not turned)
-        return not want.inverse and (self.homes.properties[want.relation].single or any(own))
+        return not want.inverse and (any(each.properties[want.relation].single for each in witnesses) or any(own))
 
     def offer(self, claim: Claim, witness: Witness, want: Want) -> Offer:
         label, home = claim.relation, self.homes[claim.relation]

@@ -23,7 +23,7 @@ class Scout:
     def __init__(self, learner: Learner, own: Question, general: Question, worded: Worded) -> None:
         """The question is marked twice: by the user's own facts, and by the sources' properties."""
         self.learner, self.identities, self.general = learner, learner.identities, general
-        self.worded, self.labels = worded, set[str]().union(*worded.values())
+        self.worded = worded
         self.spans = name_spans(general, worded)
         self.own_names = {(each.start, each.end): each for each in own.all("name")}
         self.own_wordings = [each for each in own.all(*WORDINGS) if each.value.entries]
@@ -32,6 +32,10 @@ class Scout:
         self.wants: list[Want] = []
         self.met: dict[bytes, list[str]] = {}
         """The things that the claims led to, by their names."""
+
+    @property
+    def labels(self) -> set[str]:
+        return {label for each in self.worded.values() for label in each if label in self.learner.homes.properties}
 
     def forwards(self) -> None:
         """From each name, along the relations that the other words could mean."""
@@ -59,6 +63,15 @@ class Scout:
         for span, keys in self.starts.items():
             labels = [each for each in self.beside(span) if self.learner.homes.properties[each].kind is Kind.THING]
             self.expand(span, self.reached([Want(key, label, True) for key in keys for label in labels]))
+
+    def roughly(self) -> None:
+        """Where no exact value came, by the relations for rough ones. The answer's reading then says so."""
+        rough = {each.approximates: label for label, each in self.learner.homes.properties.items() if each.approximates}
+        exact = (each for want, each in self.learner.decisions.items() if want.relation in rough)
+        if any(rough.keys() & each for each in self.worded.values()) and not any(each.testimonies for each in exact):
+            self.worded = {span: {rough.get(each, each) for each in labels} for span, labels in self.worded.items()}
+            for span, keys in self.starts.items():
+                self.expand(span, keys)
 
     def start_from(self, span: Span, keys: list[str]) -> None:
         self.starts = {each: own for each, own in self.starts.items() if not overlap(each, span)} | {span: keys}
@@ -94,7 +107,9 @@ class Scout:
         return keys
 
     def beside(self, span: Span) -> list[str]:
-        return sorted({label for each, labels in self.worded.items() if not overlap(each, span) for label in labels})
+        return sorted(
+            self.labels & {one for each, own in self.worded.items() if not overlap(each, span) for one in own}
+        )
 
     def expand(self, span: Span, keys: list[str]) -> None:
         """As many hops deep as there are wordings."""

@@ -9,6 +9,7 @@ from veridic.facts.view import View
 from veridic.reasoning.fetching.agreement import key_of, things_at
 from veridic.reasoning.fetching.catalogue import catalogue, worded
 from veridic.reasoning.fetching.checks import CHECKS, Case
+from veridic.reasoning.fetching.homes import MINTED
 from veridic.reasoning.fetching.identities import Doubt, described
 from veridic.reasoning.fetching.learner import Learner, Partial
 from veridic.reasoning.fetching.scouting import Scout
@@ -41,9 +42,14 @@ class Search:
         """`first` is what the user's own facts gave. Where it had a reading, what that lacks is asked for first."""
         offered, question = self.learner.homes.properties, first.question or ""
         general = catalogue(frozenset({**common(), **offered}.values())).marked(question)
-        scout = self.scout = Scout(self.learner, own.marked(question), general, worded(general, offered))
+        scout = self.scout = Scout(
+            self.learner,
+            own.marked(question),
+            general,
+            worded(general, {*offered, *(each.approximates for each in offered.values())}),
+        )
         steps: list[Callable[[], None]] = [lambda: None] * (first.reason in READ)
-        steps += [scout.forwards, scout.longer, scout.backwards] if scout.worded and first.reason else []
+        steps += [scout.forwards, scout.longer, scout.backwards, scout.roughly] if scout.worded and first.reason else []
         last, objections = first, list[Refused]()
         for step in steps:
             before = len(self.learner.decisions), len(self.identities.resolved)
@@ -91,7 +97,7 @@ class Search:
         """The reply, and all that was run for it, each with what it needs."""
         interpreter = self.widened()
         pipeline, view = interpreter.pipeline, interpreter.pipeline.view
-        pipeline.watch = watch = Watch(partial(self.may_mean, view))
+        pipeline.watch = watch = Watch(partial(self.may_mean, view), self.unworded(view))
         try:
             reply = self.walk(interpreter)
         finally:
@@ -100,6 +106,13 @@ class Search:
         for key in (want.thing for _, wants in walks for want in wants if want.thing):
             self.identities.names.setdefault(key, view.name(view.thing(key)[0]))
         return reply, walks
+
+    def unworded(self, view: View) -> set[str]:
+        """A word must not settle for a relation that happens to have been fetched, where there is a closer one."""
+        if not self.scout:
+            return set()
+        worded = {self.learner.homes[label].key for label in self.scout.labels}
+        return {each.name for key, each in view.by_key.items() if key.startswith(MINTED) and key not in worded}
 
     def may_mean(self, view: View, term: int) -> bool:
         """A name means a fetched thing only once the sources have been asked who else bears it."""
@@ -129,15 +142,10 @@ class Search:
         """The refusal of whichever walk got further, with what the sources had."""
         sources = " or ".join(each.spec.name for each in self.learner.witnesses)
         had = sorted({want.relation for want, each in self.learner.decisions.items() if each.standing})
-        if had and last.reason not in READ:
-            return replace(last, text=f"{last.text} From {sources} came only: {', '.join(had)}.")
-        if (names := list(self.identities.resolved.values())) and not had:
-            text = f"The facts do not record that of {max(names, key=len)}, and nor does {sources}."
+        came = f"From {sources} came only: {', '.join(had)}." if had else f"Nothing on it came from {sources}."
+        names = self.identities.resolved.values()
+        if names and (not had or last.reason is Reason.TYPE_MISMATCH):
+            text = f"The facts do not record that of {max(names, key=len)}. {came}"
             return replace(first, reason=Reason.NO_SUCH_FACT, text=text, suggestions=[])
-        further = had or (last.reason in READ and first.reason not in READ)
-        reply = last if further else first
-        return (
-            replace(reply, text=f"{reply.text} Nothing{' more' * bool(had)} came from {sources}.")
-            if scout.worded
-            else reply
-        )
+        reply = last if had or (last.reason in READ and first.reason not in READ) else first
+        return replace(reply, text=f"{reply.text} {came}") if scout.worded else reply

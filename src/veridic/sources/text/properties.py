@@ -11,4 +11,6 @@ from veridic.sources.text.values import READERS
 def property_of(label: str) -> Property | None:
     """The common one of that label where there is one, so that sources can be compared."""
     known = common().get(label) or (Property(label, READERS[SHAPES[label]][0]) if label in SHAPES else None)
-    return replace(known, single=True) if known and label in SHARED["properties"]["single"] else known
+    if known and label in SHARED["properties"]["single"]:
+        return replace(known, single=True, approximates=SHARED["approximates"].get(label, ""))
+    return known
