@@ -8,11 +8,12 @@ from veridic.language.marks import WORDINGS, Question, unrivalled
 from veridic.reasoning.fetching.agreement import held, key_of, things_at
 from veridic.reasoning.fetching.catalogue import Span, Worded
 from veridic.reasoning.fetching.learner import Learner
-from veridic.reasoning.fetching.spans import name_spans, spellings
+from veridic.reasoning.fetching.spans import is_within_reach, name_spans, spellings
 from veridic.sources.findings import Want
 
 DEEPEST, WIDEST = 4, 12
 """So many hops are scouted, each from at most so many things. The walk fetches the rest."""
+MOST_TRIED = 3
 
 
 def overlap(one: Span, other: Span) -> bool:
@@ -24,7 +25,7 @@ class Scout:
         """The question is marked twice: by the user's own facts, and by the sources' properties."""
         self.learner, self.identities, self.general = learner, learner.identities, general
         self.worded = worded
-        self.spans = name_spans(general, worded)
+        self.is_hopeful, self.spans = is_within_reach(general, own, worded), name_spans(general, worded)
         self.own_names = {(each.start, each.end): each for each in own.all("name")}
         self.own_wordings = [each for each in own.all(*WORDINGS) if each.value.entries]
         self.starts: dict[Span, list[str]] = {}
@@ -41,14 +42,37 @@ class Scout:
         """From each name, along the relations that the other words could mean."""
         marks = unrivalled([each for each in self.own_names.values() if not each.value.plain])
         self.starts = {(each.start, each.end): self.own_things((each.start, each.end)) for each in marks}
+        if self.has_a_stranger():
+            self.starts = {}
+            return
         for span in filter(self.is_open, self.spans):
             if keys := self.own_things(span) or self.resolved(span):
                 self.start_from(span, keys)
-        if self.spans and not self.starts and not all(each.knows_names for each in self.learner.witnesses):
+        if self.spans and not self.starts and self.has_a_model:
             name = self.general.words(*self.spans[0])
             self.starts[self.spans[0]], self.identities.names[name], self.identities.resolved[name] = [name], name, name
         for span, keys in self.starts.items():
             self.expand(span, keys)
+
+    def has_a_stranger(self) -> bool:
+        """A word with a capital that is part of no name anywhere. A model would take it, if it is in the only name."""
+        strangers = self.general.stressed - self.general.known.union(*(range(*each) for each in self.own_names))
+        if self.has_a_model and self.spans and strangers <= set(range(*self.spans[0])):
+            return False
+        while strangers:
+            around = [each for each in self.spans if each[0] <= min(strangers) < each[1]][:MOST_TRIED]
+            if not (found := next(filter(self.is_a_name, around), None)):
+                return True
+            strangers -= set(range(*found))
+        return False
+
+    def is_a_name(self, span: Span) -> bool:
+        witnesses = [each for each in self.learner.witnesses if each.knows_names]
+        return any(each.find(name) for name in spellings(self.general, span) for each in witnesses)
+
+    @property
+    def has_a_model(self) -> bool:
+        return not all(each.knows_names for each in self.learner.witnesses)
 
     def longer(self) -> None:
         """From a name that takes in one of those, with words that seemed to be no part of it."""

@@ -49,7 +49,9 @@ class Search:
             worded(general, {*offered, *(each.approximates for each in offered.values())}),
         )
         steps: list[Callable[[], None]] = [lambda: None] * (first.reason in READ)
-        steps += [scout.forwards, scout.longer, scout.backwards, scout.roughly] if scout.worded and first.reason else []
+        steps += (
+            [scout.forwards, scout.longer, scout.backwards, scout.roughly] if scout.is_hopeful and first.reason else []
+        )
         last, objections = first, list[Refused]()
         for step in steps:
             before = len(self.learner.decisions), len(self.identities.resolved)
@@ -65,7 +67,7 @@ class Search:
                 return self.told_apart(last)
             if objections and not isinstance(objections[-1], Partial):
                 break
-        scouted = (self.learner.objections.get(want) for want in scout.wants)
+        scouted = (self.learner.objections.get(want) for want in scout.wants if len(scout.starts) == 1)
         objections += (each for each in scouted if each and not isinstance(each, Partial))
         if objections:
             raise min(objections, key=lambda each: each.reason is not Reason.CONFLICTING_FACTS)
@@ -148,4 +150,4 @@ class Search:
             text = f"The facts do not record that of {max(names, key=len)}. {came}"
             return replace(first, reason=Reason.NO_SUCH_FACT, text=text, suggestions=[])
         reply = last if had or (last.reason in READ and first.reason not in READ) else first
-        return replace(reply, text=f"{reply.text} {came}") if scout.worded else reply
+        return replace(reply, text=f"{reply.text} {came}") if scout.is_hopeful or had else reply

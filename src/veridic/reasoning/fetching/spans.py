@@ -1,10 +1,29 @@
 """Which stretches of a question could be names that the store does not have. The reader has the last word on each."""
 
-from veridic.language.marks import Question
+from veridic.language.marks import WORDINGS, Question
 from veridic.reasoning.fetching.catalogue import Span, Worded
 
+MOST_STRAYS, MOST_RUNS, MOST_WORDS = 1, 2, 24
 LONGEST_NAME, MOST_NAMES = 12, 8
 """In tokens; and how many stretches of one question are looked up."""
+
+
+def is_within_reach(general: Question, own: Question, worded: Worded) -> bool:
+    """Nothing is sent for a question that could not be read whatever came back.
+
+    Where capitals show its names, it has few of them, and nearly all its other words mean something already.
+    """
+    capitals = general.stressed
+    named = {at for first in capitals for last in capitals if last - first <= 3 for at in range(first, last + 1)}
+    marks = (each for question in (general, own) for each in question.all(*WORDINGS, "quantity", "name"))
+    spans = [
+        (each.start, each.end) for each in marks if each.tag not in WORDINGS or each.value.kinds or each.value.light
+    ]
+    meant = {at for span in (*spans, *worded) for at in range(*span)} | own.meaningful
+    strays = set(range(1, len(general.tokens))) - named - meant - general.function_words - general.operator_words
+    runs = sum(at - 1 not in named for at in named)
+    is_plain = not capitals or (len(strays) <= MOST_STRAYS and runs <= MOST_RUNS)
+    return bool(worded) and is_plain and len(general.tokens) - len(named) <= MOST_WORDS
 
 
 def name_spans(question: Question, worded: Worded) -> list[Span]:
