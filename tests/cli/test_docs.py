@@ -56,6 +56,7 @@ def test_the_spec_has_every_operation():
         "questions.md",
         "teaching.md",
         "improving.md",
+        "maze.md",
         "../README.md",
     ],
 )

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from veridic.certificates.checking import Verification
     from veridic.conversation.turns import Turn
     from veridic.facts.adding import Added
+    from veridic.maze.games import Game, Watch
 
 
 class Veridic(AskingVerbs, KeepingVerbs, LearningVerbs, ProvingVerbs):
@@ -72,6 +73,13 @@ class Veridic(AskingVerbs, KeepingVerbs, LearningVerbs, ProvingVerbs):
     def chat(self, text: str, conversation: str = "default") -> "Turn":
         """One turn of a conversation, which goes on where it left off."""
         return self.desk().chat(text, conversation)
+
+    def play(self, seed: int = 1, ghosts: int = 2, watch: "Watch | None" = None) -> "Game":
+        """A game in the maze. What the player learns takes the place of the last game's facts."""
+        from veridic.api.playing import play_in
+
+        with self._turn() as store:
+            return play_in(store, seed, ghosts, watch)
 
     @property
     def review(self) -> "Review":

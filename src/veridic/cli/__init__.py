@@ -15,6 +15,7 @@ from veridic.cli import (
     improving,
     keeping,
     models,
+    playing,
     proving,
     reviewing,
     serving,
@@ -34,6 +35,7 @@ COMMANDS = (
     *(proving.certificate, proving.verify, proving.key, proving.log, proving.check, brains.backup, brains.restore),
     distilling.distil,
     vault.vault,
+    playing.play,
 )
 IN_ONE_WORLD = (
     *(
@@ -44,6 +46,7 @@ IN_ONE_WORLD = (
         keeping.retire,
         chatting.chat,
         serving.mcp,
+        playing.play,
     ),
     *(teaching.teach, teaching.terms, teaching.import_terms, improving.improve, improving.evaluate, improving.harvest),
 )

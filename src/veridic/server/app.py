@@ -23,7 +23,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from veridic.errors import BadInput, Forbidden, NotFound, StoreUnavailable, VeridicError
-from veridic.server import completions, routes
+from veridic.server import completions, playing, routes
 from veridic.server.calls import Call, Operation, Site, as_json
 from veridic.server.guards import TurnedAway, limited
 from veridic.server.openapi import document
@@ -67,7 +67,12 @@ async def openapi(call: Call) -> dict[str, Any]:
     return described()
 
 
-OPERATIONS = (*routes.OPERATIONS, *completions.OPERATIONS, Operation("GET", "/openapi.json", openapi))
+OPERATIONS = (
+    *routes.OPERATIONS,
+    *completions.OPERATIONS,
+    *playing.OPERATIONS,
+    Operation("GET", "/openapi.json", openapi),
+)
 
 
 async def outcome(site: Site, operation: Operation, request: Request) -> Response:

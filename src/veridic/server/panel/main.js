@@ -9,6 +9,7 @@ import { signIn, unavailable } from "./gate.js";
 import { graphView } from "./graph.js";
 import { ledgerView } from "./ledger.js";
 import { follow } from "./live.js";
+import { mazeView } from "./maze.js";
 import { complain } from "./messages.js";
 import { fetchLater, forget, MOST_QUESTIONS } from "./questions.js";
 import { schemaView } from "./schema.js";
@@ -22,6 +23,7 @@ const VIEWS = [
   { name: "Schema", symbol: "table", make: schemaView },
   { name: "Ledger", symbol: "ledger", make: ledgerView, admin: true },
   { name: "Brains", symbol: "brains", make: brainsView, admin: true },
+  { name: "Maze", symbol: "maze", make: mazeView, admin: true },
 ];
 const root = document.getElementById("app");
 const readSchemaSoon = gathered(() => readSchema().catch(complain));
