@@ -15,14 +15,19 @@ from veridic.vm.syntax import METHODS, SOURCES
 DOCS = Path(__file__).parents[2] / "docs"
 
 
+def within(context):
+    yield context
+    for verb, each in getattr(context.command, "commands", {}).items():
+        yield from within(click.Context(each, context, verb))
+
+
 def reference():
     root = click.Context(veridic, info_name="veridic", terminal_width=110, **veridic.context_settings)
     pages = ["# Commands\n\nThis is what `--help` prints. `python tests/cli/test_docs.py` writes the page afresh."]
     pages.append(f"```text\n{root.get_help()}\n```")
     for name, command in veridic.commands.items():
         context = click.Context(command, root, name)
-        inner = (click.Context(each, context, verb) for verb, each in getattr(command, "commands", {}).items())
-        pages += [f"## {name}", *(f"```text\n{each.get_help()}\n```" for each in (context, *inner))]
+        pages += [f"## {name}", *(f"```text\n{each.get_help()}\n```" for each in within(context))]
     return "\n\n".join(pages) + "\n"
 
 
@@ -33,7 +38,8 @@ def blocks(page, language):
 
 
 @pytest.fixture
-def examples(cli, checkout, tmp_path):
+def examples(cli, checkout, tmp_path, monkeypatch):
+    monkeypatch.setenv("VERIDIC_HOME", str(tmp_path / "home"))
     shutil.copytree(checkout / "examples", tmp_path, dirs_exist_ok=True)
 
 
@@ -56,6 +62,7 @@ def test_the_spec_has_every_operation():
         "questions.md",
         "teaching.md",
         "improving.md",
+        "sources.md",
         "maze.md",
         "../README.md",
     ],

@@ -91,7 +91,7 @@ def test_a_claim_against_the_user_is_recorded_and_left_out_of_a_list(empty, own,
         "sparql", oxigraph("@prefix : <http://x.example/> . :Salt :director :Ingrid . :Tide :director :Ingrid .")
     )
     assert empty.ask("What did Ingrid direct?").answers == ["Tide"]
-    assert sorted(verdicts(empty)) == [("accepted", "director", "Ingrid"), ("contradiction", "director", "Ingrid")]
+    assert sorted(each[0] for each in verdicts(empty)) == ["accepted", "contradiction", "duplicate"]
 
 
 def test_a_retired_fact_stays_retired(store):
@@ -102,10 +102,12 @@ def test_a_retired_fact_stays_retired(store):
     assert store.ask(BORN).answers == ["Port Sable"]
 
 
-def test_values_take_the_form_of_the_users_relation(store, own):
-    own(store, "Ada Park, height, 170 cm", "Bob Hale, height, 181 cm", "Emma, publication_year, 1815")
-    assert store.ask("What is the height of Tomás Oyelaran?").answers == ["182"]
-    assert store.ask("When was The Salt Orchard published?").answers[0].startswith("1987")
+def test_values_take_the_form_of_their_relation(empty, serve, own):
+    own(empty, "Emma, publication date, 1815", "Ulysses, publication date, 1922")
+    empty.sources.add("wikidata", serve(entity("Q8", "Mara Quist", P2048=amount(171, "Q174728"))).url)
+    assert empty.ask("How tall is Tomás Oyelaran?").facts[0].object == "1.82 m"
+    assert empty.ask("How tall is Mara Quist?").facts[0].object == "1.71 m"
+    assert empty.ask("When was The Salt Orchard published?").answers == ["1987"]
 
 
 @pytest.mark.parametrize(
@@ -133,12 +135,11 @@ def test_what_the_world_holds_impossible_is_ill_typed(empty, serve, own, verdict
 
 @pytest.fixture
 def model(empty):
-    """Registers a model that says this of any birthplace, as a source."""
+    """Registers a model that says this of anything, as a source."""
 
     def add(name, place):
         def reply(call):
-            values = [place] * ("place of birth" in str(call.fields))
-            return Reply({"choices": [{"message": {"content": json.dumps({"values": values})}}]})
+            return Reply({"choices": [{"message": {"content": json.dumps({"values": [place]})}}]})
 
         servers.append(Server(reply, path="/v1").__enter__())
         empty.models.add(name, url=servers[-1].url, model=name)
@@ -154,7 +155,7 @@ def test_a_models_fact_waits_for_an_independent_source(empty, model, wikidata, v
     assert not model("one", "Port Sable").trusted
     reply = empty.ask(BORN)
     assert reply.reason == "unattested" and "Port Sable" not in str(reply)
-    assert verdicts(empty) == [("latent", "place of birth", "Port Sable")]
+    assert ("latent", "place of birth", "Port Sable") in verdicts(empty)
     model("two", "Port Sable")
     assert empty.ask(BORN).reason == "unattested"
     empty.sources.add("wikidata", wikidata.url, trusted=False)

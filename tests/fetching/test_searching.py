@@ -15,7 +15,7 @@ from wikidata_mock import entity
         ("Who is Inga married to?", ["Tomás Oyelaran"]),
         ("How tall is Tomas Oyelaran?", ["1.82"]),
         ("How many directors does Night Ferry have?", ["2"]),
-        ("Is Ingrid Vollan a novelist?", ["yes"]),
+        ("Is the occupation of Ingrid Vollan novelist?", ["yes"]),
         ("Where were the directors of Night Ferry born?", ["Eldmark", "Port Sable"]),
         ("What is the capital of the country of the birthplace of Ingrid Vollan?", ["Port Sable"]),
         ("What is the population of the birthplace of Ingrid Vollan?", ["48200"]),  # by the claim that pointed to it

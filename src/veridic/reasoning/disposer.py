@@ -4,7 +4,7 @@ The first check that objects gives the refusal its reason.
 """
 
 from veridic.language.marks import Question
-from veridic.reasoning.checks import being, counts, filters, licences, links, roles, rows, sense, shapes, times
+from veridic.reasoning.checks import being, counts, filters, graphs, licences, links, roles, rows, sense, shapes, times
 from veridic.reasoning.checks.cases import OVER_TABLES, Case, Objection
 from veridic.reasoning.compiling.answers import Compiled, compile_reading
 from veridic.reasoning.grounding import describing
@@ -80,6 +80,8 @@ CHECKS = (
     licences.a_denial_covers_every_depth,
 )
 PROGRAM_CHECKS = (
+    graphs.where_leads_to_a_place,
+    graphs.numbers_are_not_things,
     shapes.a_percentage_is_a_number,
     shapes.by_a_column_groups_or_ranks,
     shapes.which_ones_is_no_figure,

@@ -97,7 +97,8 @@ class Learner:
             return Refused(Reason.CONFLICTING_FACTS, f"{text} Add the fact yourself, or remove the source that errs.")
         if decision.standing:
             return None
-        if ill := causes.get(Verdict.ILL_TYPED):
+        trusted = {each.spec.name for each in self.witnesses if each.spec.trusted}
+        if (ill := causes.get(Verdict.ILL_TYPED)) and ill.source in trusted:
             return Refused(Reason.TYPE_MISMATCH, f"{ill.source} gives {self.said(want)}, but {ill.cause}")
         if latent := causes.get(Verdict.LATENT):
             text = f"Only {latent.source} gives {self.said(want)}, and it is not trusted. No independent source agrees."
@@ -114,6 +115,8 @@ class Learner:
         if (earlier.grounds == grounds and earlier.step <= self.step) if earlier else not said:
             return
         self.accepted += decision.accepted
+        for _, each in decision.accepted:
+            self.weighing.held(each.subject, want.relation).append(each.object)
         self.outdated += self.unlisted(want, decision) if earlier and not decision.disputed else []
         items = ((spec, item) for spec, own in offers.items() for each in own for item in each.claim.items)
         bindings = tuple(dict.fromkeys(self.identities.binding(spec, item) for spec, item in items))
