@@ -9,7 +9,7 @@ from veridic.server.batching import Batcher
 
 def test_no_question_waits_for_ever_on_a_store_that_cannot_be_read(kept):
     async def ask():
-        asked = (batcher.ask("Who works at Acme?", (OWNER, None, False)) for _ in range(2))
+        asked = (batcher.ask("Who works at Acme?", (OWNER, None, None, False)) for _ in range(2))
         return await asyncio.wait_for(asyncio.gather(*asked, return_exceptions=True), 10)
 
     batcher = Batcher(kept.desk, kept.desk().has_seated_models)

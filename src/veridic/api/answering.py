@@ -1,24 +1,26 @@
 """The one way from texts to replies with their receipts."""
 
-from collections.abc import Sequence
+from contextlib import ExitStack
 from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING
 
 import msgspec
-from msgspec import Struct
 from msgspec.structs import replace
 
+from veridic.api.manners import Asking, Running
+from veridic.api.picking import candidates, one_world
 from veridic.api.seating import Seating
 from veridic.brains.loading import Loader
 from veridic.certificates.receipts import KEPT_ANSWERS, KIND, Grants, Receipt, digest
-from veridic.errors import BadInput
+from veridic.facts.shelves import BUILT_IN, brain_key, shelf_of
 from veridic.facts.store import Store
 from veridic.facts.view import View
-from veridic.facts.worlds import MAIN
+from veridic.facts.worlds import AUTO, MAIN
 from veridic.reasoning.interpreting import Interpreter
 from veridic.reasoning.pipeline import Pipeline
 from veridic.reasoning.replies import Reply
 from veridic.reasoning.requests import LONGEST_QUESTION
+from veridic.reasoning.worlds.choices import InWorld, Unplaced
 from veridic.sources.specs import sources_of
 from veridic.version import VERSION
 from veridic.vm.manifest import Manifest
@@ -26,33 +28,9 @@ from veridic.vm.refusals import Refused
 
 if TYPE_CHECKING:
     from veridic.api.fetching import Fetching, Walk
-    from veridic.api.seating import Model
     from veridic.models.guarding import Waiting
 
 KEPT_INTERPRETERS = 32
-
-
-class Asking(Struct, frozen=True):
-    explain: bool
-    model: "Model | None"
-    talk: "Model | None"
-    reuse: bool
-
-
-class Running(Struct, frozen=True):
-    explain: bool
-    choices: Sequence[int] = ()
-    question: str | None = None
-    """The one for which the program was chosen."""
-
-    def __post_init__(self) -> None:
-        if (length := len(self.question or "")) > LONGEST_QUESTION:
-            raise BadInput(f"The question has {length:,} characters, and the limit is {LONGEST_QUESTION:,}.")
-
-    def reply(self, program: str, interpreter: Interpreter, manifest: Manifest) -> Reply:
-        question = self.question and self.question.encode(errors="replace").decode()
-        reply = interpreter.pipeline.run(program, manifest, self.choices, self.explain, question)
-        return interpreter.retold(reply, manifest)
 
 
 class Answering:
@@ -61,7 +39,7 @@ class Answering:
     def __init__(self, store: Store, waiting: "Waiting") -> None:
         """Whatever runs outside is waited for within `waiting`."""
         self.store, self.loader = store, Loader(store)
-        self.seating = Seating(store, lambda: self.interpreter(None, Manifest()).pipeline, waiting)
+        self.seating = Seating(store, lambda: self.picked(None, Manifest()).pipeline, waiting)
         self.interpreters: dict[tuple[View, str | None], Interpreter] = {}
 
     @cached_property
@@ -70,32 +48,51 @@ class Answering:
 
         return Fetching(self.store, self.interpreter, self.seating)
 
+    def picked(self, as_of: str | None, manifest: Manifest) -> Interpreter:
+        """For work within one world, which must be there."""
+        return self.interpreter(as_of, replace(manifest, world=one_world(self.store, as_of, manifest.scope)))
+
     def interpreter(self, as_of: str | None, manifest: Manifest) -> Interpreter:
         """Users share one, but for those who have taught something of their own."""
-        view, brain = self.store.view(as_of, manifest.scope), self.loader.live()
+        view = self.store.view(as_of, manifest.scope)
+        live_brain = shelf_of(self.store.ledger).live_in(view.world)
         key = view, manifest.user if manifest.user in view.taught_by else None
         found = self.interpreters.pop(key, None)
-        if not found or found.pipeline.brain.id != brain.id:
+        if not found or found.pipeline.brain.id != live_brain:
+            brain = self.loader.kept(brain_key(view.world, live_brain))
             live = [each for each in self.interpreters.items() if each[0][0] in self.store.views.values()]
             self.interpreters = dict(live[-KEPT_INTERPRETERS:])
             found = Interpreter(Pipeline(view, brain, [*view.lessons, *view.taught_by[key[1]]] if key[1] else None))
         self.interpreters[key] = found
         return found
 
-    def replies(self, texts: list[str], how: Asking | Running, as_of: str | None, manifest: Manifest) -> list[Reply]:
-        """They are made afresh where something that they may name was erased meanwhile."""
+    def replies(
+        self,
+        texts: list[str],
+        how: Asking | Running,
+        as_of: str | None,
+        manifest: Manifest,
+        committing: ExitStack | None = None,
+    ) -> list[Reply]:
+        """They are made afresh where something that they may name was erased meanwhile.
+
+        With `committing`, their receipts are durable only once that is closed.
+        """
         store, texts = self.store, [text.encode(errors="replace").decode() for text in texts]
         while True:
             group, erasure = Group(self, how, as_of, replace(manifest, fetched=False)), store.history.last_erasure
             replies = list(map(group.reply, texts))
             if not store.ledger or store.read_only:
                 return replies
-            with store.ledger.database.transaction():
+            with ExitStack() as transaction:
+                transaction.enter_context(store.ledger.database.transaction())
                 store.catch_up()
                 if store.history.last_erasure == erasure:
                     grants = cache(lambda world, fetched: Grants.of(replace(manifest, world=world, fetched=fetched)))
-                    payloads = [receipt_for(each, grants(each.world, each.fetched)) for each in replies]
+                    payloads = [receipt_for(each, grants(each.world or group.unsaid, each.fetched)) for each in replies]
                     receipts = store.ledger.append(KIND, payloads)
+                    if committing:
+                        committing.push(transaction.pop_all())
                     return [replace(each, receipt=number) for each, number in zip(replies, receipts, strict=True)]
 
 
@@ -107,28 +104,20 @@ class Group:
         self.snapshot = store.snapshot(as_of)
         may_fetch = manifest.fetch and manifest.relations is None and manifest.sources is None
         self.sources = sources_of(store.ledger) if may_fetch else []
-        self.manifests = {each: replace(manifest, world=each) for each in self.worlds(manifest)}
+        self.manifests = {each: replace(manifest, world=each) for each in candidates(store, as_of, manifest.scope)}
         self.seats = answering.seating.seats(how.model, how.talk) if isinstance(how, Asking) else None
         self.interpreter = cache(lambda world: answering.interpreter(as_of, self.manifests[world]))
 
-    def worlds(self, manifest: Manifest) -> list[str]:
-        """Those that a text may go to. One of which nothing is granted is not there."""
-        scope = manifest.scope
-        granted = (each for each in self.snapshot.batches.values() if scope.has(each.source))
-        worlds = list(dict.fromkeys([*(each.world for each in granted), *(each.world for each in self.sources)]))
-        if not (picked := manifest.world or self.answering.store.world):
-            return worlds or [MAIN]
-        if picked not in (*worlds, MAIN) and picked not in worlds_with_sources(self.answering.store):
-            raise BadInput(f"No world is called '{picked}'. The worlds are: {', '.join(worlds) or MAIN}.")
-        return [picked]
+    @property
+    def unsaid(self) -> str:
+        """The world in the receipt of a reply that names none."""
+        return AUTO if len(self.manifests) > 1 else MAIN
 
     def reply(self, text: str) -> Reply:
         try:
             world = self.world_of(text)
         except Refused as refused:
-            question, brain = self.how.question if isinstance(self.how, Running) else text, self.answering.loader.live()
-            fields = {"reason": refused.reason, "text": refused.text, "snapshot": self.snapshot.hash, "brain": brain.id}
-            return Reply(status="refused", question=question, **fields)  # type: ignore[arg-type]
+            return self.unplaced(text, refused)
         interpreter, manifest = self.interpreter(world), self.manifests[world]
         reply = self.first(text, interpreter, manifest)
         if sources := [each for each in self.sources if each.world == world and interpreter.pipeline.is_whole]:
@@ -145,8 +134,20 @@ class Group:
         from veridic.reasoning.worlds.routing import world_of_program, world_of_question
 
         route = world_of_question if isinstance(self.how, Asking) else world_of_program
-        return route(
-            text, {each: self.interpreter(each) for each in self.manifests}, next(iter(self.manifests.values()))
+        return route(text, {name: (self.interpreter(name), each) for name, each in self.manifests.items()})
+
+    def unplaced(self, text: str, refused: Refused) -> Reply:
+        """Each world in doubt that has an answer is offered as a choice."""
+        worlds = refused.worlds if isinstance(refused, Unplaced) else []
+        tried = {each: self.first(text, self.interpreter(each), self.manifests[each]) for each in worlds}
+        return Reply(
+            status="refused",
+            question=self.how.question if isinstance(self.how, Running) else text,
+            reason=refused.reason,
+            text=refused.text,
+            suggestions=[InWorld(f"{e.reading}, in {name}", e.program, name) for name, e in tried.items() if e.program],
+            snapshot=self.snapshot.hash,
+            brain=BUILT_IN,
         )
 
     def first(self, text: str, interpreter: Interpreter, manifest: Manifest) -> Reply:
@@ -161,11 +162,6 @@ class Group:
         if isinstance(how, Running):
             return partial(how.reply, text)
         return lambda interpreter, manifest: interpreter.ask(text, manifest, how.explain, suggesting=False)
-
-
-def worlds_with_sources(store: Store) -> set[str]:
-    """Such a world is there before it has any facts."""
-    return {each.world for each in sources_of(store.ledger)}
 
 
 def receipt_for(reply: Reply, view: Grants) -> bytes:

@@ -9,21 +9,26 @@ from msgspec.structs import replace
 
 from veridic.api.access import ledger_of
 from veridic.api.desks import Desk
+from veridic.api.manners import Asking
 from veridic.conversation.context import Context
 from veridic.conversation.handlers import Handled, Handlers
 from veridic.conversation.routing import Route, route
 from veridic.conversation.turns import Kept, State, Triple, Turn, kind_of, turn_at, turns_of
 from veridic.conversation.words import line, patterns
 from veridic.errors import BadInput, Forbidden
+from veridic.facts.worlds import AUTO, MAIN
 from veridic.reasoning.pipeline import Pipeline
 from veridic.reasoning.replies import Reply
 from veridic.reasoning.requests import LONGEST_QUESTION
+from veridic.reasoning.worlds.routing import world_of_names
 from veridic.vm.manifest import Manifest
 from veridic.vm.printer import show
+from veridic.vm.refusals import Reason
 from veridic.vm.syntax import Node
 
 LONGEST_NAME, LONGEST_LINE = 200, 4000
 READ_ONLY = ("question", "clarification", "help", "small_talk")
+STORING = ("statement", "teaching")
 
 
 class Chat:
@@ -32,12 +37,17 @@ class Chat:
         self.desk, self.explain, self.handlers = desk, explain, handlers and set(handlers)
         self.may_replace = desk.user.admin
         self.held = ExitStack()
-        """The store's turn, while a line is being handled."""
+        """The store's turn, while a line is being handled, and at its end the one commit of its reply and turn."""
+        self.worlds, self.world, self.fetched = [MAIN], MAIN, False
+        """While a line is being handled: the worlds that it may go to, the one that it is in, and what is in view."""
 
     def history(self, conversation: str, limit: int) -> list[Kept | None]:
         with self.desk.turn() as store:
             turns = turns_of(ledger_of(store), kind_of(self.desk.user.id, conversation), limit)
-            return [each if each and self.desk.has(each.receipts) else None for each in turns]
+            return [each if each and self.may_show(each) else None for each in turns]
+
+    def may_show(self, turn: Kept) -> bool:
+        return self.desk.world in (None, turn.state.world) and self.desk.has(turn.receipts)
 
     def state_of(self, conversation: str) -> State | None:
         """None where it has had no turn. After one that was erased, or is no longer granted, it starts afresh."""
@@ -60,12 +70,13 @@ class Chat:
         with self.held:
             store = self.held.enter_context(self.desk.turn())
             state = state or self.state_of(conversation) or State()
-            routed = route(text, Context(state, self.pipeline, self.manifest))
+            routed, state = self.placed(text, state)
             erasure = store.history.last_erasure
             handled = self.handled(routed, replace(state, pending=None) if self.handlers else state)
             if store.history.last_erasure != erasure:  # the earlier lists may name what is gone
                 handled = replace(handled, state=replace(handled.state, lists=()))
-            handled = felt(handled, routed, state)
+            handled = self.in_its_world(felt(handled, routed, state), routed)
+            self.held.enter_context(ledger_of(store).database.transaction())
             spoken, receipts = self.spoken(handled, routed)
             kept = Kept(text[:LONGEST_QUESTION], spoken, routed.handler, receipts, handled.state)
             (receipt,) = ledger_of(store).append(kind_of(self.desk.user.id, conversation), [msgspec.json.encode(kept)])
@@ -80,10 +91,42 @@ class Chat:
             receipt=receipt,
         )
 
+    def placed(self, text: str, state: State) -> tuple[Route, State]:
+        """A line is taken in the conversation's world. A fact or a lesson that names another's things goes there."""
+        self.worlds = self.desk.worlds()
+        if state.world not in (*self.worlds, AUTO) or (self.worlds[1:] and not state.time):
+            state = State(affect=state.affect, time=state.time, world=AUTO)
+        routed = self.routed(text, state)
+        if self.worlds[1:] and routed.handler in STORING and routed.text in text:
+            worlds = {each: replace(self.desk.manifest, world=each) for each in self.worlds}
+            readers = {name: (self.desk.interpreter(None, each), each) for name, each in worlds.items()}
+            if (world := world_of_names(routed.text, readers)) not in (None, state.world):
+                state = State(affect=state.affect, time=state.time, world=world or AUTO)
+                routed = self.routed(text, state)
+        return routed, state
+
+    def routed(self, text: str, state: State) -> Route:
+        self.world = next(each for each in (state.world, MAIN, *self.worlds) if each in self.worlds)
+        self.fetched = bool(state.focus and state.focus.fetched)
+        return route(text, Context(state, self.pipeline, self.manifest))
+
+    def in_its_world(self, handled: Handled, routed: Route) -> Handled:
+        """Where there are several, what is stored says in which."""
+        reply, world = handled.reply, handled.state.world if self.worlds[1:] else self.world
+        if reply and self.worlds[1:] and reply.reason is not Reason.NOT_A_QUESTION:
+            world = reply.world or AUTO
+        elif routed.handler in STORING and not handled.failed:
+            world = self.world
+        if self.worlds[1:] and routed.handler in STORING and not handled.failed:
+            handled = replace(handled, before=f"{line('in_world', self.world)} {handled.before}".strip())
+        return replace(handled, state=replace(handled.state, world=world))
+
     def handled(self, routed: Route, state: State) -> Handled:
         handlers = Handlers(self, state)
         if self.handlers and routed.handler not in self.handlers:
             return handlers.saying("read_only", failed=True)
+        if routed.handler in (*STORING, "correction") and state.world == AUTO and self.worlds[1:]:
+            return Handled(handlers.state, line("which_world", ", ".join(self.worlds)), failed=True)
         try:
             return handlers.handle(routed)
         except (BadInput, Forbidden) as error:
@@ -103,32 +146,33 @@ class Chat:
         return " ".join(texts), tuple(each.receipt for each in replies if each.receipt)
 
     def literal(self, text: str) -> Reply | None:
-        return self.desk.run(show(Node("text", word=text[:LONGEST_LINE]))) if text else None
+        return self.here.run(show(Node("text", word=text[:LONGEST_LINE]))) if text else None
+
+    @property
+    def here(self) -> Desk:
+        return self.desk.within(self.world)
 
     @property
     def manifest(self) -> Manifest:
-        return self.desk.manifest
+        return replace(self.here.manifest, fetched=self.fetched)
 
     @property
     def pipeline(self) -> Pipeline:
         return self.desk.interpreter(None, self.manifest).pipeline
 
-    def ask(self, question: str) -> Reply:
-        """The turn is given up meanwhile, so that other threads do not wait for a seated model."""
-        self.held.close()
-        try:
-            return self.desk.ask_many([question], explain=self.explain)[0]
-        finally:
-            self.held.enter_context(self.desk.turn())
+    def ask(self, question: str, alone: bool) -> Reply:
+        """Its receipt is committed with the turn's. Other threads do not wait for a seated model meanwhile."""
+        manifest, how = (self.desk if alone else self.here).manifest, Asking(self.explain, reuse=True)
+        return self.desk.answering().replies([question], how, None, manifest, self.held)[0]
 
-    def run(self, program: str, question: str | None) -> Reply:
-        return self.desk.run(program, question=question, explain=self.explain)
+    def run(self, program: str, question: str | None, world: str | None = None) -> Reply:
+        return self.desk.within(world or self.world).run(program, question=question, explain=self.explain)
 
     def examples(self) -> list[str]:
-        return self.desk.examples()
+        return self.here.examples()
 
     def teach(self, sentence: str) -> list[str]:
-        return [line("means", each.wording, each.meaning) for each in self.desk.teach(sentence).terms]
+        return [line("means", each.wording, each.meaning) for each in self.here.teach(sentence).terms]
 
     def confirm(self, receipt: int, really: bool) -> list[str]:
         """Returns the wordings that are learnt, or would be. The question itself, the last lesson, is left out."""
@@ -139,20 +183,20 @@ class Chat:
             return really
 
         if really or (self.desk.user.may_teach and not self.handlers):
-            self.desk.confirm(receipt, approve)
+            self.here.confirm(receipt, approve)
         return wordings
 
     def feedback(self, given: Mapping[str, object]) -> None:
-        self.desk.feedback(given)
+        self.here.feedback(given)
 
     def check_adding(self) -> None:
         self.desk.require_adding()
 
     def remember(self, fact: Triple, replaces: tuple[str, ...]) -> None:
         """The new fact is stored first, so that a kill in between loses nothing."""
-        self.desk.remember(fact)
+        self.here.remember(fact)
         for value in replaces:
-            self.desk.whole_store.retire(fact[0], fact[1], value)
+            self.desk.whole_store.retire(fact[0], fact[1], value, world=self.world)
 
 
 def felt(handled: Handled, routed: Route, before: State) -> Handled:

@@ -6,10 +6,13 @@ from typing import IO, TYPE_CHECKING, Any
 from msgspec.structs import replace
 
 from veridic.api.access import Access, ledger_of
+from veridic.api.manners import Asking
+from veridic.api.picking import candidates, one_world
 from veridic.api.users import User
 from veridic.certificates.receipts import KIND, Receipt, digest, read_receipt
 from veridic.errors import BadInput, Damaged, Forbidden, NotFound
 from veridic.facts.view import adder_of
+from veridic.facts.worlds import AUTO, MAIN, world_name
 from veridic.ledger.log import Entry
 from veridic.ledger.tables import ERASE
 from veridic.models.specs import roster_of
@@ -19,7 +22,9 @@ from veridic.vm.manifest import Manifest
 from veridic.vm.refusals import Reason
 
 if TYPE_CHECKING:
+    from veridic.api.answering import Answering
     from veridic.api.details import Details
+    from veridic.api.governing import Brains
     from veridic.api.reports import LogEntry
     from veridic.api.schemas import Schema
     from veridic.api.teaching import Learnt
@@ -33,13 +38,10 @@ ENTRIES_AT_ONCE = 500
 
 class Desk:
     def __init__(
-        self,
-        veridic: "Veridic",
-        turn: Access,
-        interpreter: Callable[[str | None, Manifest], Interpreter],
-        user: User,
+        self, veridic: "Veridic", turn: Access, answering: Callable[[], "Answering"], user: User, world: str | None
     ) -> None:
-        self._veridic, self.turn, self.interpreter, self.user = veridic, turn, interpreter, user
+        """With a `world`, nothing of any other is there."""
+        self._veridic, self.turn, self.answering, self.user, self.world = veridic, turn, answering, user, world
         self.prefix = "" if user.admin else f"@{user.id}/"
         """It opens the names of the sources that the user adds, so that none replaces another user's."""
 
@@ -48,7 +50,26 @@ class Desk:
         """What was granted, and what the user has added. Other users' files are hidden."""
         user = self.user
         relations, sources = (None if each is None else frozenset(each) for each in (user.relations, user.sources))
-        return Manifest(relations, sources, user=user.id, added_by=None if user.admin else self.added_by())
+        added_by = None if user.admin else self.added_by()
+        return Manifest(relations, sources, user=user.id, added_by=added_by, world=self.world)
+
+    def within(self, world: str | None) -> "Desk":
+        if world is None or world == self.world:
+            return self
+        self.require(not self.world, f"This is kept to the world {self.world}.")
+        return Desk(self._veridic, self.turn, self.answering, self.user, world_name(world))
+
+    def worlds(self) -> list[str]:
+        """Those that a question may go to."""
+        with self.turn() as store:
+            return candidates(store, None, self.manifest.scope)
+
+    def one_world(self) -> str:
+        with self.turn() as store:
+            return one_world(store, None, self.manifest.scope)
+
+    def interpreter(self, as_of: str | None, manifest: Manifest) -> Interpreter:
+        return self.answering().picked(as_of, manifest)
 
     def added_by(self) -> str:
         """Empty for a user who has added nothing, so that all such users with the same grants share one view."""
@@ -61,6 +82,10 @@ class Desk:
     def whole_store(self) -> "Veridic":
         self.require(self.user.admin, "That is for administrators.")
         return self._veridic
+
+    @property
+    def brains(self) -> "Brains":
+        return self.whole_store.brains.within(self.world)
 
     def require(self, granted: bool, text: str) -> None:
         if not granted:
@@ -83,7 +108,7 @@ class Desk:
 
         if not (reply.answers and reply.program):
             return None
-        manifest = manifest or self.manifest
+        manifest = replace(manifest or self.manifest, world=reply.world or MAIN, fetched=reply.fetched)
         with self.turn() as store:
             return details_of(reply.program, store.view(reply.snapshot, manifest.scope), manifest)
 
@@ -105,7 +130,7 @@ class Desk:
     def teaching(self) -> Manifest:
         """An administrator teaches everyone, and any other user only themselves."""
         self.require(self.user.may_teach, "You may not teach. An administrator can grant that.")
-        return Manifest() if self.user.admin else self.manifest
+        return Manifest(world=self.world) if self.user.admin else self.manifest
 
     def teach(self, sentence: str) -> "Learnt":
         return self._veridic.teach(sentence, manifest=self.teaching)
@@ -120,20 +145,21 @@ class Desk:
 
         example = example_of(given, "The feedback")
         id = f"{self.user.id or self.user.name}:{example.id or example.fingerprint}"
-        return bool(self._veridic.review.add([{**given, "id": id}]).added)
+        return bool(self._veridic.review.add([{**given, "id": id}], world=self.one_world()).added)
 
     def upload(self, name: str, content: IO[bytes]) -> "Added":
         from veridic.api.uploads import add_upload
 
         self.require_adding()
-        return add_upload(self.turn, self.prefix, name, content)
+        world = self.world if self.user.admin and self.world else self.one_world()  # only they may start a world
+        return add_upload(self.turn, world, self.prefix, name, content)
 
     def remember(self, fact: tuple[str, str, str]) -> "Added":
         from veridic.api.uploads import add_said
 
         self.require_adding()
         with self.turn() as store:
-            return add_said(store, self.prefix, fact)
+            return add_said(store, self.one_world(), self.prefix, fact)
 
     def require_adding(self) -> None:
         self.require(self.user.may_add, "You may not add facts. An administrator can grant that.")
@@ -145,12 +171,16 @@ class Desk:
                 receipt = read_receipt(ledger_of(store), number)
             except BadInput as error:
                 receipt, cause = None, str(error)
-            if receipt and (self.user.admin or self.owns(receipt)):
+            if receipt and self.owns(receipt):
                 return receipt
-        raise NotFound(cause if self.user.admin else f"You have no receipt {number}.")
+        raise NotFound(cause if self.user.admin and not receipt else f"You have no receipt {number}.")
 
     def owns(self, receipt: Receipt) -> bool:
         """Whether it is this user's, and they still have every grant that it was made under."""
+        if self.world not in (None, receipt.view.world):
+            return False
+        if self.user.admin:
+            return True
         if receipt.view.user != self.user.id:
             return False
         then, now = receipt.view, self.user
@@ -169,11 +199,22 @@ class Desk:
         receipt = self.receipt(number)
         manifest = receipt.view.manifest()
         with self.turn():
-            reply = asked_again(receipt, self.interpreter(receipt.snapshot, manifest), manifest)
+            reply = self.reply_again(receipt, manifest)
             if receipt.program and digest(reply.answers) != receipt.answers_sha256:
                 raise self.unreplayable(number)
             details = self.details(reply, manifest)
         return replace(reply, receipt=number, basis=receipt.basis, brain=receipt.brain), details
+
+    def reply_again(self, receipt: Receipt, manifest: Manifest) -> Reply:
+        from veridic.api.answering import Group
+
+        if manifest.world != AUTO:
+            reply = asked_again(receipt, self.answering().interpreter(receipt.snapshot, manifest), manifest)
+            is_alone = manifest.world == MAIN and self.worlds() == [MAIN]
+            return replace(reply, world=None if is_alone else manifest.world, fetched=manifest.fetched)
+        group = Group(self.answering(), Asking(False), receipt.snapshot, replace(manifest, world=None, fetch=False))
+        reply = group.reply(receipt.question or "")
+        return reply if reply.reason == receipt.reason and not reply.world else bare_refusal(receipt)
 
     def certificate(self, number: int) -> str:
         self.receipt(number)
@@ -217,7 +258,10 @@ def asked_again(receipt: Receipt, interpreter: Interpreter, manifest: Manifest) 
     reply = interpreter.ask(question, manifest, explain=True) if question else None
     if receipt.program and not (reply and reply.program == receipt.program):
         reply = interpreter.pipeline.run(receipt.program, manifest, explain=True, question=question)
-    if reply and reply.reason == receipt.reason:
-        return reply
+    return reply if reply and reply.reason == receipt.reason else bare_refusal(receipt)
+
+
+def bare_refusal(receipt: Receipt) -> Reply:
+    question = receipt.question
     reason, text = Reason(receipt.reason or Reason.NO_SUCH_FACT), "It cannot be replayed."
     return Reply(status="refused", question=question, reason=reason, text=text, snapshot=receipt.snapshot, brain="")

@@ -11,9 +11,11 @@ from msgspec.structs import replace
 
 from veridic.api import zips
 from veridic.api.access import Access
+from veridic.api.picking import one_world
 from veridic.errors import BadInput
 from veridic.facts.shelves import BUILT_IN
 from veridic.facts.store import Store
+from veridic.facts.view import Scope
 from veridic.governance import bundles, policy
 from veridic.governance.evaluation import Evaluation, evaluate
 from veridic.governance.gate import Decision
@@ -64,8 +66,12 @@ def policy_for(store: Store, file: File | None) -> policy.Policy:
     return policy.Policy()
 
 
-def governor(store: Store, file: File | None, progress: Progress | None) -> Governor:
-    return Governor(store, policy_for(store, file), progress or unwatched)
+def registry_of(store: Store, world: str | None = None) -> Registry:
+    return Registry(store, one_world(store, scope=Scope(world=world)))
+
+
+def governor(store: Store, file: File | None, progress: Progress | None, world: str | None = None) -> Governor:
+    return Governor(store, one_world(store, scope=Scope(world=world)), policy_for(store, file), progress or unwatched)
 
 
 def evaluation(
@@ -93,24 +99,31 @@ def evaluation(
 
 
 class Brains:
-    """The registry. An id may be given by its first few characters."""
+    """The registry of one world. An id may be given by its first few characters."""
 
-    def __init__(self, turn: Access) -> None:
-        self._turn = turn
+    def __init__(self, turn: Access, world: str | None = None) -> None:
+        self._turn, self._world = turn, world
+
+    def within(self, world: str | None) -> "Brains":
+        return Brains(self._turn, world)
 
     def list(self) -> "list[Listed]":
         with self._turn() as store:
-            return Registry(store).listed()
+            return registry_of(store, self._world).listed()
 
     def decisions(self) -> Sequence[Decision]:
         """Every one that the gate has made on a brain, oldest first."""
         with self._turn() as store:
-            return [replace(event.decision, receipt=at) for at, _, event in Registry(store).events() if event.decision]
+            return [
+                replace(event.decision, receipt=at)
+                for at, _, event in registry_of(store, self._world).events()
+                if event.decision
+            ]
 
     def show(self, brain: str | None = None) -> Shown:
         """The live one, unless another is named."""
         with self._turn() as store:
-            registry = Registry(store)
+            registry = registry_of(store, self._world)
             brain = registry.named(brain or registry.shelf.live)
             if brain == BUILT_IN:
                 return Shown(brain, brain == registry.shelf.live, [], None, "The built-in brain has learnt nothing.\n")
@@ -120,10 +133,10 @@ class Brains:
     def export(self, brain: str, path: File) -> str:
         """Write its bundle. Returns its whole id."""
         with self._turn() as store:
-            registry = Registry(store)
+            registry = registry_of(store, self._world)
             registry.bundle(brain := registry.named(brain))
             with zips.writing(Path(path), bundles.TYPE) as file:
-                file.write(registry.loader.bundle(brain))
+                file.write(registry.sealed(brain))
             return brain
 
     def import_(self, path: File, key: str | None = None) -> Listed:
@@ -139,7 +152,9 @@ class Brains:
         """Put a kept brain through the gate, against the live one."""
         examples = over_the_store(suite)
         with self._turn() as store:
-            return governor(store, policy, progress).gate(Registry(store).named(brain), examples)
+            return governor(store, policy, progress, self._world).gate(
+                registry_of(store, self._world).named(brain), examples
+            )
 
     def rollback(self, brain: str | None = None) -> Listed:
         """To the brain before the live one, or to any that was promoted here. Returns the one that is then live."""
@@ -150,4 +165,4 @@ class Brains:
     @contextmanager
     def _writing(self) -> Iterator[Registry]:
         with self._turn() as store, store.writing():
-            yield Registry(store)
+            yield registry_of(store, self._world)

@@ -160,7 +160,10 @@ class Models:
             proposer = Proposer(self._seating.pipeline().lexicon, self._seating.guarded(self._spec(name)))
             lessons = proposer.lessons(progress or unwatched)
         with self._writing(erasure) as registry:
-            return Proposed(review.propose(registry.ledger, lessons), [*map(str, proposer.failures)])
+            return Proposed(
+                review.propose(registry.ledger, self._seating.pipeline().view.world, lessons),
+                [*map(str, proposer.failures)],
+            )
 
     def evaluate(self, name: str, suite: Examples, *, progress: Progress | None = None) -> TaskEvaluation | Evaluation:
         """On tasks, the bare model. On questions, the live brain with this model as the emitter."""

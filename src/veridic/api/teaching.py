@@ -12,7 +12,6 @@ from veridic.errors import BadInput
 from veridic.facts.history import TEACHING, Change
 from veridic.facts.lessons import Lesson, Trust
 from veridic.facts.store import Store
-from veridic.facts.worlds import MAIN
 from veridic.language.taught import runs
 from veridic.reasoning.learnt.episodes import code_of, plan_of
 from veridic.reasoning.pipeline import Pipeline
@@ -44,7 +43,7 @@ class School:
     def __init__(self, store: Store, pipeline: Callable[[], Pipeline], owner: str | None = None) -> None:
         """With an `owner`, what is learnt holds for that user alone, and other users' lessons are not there."""
         self.store, self.pipeline, self.before, self.owner = store, pipeline, pipeline(), owner
-        self.world = self.before.view.scope.world or MAIN
+        self.world = self.before.view.world
         lessons = store.history.latest.within(self.world).lessons.items()
         self.live = {number: each for number, each in lessons if not owner or each.owner in (None, owner)}
 

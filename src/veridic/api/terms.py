@@ -53,7 +53,8 @@ class Terms:
 
     def taught_ones(self, retired: bool) -> list[Term]:
         lessons = (lesson for step in self.history.steps for lesson in step.change.taught)
-        return [term for term in map(self.of_lesson, lessons) if retired or term.status != "retired"]
+        own = (each for each in lessons if each.world == self.pipeline.view.world)
+        return [term for term in map(self.of_lesson, own) if retired or term.status != "retired"]
 
     def explaining(self, wording: str) -> list[Term]:
         """All that the words mean here or were ever given to mean, the most trusted first."""

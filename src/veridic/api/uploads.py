@@ -22,7 +22,6 @@ from veridic.facts.relations import Relation
 from veridic.facts.segments import Segment, Sheet
 from veridic.facts.store import Store
 from veridic.facts.view import Scope, View, adder_of
-from veridic.facts.worlds import MAIN
 from veridic.schema.sources import sources, ties
 
 LONGEST_NAME = 200
@@ -65,7 +64,9 @@ def tying(store: Store, prefix: str = "") -> Tying:
     return ties_apart
 
 
-def add_upload(turn: Callable[[], AbstractContextManager[Store]], prefix: str, name: str, content: IO[bytes]) -> Added:
+def add_upload(
+    turn: Callable[[], AbstractContextManager[Store]], world: str, prefix: str, name: str, content: IO[bytes]
+) -> Added:
     """The name only labels the bytes, and says their format. It replaces the source that has it.
 
     It is read before the turn is taken, so that no question waits for that.
@@ -82,15 +83,14 @@ def add_upload(turn: Callable[[], AbstractContextManager[Store]], prefix: str, n
         (found,), _ = sources([folder / name])
         source = replace(found, name=prefix + name, path=None, read=[found.read()].pop, by_name=True)
         with turn() as store:
-            return add(store, [source], tying(store, prefix))
+            return add(store, [source], tying(store, prefix), world=world)
 
 
-def add_said(store: Store, prefix: str, fact: tuple[str, str, str]) -> Added:
+def add_said(store: Store, world: str, prefix: str, fact: tuple[str, str, str]) -> Added:
     """All that one user has said is one source. Its new version is made within the writer's turn."""
     name = prefix + REMEMBERED
 
     def read() -> Draft:
-        world = store.world or MAIN
         view = store.view(scope=Scope(sources=frozenset([placed(name, world)]), world=world))
         rows = [row for relation in view.relations.values() for row in rows_of(relation, view)]
         with scratch() as folder:
@@ -98,7 +98,8 @@ def add_said(store: Store, prefix: str, fact: tuple[str, str, str]) -> Added:
                 csv.writer(file).writerows([("subject", "relation", "object"), *rows, fact])
             return sources([folder / REMEMBERED])[0][0].read()
 
-    return add(store, [Source(name, None, os.urandom(32).hex(), read, by_name=True, afresh=True)], tying(store, prefix))
+    source = Source(name, None, os.urandom(32).hex(), read, by_name=True, afresh=True)
+    return add(store, [source], tying(store, prefix), world=world)
 
 
 def rows_of(relation: Relation, view: View) -> Iterator[tuple[str, str, str]]:

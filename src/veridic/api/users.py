@@ -13,6 +13,7 @@ from veridic.api.access import Access, ledger_of
 from veridic.errors import BadInput
 from veridic.facts.spelling import own_name
 from veridic.facts.store import Store
+from veridic.facts.view import Scope
 from veridic.ledger.log import Entry
 
 KIND = "user"
@@ -108,12 +109,13 @@ class Users:
 
 def check_grants(store: Store, sources: Iterable[str], relations: Iterable[str]) -> None:
     """A misspelt grant would silently grant nothing."""
-    view = store.view()
+    snapshot = store.snapshot()
     known = {
         name
-        for each in view.relations.values()
+        for world in (snapshot.worlds if relations else ())
+        for each in store.view(scope=Scope(world=world)).relations.values()
         for name in (each.name, each.key, own_name(each.key), each.key.partition(".")[2])
     }
-    unknown = sorted({*sources} - {each.source for each in view.batches.values()}) + sorted({*relations} - known)
+    unknown = sorted({*sources} - {each.source for each in snapshot.batches.values()}) + sorted({*relations} - known)
     if unknown:
         raise BadInput(f"The store has no source or relation '{unknown[0]}'. `veridic schema` lists them.")

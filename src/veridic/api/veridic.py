@@ -63,12 +63,12 @@ class Veridic(AskingVerbs, KeepingVerbs, LearningVerbs, ProvingVerbs):
 
         return Users(self._turn)
 
-    def desk(self, user: "User | None" = None) -> "Desk":
+    def desk(self, user: "User | None" = None, world: str | None = None) -> "Desk":
         """The store as one user may have it; or as its owner does."""
         from veridic.api.desks import Desk
         from veridic.api.users import OWNER
 
-        return Desk(self, self._turn, self._interpreter, user or OWNER)
+        return Desk(self, self._turn, lambda: self._answering, user or OWNER, self._store.world).within(world)
 
     def chat(self, text: str, conversation: str = "default") -> "Turn":
         """One turn of a conversation, which goes on where it left off."""

@@ -38,17 +38,10 @@ COMMANDS = (
     playing.play,
 )
 IN_ONE_WORLD = (
-    *(
-        keeping.add,
-        asking.ask,
-        asking.run,
-        explaining.schema,
-        keeping.retire,
-        chatting.chat,
-        serving.mcp,
-        playing.play,
-    ),
-    *(teaching.teach, teaching.terms, teaching.import_terms, improving.improve, improving.evaluate, improving.harvest),
+    *(keeping.add, asking.ask, asking.run, explaining.schema, keeping.retire, erasing.erase),
+    *(chatting.chat, serving.serve, serving.mcp, teaching.teach, teaching.terms, teaching.import_terms),
+    *(improving.improve, improving.evaluate, improving.harvest, reviewing.review, *brains.brain.commands.values()),
+    playing.play,
 )
 for command in IN_ONE_WORLD:
     world_option(command)

@@ -79,11 +79,14 @@ def turn_lines(turn: "Turn", said: str, answers: "Table | None") -> Iterator[str
     yield refused + click.style(inert(text), bold=True)
     yield from (f"  {each}" for each in set_out)
     yield from (f"  {number}. {inert(each)}" for number, each in enumerate(turn.options, 1))
+    if reply and reply.world:
+        yield dim(f"  In the world {reply.world}")
     if reply and reply.answers:
         rows = [(each.subject, each.relation, each.object, each.source) for each in reply.facts[:SHOWN_FACTS]]
         yield from [""] * bool(set_out and rows)
         yield from (dim(f"  {line}") for line in table(rows))
         if reply.fact_count > len(rows):
             yield dim(f"  and {counted(reply.fact_count - len(rows), 'more fact')}")
+        yield from (f"Taken to be, in {inert(each)}" for each in reply.taken_as)
         if reply.unchecked:
             yield click.style(f"The facts could not confirm: {inert(', '.join(reply.unchecked))}", fg="yellow")

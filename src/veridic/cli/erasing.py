@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from veridic.cli.edge import is_terminal, json_option, opened, say, store_option
+from veridic.cli.edge import is_terminal, json_option, opened, picked_world, say, store_option
 from veridic.cli.text import SHOWN_FACTS, counted, dim, inert, table
 from veridic.errors import BadInput
 
@@ -40,7 +40,7 @@ def erase(thing: str | None, source: str | None, receipt: int | None, yes: bool,
 
 
 def plan_lines(plan: "Erased") -> Iterator[str]:
-    yield f"To be erased: {inert(plan.what)}"
+    yield f"To be erased: {inert(plan.what)}" + f", in the world {plan.world}" * bool(plan.elsewhere or picked_world())
     rows = [(source, f"{counted(count, 'fact')}, over all versions") for source, count in plan.facts.items()]
     rows += [(old, f"is renamed {new}") for old, new in plan.renamed.items()]
     rows += [(f"taught entry {at}", f"'{words}'") for at, words in zip(plan.lessons, plan.wordings, strict=True)]
@@ -48,6 +48,8 @@ def plan_lines(plan: "Erased") -> Iterator[str]:
     rows += [("feedback", counted(len(plan.feedback), "item"))] if plan.feedback else []
     rows += [(f"brain {brain[:12]}", "names it, and is withdrawn") for brain in plan.brains]
     yield from (f"  {line}" for line in table(rows))
+    if plan.elsewhere:
+        yield f"The name stays in: {', '.join(plan.elsewhere)}. If that is the same thing, erase it there too."
     if plan.remaining:
         yield "These have the name in them, but belong to something else, and stay. Each text can be erased too:"
         yield from (f"  {line}" for line in table(([text] for text in plan.remaining[:SHOWN_FACTS]), widest=200))

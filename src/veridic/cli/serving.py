@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from veridic.cli.edge import Commands, ask_passphrase, json_option, opened, say, store_option
+from veridic.cli.edge import Commands, ask_passphrase, json_option, opened, picked_world, say, store_option
 from veridic.cli.text import table
 
 if TYPE_CHECKING:
@@ -40,7 +40,10 @@ def serve(port: int, workers: int, store: Path, **given: Any) -> None:
 
     ask_passphrase(store)
     serve(
-        Settings(str(store.absolute()), **given), port, workers, lambda url: click.echo(f"Serving at {url}", err=True)
+        Settings(str(store.absolute()), world=picked_world(), **given),
+        port,
+        workers,
+        lambda url: click.echo(f"Serving at {url}", err=True),
     )
 
 
@@ -56,7 +59,7 @@ def mcp(user: str | None, store: Path) -> None:
         def desk() -> "Desk":
             return veridic.desk(None if user is None else veridic.users.named(user))
 
-        desk()
+        desk().worlds()  # an unknown user or world shows at once
         tools(desk).run()
 
 

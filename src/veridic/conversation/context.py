@@ -24,6 +24,8 @@ from veridic.vm.syntax import Node
 MOST_NEAR = 8
 MOST_WORDS, MOST_CHARACTERS = 50, 400
 UNDERSTOOD = (None, Reason.NO_SUCH_FACT, Reason.AMBIGUOUS_ENTITY, Reason.CONFLICTING_FACTS)
+UNFETCHED = (Reason.UNKNOWN_RELATION, Reason.UNEXPLAINED_WORDS, Reason.FALSE_PREMISE)
+"""Of a fetched thing, only what was asked before is in view. Its source may have the rest."""
 
 
 class Whole(Struct, frozen=True):
@@ -68,7 +70,7 @@ class Context:
         """None unless the reader can read it, and as being about the things that were `meant`, not their namesakes."""
         (reply, program), wanted = self.read(text), set(meant)
         if reply.reason not in UNDERSTOOD:
-            return None
+            return Whole(text) if self.manifest.fetched and reply.reason in UNFETCHED else None
         if reply.reason is Reason.AMBIGUOUS_ENTITY:
             offered = (parse(each.program) for each in reply.suggestions)
             own = [each for each in offered if wanted and wanted <= set(each.walk())]

@@ -17,6 +17,7 @@ from veridic.facts.values import Kind
 from veridic.reasoning.pipeline import Pipeline
 from veridic.reasoning.replies import Reply, Suggestion
 from veridic.reasoning.requests import LONGEST_QUESTION, Request
+from veridic.reasoning.worlds.choices import own_world
 from veridic.vm.manifest import Manifest
 from veridic.vm.parser import parse
 from veridic.vm.printer import show
@@ -38,9 +39,10 @@ class Host(Protocol):
     @property
     def may_replace(self) -> bool: ...
 
-    def ask(self, question: str) -> Reply: ...
+    def ask(self, question: str, alone: bool) -> Reply:
+        """One that stands `alone` may go to any world."""
 
-    def run(self, program: str, question: str | None) -> Reply: ...
+    def run(self, program: str, question: str | None, world: str | None = None) -> Reply: ...
 
     def examples(self) -> list[str]: ...
 
@@ -102,7 +104,7 @@ class Handlers:
         if not wholes:
             return self.saying("unfollowed" if self.focus else "nothing_before", True)
         if len(wholes) == 1 and wholes[0].sure and is_sure:
-            return self.whole(wholes[0])
+            return self.whole(wholes[0], followed.alone)
         options = tuple(Option(self.told_apart(each, wholes), each.program) for each in wholes)
         return Handled(replace(self.state, options=options), line("which" if wholes[1:] else "whether"))
 
@@ -113,12 +115,14 @@ class Handlers:
         offered = self.context.read(whole.text)[0].suggestions
         return next((each.reading for each in offered if each.program == whole.program), whole.text)
 
-    def whole(self, whole: Whole) -> Handled:
-        return self.replied(self.host.run(whole.program, whole.text) if whole.program else self.host.ask(whole.text))
+    def whole(self, whole: Whole, alone: bool = False) -> Handled:
+        host = self.host
+        return self.replied(host.run(whole.program, whole.text) if whole.program else host.ask(whole.text, alone))
 
     def replied(self, reply: Reply) -> Handled:
         focus = Focus((reply.question or "")[:LONGEST_QUESTION], reply.program or "", reply.receipt)
-        options = tuple(Option(each.reading, each.program, suggested=True) for each in offers(reply))
+        focus = replace(focus, fetched=reply.fetched)
+        options = tuple(Option(each.reading, each.program, True, own_world(each)) for each in offers(reply))
         state = replace(self.state, focus=focus, options=options, lost=False)
         if reply.reason is Reason.NOT_A_QUESTION:
             state = replace(state, focus=self.focus, lost=True)
@@ -142,8 +146,12 @@ class Handlers:
     def chosen(self, option: Option) -> Handled:
         if not (option.suggested and self.focus):
             return self.whole(Whole(option.text, option.program))
+        if option.world:
+            return self.replied(self.host.run(option.program, self.focus.question, option.world))
         handled = self.whole(Whole(self.focus.question, option.program))
-        receipt = handled.reply.receipt if handled.reply and handled.reply.answers else None
+        receipt = (
+            handled.reply.receipt if handled.reply and handled.reply.answers and not handled.reply.fetched else None
+        )
         if receipt and (wordings := self.host.confirm(receipt, really=False)):
             state = replace(handled.state, pending=Pending(receipt=receipt))
             return replace(handled, state=state, after=line("ask_to_learn", joined(wordings)))

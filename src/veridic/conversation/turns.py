@@ -3,7 +3,7 @@
 So it survives a restart, is the same in every process, and takes no memory in between.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from hashlib import sha256
 from typing import Any, Literal
 
@@ -13,6 +13,7 @@ from msgspec.structs import asdict
 
 from veridic.conversation.affect import Affect
 from veridic.facts.mentions import Mentions
+from veridic.facts.worlds import MAIN
 from veridic.ledger.log import Ledger
 from veridic.reasoning.replies import Reply
 
@@ -27,6 +28,8 @@ class Option(Struct, frozen=True, omit_defaults=True):
     text: str
     program: str = ""
     suggested: bool = False
+    world: str | None = None
+    """Where it is a choice among worlds."""
 
 
 class Focus(Struct, frozen=True, omit_defaults=True):
@@ -38,6 +41,8 @@ class Focus(Struct, frozen=True, omit_defaults=True):
     receipt: int | None
     stated: bool = False
     """It is no question, but the things of a fact that was stored."""
+    fetched: bool = False
+    """Its reply had facts from sources in view, and so has what follows it up."""
 
 
 class Pending(Struct, frozen=True, omit_defaults=True):
@@ -58,6 +63,8 @@ class State(Struct, frozen=True, omit_defaults=True):
     """The earlier lists that the focus follows on from, the newest first."""
     lost: bool = False
     """A turn since the focus was left unsettled. A follow-up may be about that one, so it is only offered."""
+    world: str = MAIN
+    """That of the focus, and of all that follows on from it. `AUTO` after a question that went to none."""
 
 
 class Kept(Struct, frozen=True, omit_defaults=True):
@@ -105,8 +112,8 @@ def turn_at(ledger: Ledger, receipt: int) -> Kept | None:
     return entry.read(Kept) if entry and entry.kind.startswith(SERIES) and entry.payload else None
 
 
-def erased_with(ledger: Ledger, replies: Collection[int], mentions: Mentions | None = None) -> Iterator[int]:
-    """The turns that name the erased, or that hold or follow on from one of these replies."""
+def erased_with(ledger: Ledger, replies: Collection[int], sought: Mapping[str, Mentions]) -> Iterator[int]:
+    """The turns that name what is `sought` in their world, or that hold or follow on from one of these replies."""
     for entry in (each for kind in ledger.kinds(SERIES) for each in ledger.entries([kind]) if each.payload):
         kept = entry.read(Kept)
         state, pending = kept.state, kept.state.pending or Pending()
@@ -114,6 +121,6 @@ def erased_with(ledger: Ledger, replies: Collection[int], mentions: Mentions | N
         texts = [kept.said, kept.text, *(pending.fact or ()), *pending.replaces]
         texts += (text for each in asked for text in (each.question, each.program))
         texts += (text for each in state.options for text in (each.text, each.program))
-        receipts = *kept.receipts, *(each.receipt for each in asked)
+        receipts, mentions = (*kept.receipts, *(each.receipt for each in asked)), sought.get(state.world)
         if any(each in replies for each in receipts) or (mentions and mentions.are_in(*texts)):
             yield entry.number

@@ -15,8 +15,10 @@ from veridic.facts.rewriting import Cuts, Remainder
 from veridic.facts.segments import Segment
 from veridic.facts.spelling import own_name
 from veridic.facts.store import Store
-from veridic.facts.tracing import Trace
+from veridic.facts.tracing import Trace, versions
 from veridic.facts.values import Array
+from veridic.facts.view import View
+from veridic.facts.worlds import source_in
 
 SHORTEST_TEXT, SHORTEST_VALUE = 3, 5
 """A receipt that has a shorter text or number that was erased most likely has it by chance."""
@@ -28,6 +30,7 @@ class Erasure:
     def __init__(self, store: Store, cuts: Cuts, names: Collection[str], own: Collection[str], tying: Tying) -> None:
         """`names` are all that the erased went by. Those that are its `own` are blotted out of files' names too."""
         store.verify()  # or the new segments would vouch for the damage
+        self.world = cuts.world
         self.store, self.own, history, old = store, Mentions(own), store.history, store.segments()
         left = [Remainder(segment, cuts, Mentions(names), self.own) for segment in old]
         self.used = np.zeros(old[-1].end_term, bool)
@@ -43,7 +46,7 @@ class Erasure:
         texts = [own_name(text) for text in blanked(old, self.used) if len(text) >= SHORTEST_TEXT or not text.isascii()]
         values = [value for each in left for value in each.values if len(value) >= SHORTEST_VALUE]
         named, erased = Mentions([*names, *texts]), Mentions([*names, *texts, *values])
-        taught = (each for step in history.steps for each in step.change.taught)
+        taught = (each for step in history.steps for each in step.change.taught if each.world == cuts.world)
         self.lessons = [each for each in taught if (erased if each.kind == "episode" else named).are_in(*each.texts)]
         """A definition's threshold is nobody's value."""
         aliases = (each.wording for each in self.lessons if each.kind == "name")
@@ -64,7 +67,11 @@ class Erasure:
         texts = [text for segment in self.segments if self.own.sought for text in keys_of(segment).to_pylist()]
         texts += [field.heading.header for segment in self.segments for field in segment.fields]
         texts += [column.shape.relation for segment in self.segments for column in segment.columns]
-        return list(dict.fromkeys(self.own.among(texts)))
+        found = list(dict.fromkeys(self.own.among(texts)))
+        if all(each.world == self.world for each in self.store.history.batches.values()):
+            return found
+        views = versions(self.segments, self.trial().history, self.world)
+        return [text for text in found if any(has_text(view, text) for view in views)]
 
     def trial(self) -> Store:
         """The outcome, in memory."""
@@ -84,18 +91,26 @@ def of_thing(store: Store, trace: Trace, tying: Tying) -> Erasure:
 
 
 def of_source(store: Store, source: str, tying: Tying) -> Erasure:
-    cuts = Cuts()
-    cuts.batches = versions_of(store.history, source)
+    batches = versions_of(store.history, source, store.world)
+    cuts = Cuts(store.history, store.history.batches[min(batches)].world)
+    cuts.batches = batches
     sheets = (sheet for segment in store.segments() for sheet in segment.sheets if sheet.batch in cuts.batches)
     names = {store.history.batches[number].source for number in cuts.batches}
     return Erasure(store, cuts, names | {sheet.layout.things[0].name for sheet in sheets}, (), tying)
 
 
-def versions_of(history: History, source: str) -> set[int]:
+def has_text(view: View, text: str) -> bool:
+    headers = (field.heading.header for sheet in view.sheets for field in sheet.fields)
+    return bool(view.thing(text)) or text in view.by_key or text in headers
+
+
+def versions_of(history: History, source: str, world: str | None) -> set[int]:
     """All that had this name, or were read from the same place into the same world."""
-    named = {number for number, batch in history.batches.items() if batch.source == source}
+    sources = {number: batch.source for number, batch in history.batches.items() if world in (None, batch.world)}
+    source = source_in(world, source, sources.values())
+    named = {number for number, name in sources.items() if name == source}
     if not named:
-        known = ", ".join(dict.fromkeys(batch.source for batch in history.batches.values())) or "none"
+        known = ", ".join(dict.fromkeys(sources.values())) or "none"
         raise BadInput(f"No source is called '{source}'. The sources are: {known}. Nothing was erased.")
 
     def places(number: int) -> set[tuple[str, str]]:

@@ -22,13 +22,17 @@ class Restating:
         self.sources: dict[str, str] = {}
         """The new name of each source that loses its own."""
         names = list(dict.fromkeys(batch.source for batch in history.batches.values()))
-        for name in filter(renamed.are_in, names):
+        own = {history.batches[number].source for number in cuts.within}
+        for name in (each for each in names if each in own and renamed.are_in(each)):
             self.sources[name] = unlike(renamed.blotted(name), {*names, *self.sources.values()})
 
     def steps(self) -> tuple[Step, ...]:
         return tuple(map(self.step, self.history.steps))
 
     def step(self, step: Step) -> Step:
+        worlds = {each.world for each in step.change.added} | {each.world for each in step.change.taught}
+        if worlds and self.cuts.world not in worlds:
+            return replace(step, change=replace(step.change, ties=self.ties(step.change.ties)))
         change, summary = step.change, self.renamed.blotted(step.summary)
         for name in self.gone:
             summary = summary.replace(name, BLOT)
@@ -43,7 +47,7 @@ class Restating:
             ended=tuple(number for number in change.ended if number not in self.cuts.batches),
             retired=tuple(left for each in change.retired for left in self.retirement(each)),
             struck=tuple(each for each in change.struck if each.spot.batch not in self.cuts.batches),
-            ties=change.ties and tuple(left for each in change.ties for left in self.tie(each)),
+            ties=self.ties(change.ties),
         )
         origins = {number: self.origin(number, origin) for number, origin in step.origins.items()}
         return replace(step, summary=summary, change=change, origins=origins)
@@ -59,15 +63,20 @@ class Restating:
         return Origin(locations, origin.digest, origin.erased or number in self.lost)
 
     def retirement(self, retired: Retirement) -> Iterator[Retirement]:
-        subjects, objects = self.cuts.terms, self.cuts.terms if retired.shape.kind.is_term else ()
+        subjects = self.cuts.terms if retired.lineage in self.cuts.within else set()
+        objects = subjects if retired.shape.kind.is_term else set()
         pairs = zip(retired.subjects, retired.objects, strict=True)
         left = [(subject, value) for subject, value in pairs if subject not in subjects and value not in objects]
         if left and retired.lineage not in self.lineages:
             yield replace(retired, subjects=[pair[0] for pair in left], objects=[pair[1] for pair in left])
 
+    def ties(self, ties: tuple[Tie, ...] | None) -> tuple[Tie, ...] | None:
+        return ties and tuple(left for each in ties for left in self.tie(each))
+
     def tie(self, tie: Tie) -> Iterator[Tie]:
         if self.cuts.batches.isdisjoint((tie.source.batch, tie.target.batch)):
-            yield replace(tie, label=self.renamed.blotted(tie.label)) if tie.kind == "more" else tie
+            is_named = tie.kind == "more" and tie.source.batch in self.cuts.within
+            yield replace(tie, label=self.renamed.blotted(tie.label)) if is_named else tie
 
 
 def unlike(name: str, taken: Set[str]) -> str:

@@ -14,6 +14,7 @@ from veridic.facts.relations import Relation
 from veridic.facts.store import Store
 from veridic.facts.values import Array, terms
 from veridic.facts.view import Fact, Scope, View
+from veridic.facts.worlds import source_in
 
 LISTED = 100
 
@@ -27,14 +28,21 @@ class Retired(Struct, frozen=True):
 
 
 def retire(
-    store: Store, subject: str | None, relation: str | None, value: str | None, source: str | None, tying: Tying
+    store: Store,
+    subject: str | None,
+    relation: str | None,
+    value: str | None,
+    source: str | None,
+    tying: Tying,
+    world: str | None = None,
 ) -> Retired:
     """Retire the facts that match all that is given. A source alone goes whole."""
     if subject is relation is value is source is None:
         raise BadInput("Say what to retire: a subject, with a relation and an object if you like, or a source.")
     with store.writing():
-        batches = store.history.latest.batches.values()
-        world = next((each.world for each in batches if each.source == source), None)
+        batches = [each for each in store.history.latest.batches.values() if world in (None, each.world)]
+        source = source and source_in(world, source, [each.source for each in batches])
+        world = next((each.world for each in batches if each.source == source), world)
         sources = None if source is None else frozenset([source])
         view = store.view(scope=Scope(sources=sources, world=world, fetched=True))
         if source is not None and not view.batches:

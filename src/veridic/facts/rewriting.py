@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from veridic.facts.building import IN_STEP, Arrays, Chunks, LooseSheet, hashes_of, pack, texts_in
 from veridic.facts.heaps import keys_of
+from veridic.facts.history import History
 from veridic.facts.indexing import among, marked
 from veridic.facts.layouts import NONE, Layout
 from veridic.facts.mentions import Mentions
@@ -24,7 +25,10 @@ MOST_VALUES = 1000
 class Cuts:
     """What is to go."""
 
-    def __init__(self) -> None:
+    def __init__(self, history: History, world: str) -> None:
+        self.world = world
+        self.within = {number for number, batch in history.batches.items() if batch.world == world}
+        """The batches of that world. No other loses anything."""
         self.batches: set[int] = set()
         self.terms: set[int] = set()
         """Every triple and cell that has one of these."""
@@ -53,9 +57,10 @@ class Remainder:
 
     def column(self, column: Column) -> tuple[Shape, Arrays] | None:
         arrays, shape = column.arrays, column.shape
-        gone = among(arrays["subjects"], self.terms)
+        own = among(arrays["batches"], np.array(list(self.cuts.within), ID))
+        gone = own & among(arrays["subjects"], self.terms)
         if shape.kind.is_term:
-            gone |= among(arrays["objects"], self.terms)
+            gone |= own & among(arrays["objects"], self.terms)
         else:
             self.values += show_plain(values_of(shape.kind, arrays["objects"][gone][:MOST_VALUES], shape.scale))
         self.lost.update(arrays["batches"][gone].tolist())
@@ -64,6 +69,8 @@ class Remainder:
         return (shape, {name: arrays[name][keep] for name in IN_STEP}) if keep.any() else None
 
     def sheet(self, sheet: Sheet, names: Mentions, renamed: Mentions) -> LooseSheet:
+        if sheet.batch not in self.cuts.within:
+            names = renamed = Mentions(())
         rows = self.cuts.cells.get(sheet, np.zeros(sheet.size, bool))
         gone = [(rows | self.cells(field)) & marked(field.filled, sheet.size) for field in sheet.fields]
         for things in (things for things in sheet.layout.things if len(things.named_by) > 1):
@@ -80,7 +87,8 @@ class Remainder:
 
     def cells(self, field: Field) -> Array:
         marks = self.cuts.cells.get(field, np.zeros(field.sheet.size, bool))
-        return marks | among(field.arrays["data"], self.terms) if field.heading.kind is Kind.TEXT else marks
+        has_terms = field.heading.kind is Kind.TEXT and field.sheet.batch in self.cuts.within
+        return marks | among(field.arrays["data"], self.terms) if has_terms else marks
 
     def field(self, field: Field, gone: Array) -> Arrays:
         filled = marked(field.filled, len(gone))

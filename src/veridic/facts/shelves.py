@@ -4,6 +4,7 @@ from typing import TypeVar
 
 from msgspec import Struct
 
+from veridic.facts.worlds import MAIN
 from veridic.ledger.log import Ledger
 
 KIND, MODELS = "brain", "model"
@@ -16,7 +17,26 @@ class Keeping(Struct, frozen=True, kw_only=True):
 
 
 class Shelf(Keeping, frozen=True, kw_only=True):
+    """Each world has its own brains. Bundles lie under their `brain_key`."""
+
     live: str = BUILT_IN
+    """In the main world."""
+    others: dict[str, str] = {}
+    """The live brain of each other world that has had one."""
+
+    def live_in(self, world: str) -> str:
+        return self.live if world == MAIN else self.others.get(world, BUILT_IN)
+
+    def within(self, world: str) -> "Shelf":
+        """What one world has, with its bundles under their brains' ids."""
+        ids = {key: key.rpartition("/")[2] for key in self.bundles}
+        own = {brain: self.bundles[key] for key, brain in ids.items() if key == brain_key(world, brain)}
+        return Shelf(live=self.live_in(world), bundles=own)
+
+
+def brain_key(world: str, brain: str) -> str:
+    """Two worlds may learn the same brain, each from records of its own."""
+    return brain if world == MAIN or brain == BUILT_IN else f"{world}/{brain}"
 
 
 Kept = TypeVar("Kept", bound=Keeping)

@@ -6,7 +6,7 @@ from zlib import crc32
 import numpy as np
 
 from veridic.errors import BadInput
-from veridic.facts.history import History, Snapshot, after
+from veridic.facts.history import FETCHED, History, Snapshot, after
 from veridic.facts.indexing import among, marked
 from veridic.facts.layouts import NONE
 from veridic.facts.rewriting import Cuts
@@ -18,11 +18,11 @@ from veridic.facts.view import Scope, View
 
 
 class Trace:
-    def __init__(self, segments: Sequence[Segment], history: History, name: str) -> None:
-        views = [View(segments, snapshot, Scope()) for snapshot in last_snapshots(history)]
+    def __init__(self, segments: Sequence[Segment], history: History, world: str, name: str) -> None:
+        views = versions(segments, history, world)
         self.view, self.thing = newest(views, name)
         self.key, self.name = self.view.key(self.thing), self.view.name(self.thing)
-        self.cuts = Cuts()
+        self.cuts = Cuts(history, world)
         self.keys: set[str] = set()
         self.names: set[str] = set()
         """What it has been called, in any version."""
@@ -64,6 +64,20 @@ class Trace:
         for field, (_, part) in view.cells.items():
             if part.link:
                 self.cuts.blank(field.sheet, field, np.flatnonzero(among(part.objects(ALL).data, ids)))
+
+
+def versions(segments: Sequence[Segment], history: History, world: str) -> list[View]:
+    return [View(segments, each.within(world, FETCHED), Scope(world=world)) for each in last_snapshots(history)]
+
+
+def worlds_with(segments: Sequence[Segment], history: History, name: str) -> list[str]:
+    """Those in which something has ever been called so."""
+    worlds = dict.fromkeys(batch.world for batch in history.batches.values())
+    return [
+        world
+        for world in worlds
+        if any(exactly(view, name) or loosely(view, name) for view in versions(segments, history, world))
+    ]
 
 
 def last_snapshots(history: History) -> list[Snapshot]:

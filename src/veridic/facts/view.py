@@ -26,6 +26,7 @@ from veridic.facts.spelling import is_iri, label_words, own_name, skeleton
 from veridic.facts.tables import Role
 from veridic.facts.terms import Terms
 from veridic.facts.values import ID, Array, Kind, Values, show_plain, terms
+from veridic.facts.worlds import MAIN
 
 __all__ = ["Fact", "Role", "Scope", "View", "adder_of"]
 
@@ -78,6 +79,7 @@ def ties_of_one_adder(snapshot: Snapshot) -> tuple[Tie, ...]:
 class View:
     def __init__(self, segments: Sequence[Segment], snapshot: Snapshot, scope: Scope) -> None:
         self.segments, self.snapshot, self.scope = segments, snapshot.hash, scope
+        self.world = scope.world or MAIN
         self.taught_by: dict[str | None, list[Lesson]] = {None: []}
         for lesson in (each for each in snapshot.lessons.values() if each.number not in snapshot.shelved):
             self.taught_by.setdefault(lesson.owner, []).append(lesson)

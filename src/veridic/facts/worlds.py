@@ -1,6 +1,7 @@
 """Worlds keep facts apart within one store. Each batch and each lesson belongs to one, and a view shows one."""
 
 import re
+from collections.abc import Container
 
 from veridic.errors import BadInput
 
@@ -15,3 +16,8 @@ def world_name(name: str) -> str:
             f"Only `add` takes '{AUTO}'."
         )
     return name
+
+
+def source_in(world: str | None, name: str, known: Container[str]) -> str:
+    """Within a world, a source may be called without the world's name before it."""
+    return whole if world and (whole := f"{world}/{name}") in known else name

@@ -11,8 +11,9 @@ from msgspec.structs import replace
 from veridic.brains.brain import Brain
 from veridic.brains.loading import Loader
 from veridic.errors import BadInput, StoreUnavailable
-from veridic.facts.shelves import BUILT_IN, KIND, Shelf, shelf_of
+from veridic.facts.shelves import BUILT_IN, KIND, Shelf, brain_key, shelf_of
 from veridic.facts.store import Store
+from veridic.facts.worlds import MAIN
 from veridic.governance.archives import Archive
 from veridic.governance.bundles import Bundle, sealed, unsealed
 from veridic.governance.gate import Decision, held_back
@@ -31,6 +32,7 @@ class Event(Shelf, frozen=True, kw_only=True):
     summary: str
     decision: Decision | None = None
     policy: Policy | None = None
+    world: str = MAIN
 
 
 class Listed(Struct, frozen=True):
@@ -54,18 +56,31 @@ def locked(best: dict[str, float], promotion: Decision, policy: Policy) -> dict[
 
 
 class Registry:
-    def __init__(self, store: Store) -> None:
+    """That of one world."""
+
+    def __init__(self, store: Store, world: str) -> None:
         if not (store.ledger and store.bundles):
             raise StoreUnavailable("No store is kept, so there are no brains. Open one with a path.")
         self.ledger, self.blobs, self.loader = store.ledger, store.bundles, Loader(store)
+        self.world = world
 
     @property
     def shelf(self) -> Shelf:
-        return shelf_of(self.ledger)
+        return shelf_of(self.ledger).within(self.world)
+
+    def brain(self, brain: str) -> Brain:
+        return self.loader.kept(brain_key(self.world, brain))
+
+    def live(self) -> Brain:
+        return self.brain(self.shelf.live)
+
+    def sealed(self, brain: str) -> bytes:
+        return self.loader.bundle(brain_key(self.world, brain))
 
     def events(self) -> Iterator[tuple[int, str, Event]]:
         for entry in self.ledger.entries([KIND]):
-            yield entry.number, entry.time, entry.read(Event)
+            if (event := entry.read(Event)).world == self.world:
+                yield entry.number, entry.time, event
 
     def listed(self) -> list[Listed]:
         shelf = self.shelf
@@ -87,7 +102,7 @@ class Registry:
     def bundle(self, brain: str) -> Bundle:
         if brain == BUILT_IN:
             raise BadInput("The built-in brain has learnt nothing, and has no bundle. `veridic improve` makes one.")
-        return unsealed(Archive(BytesIO(self.loader.bundle(brain))), self.ledger.public_key)
+        return unsealed(Archive(BytesIO(self.sealed(brain))), self.ledger.public_key)
 
     def best_rates(self) -> dict[str, float]:
         """Each capability's best right-rate over all promotions. The floors rest on these, even after a rollback."""
@@ -101,18 +116,25 @@ class Registry:
         """The live brain last, and before each the one that it took over from. A rollback undoes what came after."""
         line = [BUILT_IN]
         for _, _, event in self.events():
-            line = line[: line.index(event.live) + 1] if event.live in line else [*line, event.live]
+            live = event.live_in(self.world)
+            line = line[: line.index(live) + 1] if live in line else [*line, live]
         return [each for each in line if each == BUILT_IN or each in self.shelf.bundles]
 
     def record(self, event: Event, bundle: Bundle | None = None) -> int:
-        kept = {bundle.brain.id: self.blobs.put([sealed(bundle, self.ledger)])} if bundle else {}
+        kept = {brain_key(self.world, bundle.brain.id): self.blobs.put([sealed(bundle, self.ledger)])} if bundle else {}
         return self.ledger.append(KIND, [msgspec.json.encode(replace(event, bundles=event.bundles | kept))])[0]
 
     def event(self, action: Action, brain: str, summary: str, live: str | None = None) -> Event:
-        shelf = self.shelf
-        live = live or shelf.live
+        shelf, live = shelf_of(self.ledger), live or self.shelf.live
+        is_main = self.world == MAIN
         return Event(
-            live=live, bundles=shelf.bundles, action=action, brain=brain, summary=f"{summary}; live: {live[:12]}"
+            live=live if is_main else shelf.live,
+            others=shelf.others | ({} if is_main else {self.world: live}),
+            bundles=shelf.bundles,
+            action=action,
+            brain=brain,
+            summary=f"{summary}; live: {live[:12]}" + f" in {self.world}" * (not is_main),
+            world=self.world,
         )
 
     def decided(self, bundle: Bundle, policy: Policy) -> Decision:
@@ -143,7 +165,7 @@ class Registry:
         brain = line[-2] if given is None else self.named(given)
         if not any(each.id == brain and each.status in (BUILT_IN, "promote") for each in self.listed()):
             raise BadInput(f"Brain {brain[:12]} was never promoted here. `veridic brain gate {brain[:12]}` tries it.")
-        self.loader.read(brain)  # a damaged one must not go live
+        self.brain(brain)  # a damaged one must not go live
         if brain != line[-1]:
             self.record(self.event("rollback", brain, f"rollback from {line[-1][:12]}", brain))
 
@@ -157,8 +179,8 @@ class Registry:
                 evaluation=[each for each in old.evaluation if not is_erased(each.example)],
             )
             if names_it(old.brain):
-                live = [each for each in self.was_live() if each != brain][-1]
+                live, key = [each for each in self.was_live() if each != brain][-1], brain_key(self.world, brain)
                 event = self.event("erase", brain, f"{brain[:12]} withdrawn by an erasure", live)
-                self.record(replace(event, bundles={k: v for k, v in event.bundles.items() if k != brain}))
+                self.record(replace(event, bundles={k: v for k, v in event.bundles.items() if k != key}))
             elif new != old:
                 self.record(self.event("erase", brain, f"records erased from the bundle of {brain[:12]}"), new)

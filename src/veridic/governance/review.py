@@ -6,11 +6,12 @@ from typing import Literal
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from veridic.certificates.receipts import KIND, Receipt
 from veridic.errors import BadInput
 from veridic.facts.lessons import Lesson
+from veridic.facts.worlds import MAIN
 from veridic.learning.examples import Example
 from veridic.ledger.log import Entry, Ledger
 from veridic.reasoning.interpreting import Interpreter
@@ -28,6 +29,12 @@ class Reviewed(Struct, frozen=True):
 
     status: Status
     feedback: list[int]
+
+
+class Filed(Example, frozen=True):
+    """The payload of a `feedback` entry."""
+
+    world: str = MAIN
 
 
 class Feedback(Struct, frozen=True):
@@ -63,38 +70,43 @@ def queued(ledger: Ledger, kind: str) -> Iterator[tuple[Entry, Status]]:
     return ((each, statuses.get(each.number, "waiting")) for each in ledger.entries([kind]) if each.payload)
 
 
-def queue(ledger: Ledger) -> list[Feedback]:
-    return [Feedback(entry.read(Example), status, entry.number) for entry, status in queued(ledger, FEEDBACK)]
+def queue(ledger: Ledger, world: str) -> list[Feedback]:
+    own = (each for each in queued(ledger, FEEDBACK) if each[0].read(Filed).world == world)
+    return [Feedback(entry.read(Example), status, entry.number) for entry, status in own]
 
 
-def proposals(ledger: Ledger) -> list[Proposal]:
+def proposals(ledger: Ledger, world: str) -> list[Proposal]:
     return [
-        Proposal(f"wording-{entry.number}", entry.read(Lesson), status, entry.number)
+        Proposal(f"wording-{entry.number}", lesson, status, entry.number)
         for entry, status in queued(ledger, PROPOSAL)
+        if (lesson := entry.read(Lesson)).world == world
     ]
 
 
-def propose(ledger: Ledger, lessons: Sequence[Lesson]) -> list[Proposal]:
+def propose(ledger: Ledger, world: str, lessons: Sequence[Lesson]) -> list[Proposal]:
     """Queues wordings, and returns the new ones. A wording that was dismissed does not come back."""
-    known = {(each.lesson.wording, each.lesson.meaning) for each in proposals(ledger)}
-    fresh = [msgspec.json.encode(each) for each in lessons if (each.wording, each.meaning) not in known]
+    known = {(each.lesson.wording, each.lesson.meaning) for each in proposals(ledger, world)}
+    fresh = [
+        msgspec.json.encode(replace(each, world=world)) for each in lessons if (each.wording, each.meaning) not in known
+    ]
     receipts = set(ledger.append(PROPOSAL, fresh))
-    return [each for each in proposals(ledger) if each.receipt in receipts]
+    return [each for each in proposals(ledger, world) if each.receipt in receipts]
 
 
-def submit(ledger: Ledger, examples: Sequence[Example]) -> Queued:
+def submit(ledger: Ledger, world: str, examples: Sequence[Example]) -> Queued:
     """Queues feedback. An example whose id the queue has seen is left out."""
-    known, fresh = {each.example.id for each in queue(ledger)}, dict[str, Example]()
+    known, fresh = {each.example.id for each in queue(ledger, world)}, dict[str, Example]()
     for example in examples:
         own = example.id or example.fingerprint
         if own not in known:
             fresh.setdefault(own, replace(example, id=own, source="feedback", over=""))
-    ledger.append(FEEDBACK, list(map(msgspec.json.encode, fresh.values())))
+    ledger.append(FEEDBACK, [msgspec.json.encode(Filed(**asdict(each), world=world)) for each in fresh.values()])
     return Queued(len(fresh), len(examples) - len(fresh))
 
 
-def settle(ledger: Ledger, ids: Collection[str], status: Status) -> int:
-    known = {each.example.id: each.receipt for each in queue(ledger)} | {e.id: e.receipt for e in proposals(ledger)}
+def settle(ledger: Ledger, world: str, ids: Collection[str], status: Status) -> int:
+    known = {each.example.id: each.receipt for each in queue(ledger, world)}
+    known |= {each.id: each.receipt for each in proposals(ledger, world)}
     if unknown := [each for each in ids if each not in known]:
         raise BadInput(f"No feedback or wording has the id '{unknown[0]}'. `veridic review` lists them.")
     return ledger.append(REVIEW, [msgspec.json.encode(Reviewed(status, sorted({known[each] for each in ids})))])[0]
@@ -103,7 +115,8 @@ def settle(ledger: Ledger, ids: Collection[str], status: Status) -> int:
 def refusals(ledger: Ledger, interpreter: Interpreter) -> list[Refusals]:
     """Recent questions that are still refused, grouped by cause. The commonest wordings to teach come first."""
     groups: dict[tuple[str, str], Counter[str]] = {}
-    for question, times in Counter(refused_questions(ledger)).most_common(MOST_ASKED_AGAIN):
+    asked = refused_questions(ledger, interpreter.pipeline.view.world)
+    for question, times in Counter(asked).most_common(MOST_ASKED_AGAIN):
         if reason := interpreter.ask(question, Manifest(), suggesting=False).reason:
             marked = interpreter.pipeline.reader.marker.mark(question)
             spans = troubled_spans(marked)
@@ -113,7 +126,8 @@ def refusals(ledger: Ledger, interpreter: Interpreter) -> list[Refusals]:
     return sorted(found, key=lambda each: (not each.wording, -each.count, each.wording, each.reason))
 
 
-def refused_questions(ledger: Ledger) -> Iterator[str]:
+def refused_questions(ledger: Ledger, world: str) -> Iterator[str]:
     entries = ledger.entries([KIND], newest_first=True, limit=RECENT_REPLIES)
     receipts = (entry.read(Receipt) for entry in entries if entry.payload)
-    return (each.question for each in receipts if each.reason not in (None, Reason.NOT_A_QUESTION) and each.question)
+    own = (each for each in receipts if each.view.world == world)
+    return (each.question for each in own if each.reason not in (None, Reason.NOT_A_QUESTION) and each.question)

@@ -9,6 +9,7 @@ from veridic.brains.brain import Brain
 from veridic.errors import BadInput
 from veridic.facts.shelves import BUILT_IN
 from veridic.facts.store import Store
+from veridic.facts.view import Scope
 from veridic.governance import review
 from veridic.governance.advice import advice
 from veridic.governance.bundles import Bundle, Judged
@@ -31,10 +32,11 @@ MOST_ROUNDS = 100
 class Governor:
     """It pins the snapshot and the incumbent as it is made."""
 
-    def __init__(self, store: Store, policy: Policy, progress: Progress) -> None:
-        self.store, self.policy, self.progress, self.registry = store, policy, progress, Registry(store)
-        self.view, self.snapshot, self.last_erasure = store.view(), store.history.latest, store.history.last_erasure
-        self.pipeline, self.incumbent = Pipeline(self.view), self.registry.loader.live()
+    def __init__(self, store: Store, world: str, policy: Policy, progress: Progress) -> None:
+        self.store, self.policy, self.progress, self.registry = store, policy, progress, Registry(store, world)
+        self.view = store.view(scope=Scope(world=world))
+        self.snapshot, self.last_erasure = store.history.latest, store.history.last_erasure
+        self.pipeline, self.incumbent = Pipeline(self.view), self.registry.live()
         self.live = None if self.incumbent.id == BUILT_IN else self.registry.bundle(self.incumbent.id)
 
     @cached_property
@@ -54,7 +56,8 @@ class Governor:
 
     def harvest(self, examples: Sequence[Example]) -> list[Example]:
         """A new example displaces an earlier one, but only a person's word displaces a proved regression case."""
-        approved = (each.example for each in review.queue(self.registry.ledger) if each.status == "approved")
+        queued = review.queue(self.registry.ledger, self.view.world)
+        approved = (each.example for each in queued if each.status == "approved")
         earlier = [*self.still_given(self.live.training if self.live else ()), *self.standing]
         proved = (each for each in self.standing if each.program)
         return merged(
@@ -70,7 +73,8 @@ class Governor:
         return [each for each in records if each.key not in held], [each for each in records if each.key in held]
 
     def trainer(self, seed: int, progress: Progress) -> Trainer:
-        waiting = (each.lesson for each in review.proposals(self.registry.ledger) if each.status == "waiting")
+        proposed = review.proposals(self.registry.ledger, self.view.world)
+        waiting = (each.lesson for each in proposed if each.status == "waiting")
         return Trainer(self.view, seed, progress, list(waiting))
 
     def records(self, examples: Sequence[Example], seed: int) -> list[Example]:

@@ -37,7 +37,7 @@ def withheld(examples: Sequence[Example], pipeline: Pipeline, snapshot: Snapshot
             places += relation.located(positions(result.support[relation], relation.offsets[-1]))
             chosen.append(example)
     change, view = retiring(places), pipeline.view
-    without = after(snapshot, [Step(0, "", "", snapshot.following(change), change, {})])
+    without = after(snapshot.within(view.world), [Step(0, "", "", snapshot.following(change), change, {})])
     lacking = Pipeline(View(view.segments, without, view.scope), taught=()) if chosen else pipeline
     cases = [Example(each.question, None, kind=WITHHELD) for each in chosen if not answers_of(each.program, lacking)]
     return Withheld(lacking, cases)

@@ -84,12 +84,16 @@ async def outcome(site: Site, operation: Operation, request: Request) -> Respons
         raise TurnedAway(429, f"Too many requests are waiting: the limit is {MOST_WAITING:,}.")
     largest = operation.largest or site.settings.upload_megabytes << 20
     request = Request(request.scope, limited(request.receive, request.headers, largest))
-    given: list[object] = [Call(site, request, site.veridic.desk(user))]
+    bodies: list[object] = []
     try:
         if operation.body:
-            given.append(msgspec.json.decode(await request.body() or b"{}", type=operation.body))
+            bodies.append(msgspec.json.decode(await request.body() or b"{}", type=operation.body))
     except (ValueError, RecursionError) as fault:
         raise BadInput(f"The body is not the JSON that {operation.path} takes: {fault}. See /openapi.json.") from None
+    desk = site.veridic.desk(user, request.query_params.get("world"))
+    for body in bodies:
+        desk = desk.within(getattr(body, "world", None))
+    given = Call(site, request, desk), *bodies
     try:
         handler: Any = operation.handler
         result = await (handler(*given) if iscoroutinefunction(handler) else run_in_threadpool(handler, *given))

@@ -10,13 +10,13 @@ from veridic.api.users import User
 from veridic.api.verbs.asking import GROUP
 from veridic.reasoning.replies import Reply
 
-Alike = tuple[User, str | None, bool]
-"""Whose questions they are, as of when, and whether they are to be explained."""
+Alike = tuple[User, str | None, str | None, bool]
+"""Whose questions they are, for which world, as of when, and whether they are to be explained."""
 Waiting = list[tuple[str, "asyncio.Future[Reply]"]]
 
 
 class Batcher:
-    def __init__(self, desk_of: Callable[[User], Desk], waits_for_models: Callable[[], bool]) -> None:
+    def __init__(self, desk_of: Callable[[User, str | None], Desk], waits_for_models: Callable[[], bool]) -> None:
         self.desk_of, self.waits_for_models = desk_of, waits_for_models
         self.waiting: dict[Alike, Waiting] = {}
         self.draining: asyncio.Task[None] | None = None
@@ -51,9 +51,10 @@ class Batcher:
             return False
 
     async def answer(self, batch: Waiting, alike: Alike) -> None:
-        user, as_of, explain = alike
+        user, world, as_of, explain = alike
         try:
-            replies = await run_in_threadpool(self.desk_of(user).ask_many, [text for text, _ in batch], as_of, explain)
+            desk = self.desk_of(user, world)
+            replies = await run_in_threadpool(desk.ask_many, [text for text, _ in batch], as_of, explain)
         except Exception as error:
             if len(batch) > 1:  # one question's fault is not the others'
                 for each in batch:

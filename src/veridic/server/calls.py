@@ -22,7 +22,7 @@ class Site:
     """One worker's share of a server."""
 
     def __init__(self, settings: Settings, token: str) -> None:
-        self.settings, self.veridic = settings, Veridic.open(settings.store)
+        self.settings, self.veridic = settings, Veridic.open(settings.store, world=settings.world)
         self.watcher = Veridic.open(settings.store, read_only=True)
         """For the event loop, which must never wait for a writer's turn."""
         self.guard, self.metrics = Guard(settings, self.watcher.users, token), Metrics()

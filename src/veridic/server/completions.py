@@ -46,6 +46,7 @@ class Completing(Struct):
     """Other fields are ignored."""
 
     messages: list[Message]
+    world: str | None = None
     stream: bool | None = None
     stream_options: StreamOptions | None = None
 
@@ -90,6 +91,9 @@ def evidence(reply: Reply) -> Iterator[str]:
         yield "\n".join(f"- {plain(each)}" for each in reply.answers)
     if reply.unchecked:
         yield f"The facts could not confirm: {plain(', '.join(reply.unchecked))}."
+    yield from (f"Taken to be, in {plain(each)}" for each in reply.taken_as)
+    if reply.world:
+        yield f"In the world {plain(reply.world)}."
     sources = ", ".join(dict.fromkeys(each.source for each in reply.facts[:SHOWN_FACTS]))
     more = f" and {reply.fact_count - SHOWN_FACTS:,} more" if reply.fact_count > SHOWN_FACTS else ""
     yield f"Sources: {plain(sources) or 'none'}{more}. Receipt {reply.receipt}."

@@ -37,7 +37,7 @@ def document(operations: Sequence[Operation]) -> dict[str, Any]:
                 {"name": name, "in": "path", "required": True, "schema": {"type": TYPES.get(kind, "string")}}
                 for name, kind in PARAMETER.findall(operation.path)
             ]
-            + [{"name": name, "in": "query", "schema": {"type": "string"}} for name in operation.query],
+            + [{"name": name, "in": "query", "schema": {"type": "string"}} for name in (*operation.query, "world")],
             "responses": {
                 "200": {"description": "Done."}
                 | ({"content": {"application/json": {"schema": result}}} if result else {}),

@@ -35,7 +35,11 @@ Spoken = Annotated[dict[str, Any], Turn]
 MOST_LISTED = 1000
 
 
-class Showing(Struct, kw_only=True, forbid_unknown_fields=True):
+class Worldly(Struct, kw_only=True, forbid_unknown_fields=True):
+    world: str | None = None
+
+
+class Showing(Worldly, kw_only=True):
     explain: bool = False
     table: bool = False
 
@@ -57,7 +61,7 @@ class Say(Showing):
     conversation: Annotated[str, Meta(min_length=1, max_length=LONGEST_NAME)] | None = None
 
 
-class Teach(Struct, forbid_unknown_fields=True):
+class Teach(Worldly):
     sentence: str
 
 
@@ -65,7 +69,7 @@ class Confirm(Struct, forbid_unknown_fields=True):
     receipt: int
 
 
-class Feedback(Struct, forbid_unknown_fields=True):
+class Feedback(Worldly):
     """The question's right `answers`, which are null where only a refusal is right; or a `program` that gives them."""
 
     question: str
@@ -74,7 +78,7 @@ class Feedback(Struct, forbid_unknown_fields=True):
     id: str | msgspec.UnsetType = msgspec.UNSET
 
 
-class Rollback(Struct, forbid_unknown_fields=True):
+class Rollback(Worldly):
     brain: str | None = None
 
 
@@ -104,7 +108,7 @@ def shown(call: Call, reply: Reply, how: Showing) -> dict[str, Any]:
 
 async def ask(call: Call, body: Ask) -> Replied:
     """Answer a question, or refuse it: both are a 200. `table` adds `columns`, `kinds`, `rows` and `things`."""
-    reply = await call.site.batcher.ask(body.question, (call.desk.user, body.as_of, body.explain))
+    reply = await call.site.batcher.ask(body.question, (call.desk.user, call.desk.world, body.as_of, body.explain))
     return await run_in_threadpool(shown, call, reply, body) if body.table else shown(call, reply, body)
 
 
@@ -134,6 +138,11 @@ def conversation(call: Call) -> list[Line]:
 def me(call: Call) -> User:
     """Who the token is for, and what it grants."""
     return call.desk.user
+
+
+def worlds(call: Call) -> list[str]:
+    """The worlds that you may ask. Any route takes one as `world`, and then keeps to it."""
+    return call.desk.worlds()
 
 
 def schema(call: Call) -> Schema:
@@ -180,7 +189,7 @@ def feedback(call: Call, body: Feedback) -> Queued:
     """Say what a question's answer should be. It waits for an administrator's review."""
     if body.answers is msgspec.UNSET and body.program is msgspec.UNSET:
         raise BadInput("Give the right `answers`, null where only a refusal is right, or a `program`.")
-    return Queued(call.desk.feedback(msgspec.to_builtins(body)))
+    return Queued(call.desk.feedback({key: each for key, each in msgspec.to_builtins(body).items() if key != "world"}))
 
 
 async def add(call: Call) -> Added:
@@ -211,13 +220,13 @@ def log(call: Call) -> list[LogEntry]:
 
 def brains(call: Call) -> Brains:
     """For administrators: the brains that are kept, and every decision of the gate."""
-    registry = call.desk.whole_store.brains
+    registry = call.desk.brains
     return Brains(registry.list(), [*registry.decisions()])
 
 
 def rollback(call: Call, body: Rollback) -> Listed:
     """For administrators: make the brain before live again, or any that was promoted."""
-    return call.desk.whole_store.brains.rollback(body.brain)
+    return call.desk.brains.rollback(body.brain)
 
 
 async def metrics(call: Call) -> Response:
@@ -232,6 +241,7 @@ OPERATIONS = (
     Operation("POST", "/chat", chat, Say),
     Operation("GET", "/conversations/{name:path}", conversation, query=("limit",)),
     Operation("GET", "/me", me),
+    Operation("GET", "/worlds", worlds),
     Operation("GET", "/schema", schema),
     Operation("GET", "/examples", examples),
     Operation("GET", "/receipts/{number:whole}", receipt),

@@ -51,7 +51,7 @@ def serve(settings: Settings, port: int, workers: int, ready: Callable[[str], No
     os.environ[VARIABLE] = msgspec.json.encode(settings).decode()
     host = f"[{settings.host}]" if ":" in settings.host else settings.host
     with listening, suppress(KeyboardInterrupt):
-        Veridic.open(settings.store).close()
+        Veridic.open(settings.store, world=settings.world).close()
         ready(f"http://{host}:{listening.getsockname()[1]}")
         if workers == 1:
             uvicorn.Server(config).run([listening])

@@ -22,6 +22,8 @@ class Settings(Struct, frozen=True):
     conversations: int = 1024
     """Live ones, for each user and worker."""
     upload_megabytes: int = 256
+    world: str | None = None
+    """The only one that is served."""
 
     @property
     def is_loopback(self) -> bool:

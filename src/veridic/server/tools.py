@@ -13,6 +13,7 @@ from mcp.types import ToolAnnotations
 from veridic.api.chatting import READ_ONLY, Chat
 from veridic.api.desks import Desk
 from veridic.errors import BadInput, VeridicError
+from veridic.facts.worlds import MAIN
 from veridic.version import VERSION
 
 INSTRUCTIONS = """Veridic answers from the user's own data, with proof, or refuses and says why.
@@ -36,29 +37,34 @@ def tools(desk: Callable[[], Desk]) -> MCPServer:
         server.tool(description=cleandoc(function.__doc__ or ""), annotations=hints)(call)
 
     @tool
-    def ask(question: str, conversation: str | None = None) -> dict[str, Any]:
+    def ask(question: str, conversation: str | None = None, world: str | None = None) -> dict[str, Any]:
         """Answer a question in plain English or French from the user's data.
 
         `status` is `answered`, with the complete `answers`, the `reading`, the `program` and the supporting `facts`; or
         `refused`, with a `reason` and `suggestions` whose programs you can `run`. Give the same `conversation` name
-        each time to ask follow-ups such as "And Bob?".
+        each time to ask follow-ups such as "And Bob?". With no `world`, it goes to the one that covers it.
         """
         if not conversation:
-            return desk().ask_many([question])[0].fields()
-        turn = Chat(desk(), handlers=READ_ONLY).say(question, conversation)
+            return desk().within(world).ask_many([question])[0].fields()
+        turn = Chat(desk().within(world), handlers=READ_ONLY).say(question, conversation)
         return turn.reply.fields() if turn.reply else {"status": "unclear", "text": turn.text, "options": turn.options}
 
     @tool
-    def schema() -> dict[str, Any]:
+    def schema(world: str | None = None) -> dict[str, Any]:
         """The tables and relations, each under the `name` that a program uses, with its kind, unit and an example.
 
         A relation with a `target` links to the rows of that table. One with no `table` is of a graph.
+        `worlds` lists the separate sets of data, and `world` is the one described: pass another to see that.
         """
-        return msgspec.structs.asdict(desk().schema())
+        worlds = desk().worlds()
+        world = world or (MAIN if MAIN in worlds else worlds[0])
+        return msgspec.structs.asdict(desk().within(world).schema()) | {"world": world, "worlds": worlds}
 
     @tool
-    def run(program: str) -> dict[str, Any]:
+    def run(program: str, world: str | None = None) -> dict[str, Any]:
         """Run a program on the facts. It is one expression, whose value is a set. The reply is as that of `ask`.
+
+        Pass the `world` of the reply or the suggestion that it came from, if that has one.
 
         Start: thing("Ada Park") by exact name or key; all("Table"); subjects("r"); objects("r"); date("2024-03").
         Hop: s.r gives the r of each; s.^r gives the things whose r is in s. Write odd names as s.`Track.Unit Price`.
@@ -75,7 +81,7 @@ def tools(desk: Callable[[], Desk]) -> MCPServer:
         all("orders").where(it.order_date >= date("2025-01")).quantity.sum() ;
         all("products").by(it.category).top(3, members.price_eur.average())
         """
-        return desk().run(program).fields()
+        return desk().within(world).run(program).fields()
 
     @tool
     def verify(receipt: int | None = None, certificate: str | None = None) -> dict[str, Any]:

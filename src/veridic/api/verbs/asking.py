@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from veridic.api.answering import Asking, Running
+from veridic.api.manners import Asking, Running
 from veridic.api.verbs.opened import EVERYTHING, Opened
 from veridic.errors import BadInput
 from veridic.facts.worlds import MAIN
 from veridic.reasoning.replies import Reply
+from veridic.reasoning.worlds.choices import own_world
 from veridic.vm.manifest import Manifest
-from veridic.vm.parser import parse
 
 if TYPE_CHECKING:
     from veridic.api.schemas import Schema
@@ -84,14 +84,15 @@ class AskingVerbs(Opened):
         """Go on from a refusal with one of its suggestions, counted from 1."""
         if not 1 <= number <= len(reply.suggestions):
             raise BadInput(f"There is no suggestion {number}: the reply has {len(reply.suggestions)}.")
-        program = reply.suggestions[number - 1].program
-        manifest = replace(manifest, world=reply.world or MAIN)
-        return self.run(program, as_of=reply.snapshot, manifest=manifest, question=reply.question)
+        chosen = reply.suggestions[number - 1]
+        manifest = replace(manifest, world=own_world(chosen) or reply.world or MAIN)
+        return self.run(chosen.program, as_of=reply.snapshot, manifest=manifest, question=reply.question)
 
     def table(self, reply: Reply, *, manifest: Manifest = EVERYTHING) -> "Table":
         """An answered reply in columns. Its program runs again on its snapshot, under the manifest that it had."""
         from veridic.api.tables import table_of
         from veridic.certificates.evidence import replay
+        from veridic.vm.parser import parse
 
         if not reply.program:
             raise BadInput("That reply is a refusal, so it has no table.")

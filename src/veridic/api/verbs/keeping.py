@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from veridic.api.verbs.opened import Opened
+from veridic.facts.view import Scope
 from veridic.facts.worlds import AUTO, world_name
 
 if TYPE_CHECKING:
@@ -55,13 +56,17 @@ class KeepingVerbs(Opened):
         object: str | None = None,
         *,
         source: str | None = None,
+        world: str | None = None,
     ) -> "Retired":
         """Retire the facts that match all that is given. They stay in earlier snapshots."""
+        from veridic.api.picking import one_world
         from veridic.api.uploads import tying
         from veridic.facts.retiring import retire
 
-        with self._turn():
-            return retire(self._store, subject, relation, object, source, tying(self._store))
+        with self._turn() as store:
+            if source is None or world or store.world:  # a source's name alone tells its world
+                world = one_world(store, scope=Scope(world=world))
+            return retire(store, subject, relation, object, source, tying(store), world)
 
     def erase(
         self,

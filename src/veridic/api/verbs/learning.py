@@ -11,8 +11,7 @@ from msgspec.structs import replace
 from veridic.api.verbs.opened import EVERYTHING, Opened
 from veridic.certificates.receipts import Receipt, read_receipt
 from veridic.errors import BadInput
-from veridic.facts.worlds import MAIN
-from veridic.reasoning.pipeline import Pipeline
+from veridic.facts.worlds import AUTO, MAIN
 from veridic.reasoning.replies import Reply
 from veridic.vm.manifest import Manifest
 
@@ -53,6 +52,8 @@ class LearningVerbs(Opened):
             with self._turn():
                 given, turn = read_receipt(self._ledger, reply), reply
             world, fetched = given.view.world, given.view.fetched
+        if world == AUTO:
+            raise BadInput("That question went to no world, so it cannot be confirmed. Nothing was stored.")
         if fetched:
             raise BadInput("That reply rests on fetched facts, so it cannot be confirmed. Nothing was stored.")
         with self._school(replace(manifest, world=world)) as school:
@@ -101,7 +102,6 @@ class LearningVerbs(Opened):
         given = over_the_store(examples)
         with self._turn() as store:
             store.check_writable()
-            self._pipeline(None, EVERYTHING)  # raises where no world was picked
             return governor(store, policy, progress).improve(given, seed, rounds)
 
     def harvest(self, examples: "Examples | None" = None, *, seed: int = 0) -> list["Example"]:
@@ -116,14 +116,13 @@ class LearningVerbs(Opened):
         self, suite: "Examples", *, brain: str | None = None, progress: Callable[[str, float], None] | None = None
     ) -> "Evaluation":
         """Measure the live brain, or another that is kept. It leaves no receipts."""
-        from veridic.api.governing import evaluation
-        from veridic.governance.registry import Registry
+        from veridic.api.governing import evaluation, registry_of
+        from veridic.reasoning.pipeline import Pipeline
 
         with self._turn() as store:
-            measured = (
-                self._answering.loader.kept(Registry(store).named(brain)) if brain else self._answering.loader.live()
-            )
-            return evaluation(suite, Pipeline(self._pipeline(None, EVERYTHING).view, measured), progress)
+            live, registry = self._pipeline(None, EVERYTHING), registry_of(store) if brain else None
+            measured = registry.brain(registry.named(brain)) if brain and registry else live.brain
+            return evaluation(suite, Pipeline(live.view, measured), progress)
 
     @contextmanager
     def _school(self, manifest: Manifest = EVERYTHING) -> Iterator["School"]:

@@ -7,17 +7,15 @@ from pathlib import Path
 from threading import RLock
 from typing import TYPE_CHECKING, Self
 
-from veridic.api.answering import Answering, worlds_with_sources
-from veridic.errors import BadInput, StoreUnavailable
+from veridic.errors import StoreUnavailable
 from veridic.facts.store import Store
-from veridic.facts.worlds import MAIN, world_name
+from veridic.facts.worlds import world_name
 from veridic.ledger.log import Ledger
-from veridic.reasoning.interpreting import Interpreter
-from veridic.reasoning.pipeline import Pipeline
 from veridic.vm.manifest import Manifest
 
 if TYPE_CHECKING:
-    pass
+    from veridic.api.answering import Answering
+    from veridic.reasoning.pipeline import Pipeline
 
 EVERYTHING = Manifest()
 
@@ -26,7 +24,7 @@ class Opened:
     def __init__(self, store: Store) -> None:
         self._opened: Store | None = store
         self._lock = RLock()
-        self._start_afresh()
+        self._answerer: Answering | None = None
 
     @classmethod
     def open(
@@ -57,7 +55,8 @@ class Opened:
         with self._lock:
             if self._opened:
                 self._opened.close()
-            self._opened, self._answering.interpreters = None, {}
+            self._opened = None
+            self._start_afresh()
 
     @property
     def _store(self) -> Store:
@@ -91,20 +90,21 @@ class Opened:
         finally:
             self._lock.acquire()
 
-    def _interpreter(self, as_of: str | None, manifest: Manifest) -> Interpreter:
-        """For work within one world, which must be there."""
-        snapshot = self._store.snapshot(as_of)
-        worlds, world = snapshot.worlds, manifest.world or self._store.usual_world(snapshot)
-        if not manifest.world and world not in (worlds or [MAIN]) and world not in worlds_with_sources(self._store):
-            cause = f"No world is called '{world}'" if self._store.world else "The store has several worlds"
-            raise BadInput(f"{cause}. Pick one with --world: {', '.join(worlds) or MAIN}.")
-        return self._answering.interpreter(as_of, manifest)
+    @property
+    def _answering(self) -> "Answering":
+        """It is made on first use, so that `add` does not import the reader."""
+        if not self._answerer:
+            from veridic.api.answering import Answering
 
-    def _pipeline(self, as_of: str | None, manifest: Manifest) -> Pipeline:
-        return self._interpreter(as_of, manifest).pipeline
+            with self._lock:
+                self._answerer = self._answerer or Answering(self._store, self._out_of_turn)
+        return self._answerer
 
-    def _pipeline_in(self, world: str | None) -> Pipeline:
+    def _pipeline(self, as_of: str | None, manifest: Manifest) -> "Pipeline":
+        return self._answering.picked(as_of, manifest).pipeline
+
+    def _pipeline_in(self, world: str | None) -> "Pipeline":
         return self._pipeline(None, Manifest(world=world))
 
     def _start_afresh(self) -> None:
-        self._answering = Answering(self._store, self._out_of_turn)
+        self._answerer = None

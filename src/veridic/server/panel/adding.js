@@ -4,6 +4,7 @@ import { Failure, post } from "./api.js";
 import { confirmed } from "./dialogs.js";
 import { html } from "./dom.js";
 import { icon } from "./icons.js";
+import { world } from "./memory.js";
 import { complain, tell, working } from "./messages.js";
 import { button } from "./parts.js";
 import { readSchema, store } from "./store.js";
@@ -26,7 +27,8 @@ async function add(file) {
     });
   const progress = working(`Adding ${file.name}…`);
   try {
-    const { sources, notes, receipt } = await post(`/add?name=${encodeURIComponent(file.name)}`, file);
+    const query = new URLSearchParams({ name: file.name, ...(world.get() && { world: world.get() }) });
+    const { sources, notes, receipt } = await post(`/add?${query}`, file);
     const total = (field) => sources.reduce((sum, source) => sum + source[field], 0);
     const retired = total("retired") ? `, ${total("retired")} retired` : "";
     const outcome = receipt ? `${counted(total("added"), "fact")} added${retired}` : "nothing changed";

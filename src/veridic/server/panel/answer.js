@@ -37,7 +37,9 @@ function answered(reply, whole) {
     result(reply),
     terms([
       ["Question", whole],
+      ["World", reply.world],
       ["Read as", reply.reading],
+      ["Taken as", lines(reply.taken_as)],
       ["Unchecked", unchecked.length && [unchecked, "The facts neither confirm nor contradict this."]],
       ["Taught", lines(reply.taught?.map((each) => `'${each.wording}' means ${each.meaning} (entry ${each.number})`))],
       ["Induced", lines(reply.induced)],
@@ -51,7 +53,11 @@ function refused(reply, whole) {
     html("p.reason", badge("Refused", "warn", "refused"), reasonOf(reply.reason)),
     sentence(reply.text),
     advice && html("p.muted", advice),
-    whole && terms([["Question", whole]]),
+    (whole || reply.world) &&
+      terms([
+        ["Question", whole],
+        ["World", reply.world],
+      ]),
   ];
 }
 

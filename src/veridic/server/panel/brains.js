@@ -7,6 +7,7 @@ import { complain, tell } from "./messages.js";
 import { badge, blank, button, card, heading } from "./parts.js";
 import { scoreChart } from "./scores.js";
 import { on } from "./signals.js";
+import { inShownWorld } from "./store.js";
 import { table } from "./table.js";
 import { capital, moment, short } from "./words.js";
 
@@ -50,7 +51,7 @@ export function brainsView() {
     const effect =
       "Every question from now on is read by that brain. The change is recorded in the ledger, and can be undone here.";
     if (!(await confirmed(`${verb} to ${short(id)}?`, effect, verb))) return;
-    const live = await post("/brains/rollback", { brain: id });
+    const live = await post(inShownWorld("/brains/rollback"), { brain: id });
     tell(`Brain ${short(live.id)} is live.`);
     await show();
     content.focus({ preventScroll: true });
@@ -76,7 +77,7 @@ export function brainsView() {
 
   async function show() {
     const [registry, log] =
-      (await Promise.all([get("/brains"), get("/log?changes=1&limit=1000")]).catch(complain)) ?? [];
+      (await Promise.all([inShownWorld("/brains"), "/log?changes=1&limit=1000"].map(get)).catch(complain)) ?? [];
     if (!registry) return;
     const times = new Map(log.map((entry) => [entry.receipt, entry.time]));
     const rounds = registry.decisions.map((each, at) => ({ ...each, number: at + 1, time: times.get(each.receipt) }));

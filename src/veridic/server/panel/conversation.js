@@ -1,12 +1,13 @@
 // The conversation that this browser is having: its next turn, and its earlier ones.
 
 import { get, post } from "./api.js";
-import { conversation, lastTurn } from "./memory.js";
+import { conversation, lastTurn, world } from "./memory.js";
 
 const RESTORED = 20;
 
 export async function say(text) {
-  const turn = await post("/chat", { text, conversation: conversation.get(), explain: true, table: true });
+  const given = { text, conversation: conversation.get(), world: world.get(), explain: true, table: true };
+  const turn = await post("/chat", given);
   conversation.set(turn.conversation);
   lastTurn.set(JSON.stringify({ text: turn.text, options: turn.options, awaits_yes: turn.awaits_yes }));
   return turn;

@@ -22,5 +22,6 @@ function kept(storage, name) {
 
 export const theme = kept("localStorage", "theme");
 export const conversation = kept("localStorage", "conversation");
+export const world = kept("localStorage", "world");
 export const token = kept("sessionStorage", "token");
 export const lastTurn = kept("sessionStorage", "turn");

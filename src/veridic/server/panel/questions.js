@@ -1,6 +1,7 @@
 // The latest questions, from this page and from any other client, and the one whose steps are on show.
 
 import { get } from "./api.js";
+import { world } from "./memory.js";
 import { emit } from "./signals.js";
 
 export const MOST_QUESTIONS = 40;
@@ -25,6 +26,7 @@ export function select(reply) {
 /** A reply with no question is a bare line or a program. */
 export function keep(reply) {
   if (!reply?.question || replies.some((each) => each.receipt === reply.receipt)) return;
+  if (world.get() && (reply.world ?? "main") !== world.get()) return;
   replies = [reply, ...replies].sort((a, b) => b.receipt - a.receipt).slice(0, MOST_QUESTIONS);
   emit("questions");
 }

@@ -1,9 +1,10 @@
 // The frame round the views, and the moves between them.
 
 import { chooseFiles } from "./adding.js";
+import { end } from "./conversation.js";
 import { fill, html } from "./dom.js";
 import { icon } from "./icons.js";
-import { lastTurn, token } from "./memory.js";
+import { lastTurn, token, world } from "./memory.js";
 import { brand, button } from "./parts.js";
 import { on } from "./signals.js";
 import { store } from "./store.js";
@@ -13,6 +14,25 @@ function signOut() {
   token.set(null);
   lastTurn.set(null);
   location.reload();
+}
+
+/** Only a store with several worlds has one. Another world starts another conversation. */
+function picker() {
+  const element = html("div.picker");
+  function pick(event) {
+    world.set(event.target.value);
+    end();
+    location.reload();
+  }
+  function arrange() {
+    const options = store.worlds.map((name) => html("option", { selected: name === world.get() }, name));
+    const any = new Option("Any world", "");
+    element.hidden = store.worlds.length < 2;
+    fill(element, !element.hidden && html("select", { "aria-label": "World", onchange: pick }, any, options));
+  }
+  on("worlds", arrange);
+  arrange();
+  return element;
 }
 
 function account() {
@@ -50,7 +70,7 @@ export function showShell(root, views) {
     root,
     html(
       "div.shell",
-      html("header.side", skip, brand(), html("nav", { "aria-label": "Views" }, links), adder, account()),
+      html("header.side", skip, brand(), picker(), html("nav", { "aria-label": "Views" }, links), adder, account()),
       main,
     ),
   );
