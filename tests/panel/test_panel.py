@@ -318,3 +318,14 @@ def test_nothing_overflows_a_phone(visit, site):
         go(page, view)
         page.locator(part).wait_for()
         assert page.evaluate("document.documentElement.scrollWidth") == 390, view
+
+
+def test_a_world_is_chosen_for_one_question_or_picked_for_all(visit, serve, kept, folder, write):
+    kept.add(write("raise.csv", "subject,relation,object", "Ada Park,salary,99000"), world="whatif")
+    page = visit(serve(folder)[0])
+    ask(page, "What is the salary of Ada Park?").get_by_role("button", name="in whatif").click()
+    expect(page.locator(".turn").last.locator(".card")).to_contain_text(re.compile("99,?000.*whatif"))
+    with page.expect_navigation():
+        page.get_by_label("World").select_option("main")
+    expect(ask(page, "What is the salary of Ada Park?")).to_contain_text(re.compile("82,?000"))
+    page.set_viewport_size({"width": 375, "height": 700})

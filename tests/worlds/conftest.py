@@ -13,7 +13,7 @@ def clients(empty, write):
     """Two clients with tables of one shape. Each has a Kim Berg of its own."""
     staff = "1,Ines Duarte,104000,10", "2,Tor Lind,67000,10", "3,Kim Berg,91357,20"
     empty.add(write("a/staff.csv", HEADER, *staff), write("a/teams.csv", *TEAMS), world="acme")
-    staff = "1,Omar Reyes,58000,10", "2,Kim Berg,44123,20"
+    staff = "1,Omar Reyes,58000,10", "2,Kim Berg,44123,20", "3,Eva Sol,39000,10", "4,Per Moe,38000,20"
     teams = "id,name,floor", "10,Freight,7", "20,Legal,8"
     empty.add(write("b/staff.csv", HEADER, *staff), write("b/teams.csv", *teams), world="borealis")
     return empty

@@ -67,11 +67,11 @@ def test_erasing_in_one_world_leaves_the_other(request, within, tmp_path, store,
         each.chat(question, each._store.world)
     gone, kept = own.ask(question), other.ask(question)
     erased = own.erase(name, confirm=True)
-    assert (erased.elsewhere, erased.remaining) == ([kept.world], [])
+    assert (erased.elsewhere, erased.remaining) == ([kept.world or "main"], [])
     assert gone.receipt in erased.replies
     assert (own.ask(question).reason, own.terms(), own.review.queue()) == ("unknown_entity", [], [])
     assert other.ask("What is the salary of Chief?").answers == kept.answers
-    assert other.chat("Are you sure?", kept.world).reply.answers == kept.answers
+    assert other.chat("Are you sure?", other._store.world).reply.answers == kept.answers
     assert (len(other.review.queue()), store.verify(store.certificate(kept)).ok) == (1, True)
     store.erase(name, confirm=True)
     assert store.check().problems == []

@@ -19,7 +19,7 @@ def test_a_question_goes_to_the_world_that_has_its_names(clients, question, worl
     assert (reply.world, reply.answers) == (world, answers)
 
 
-@pytest.mark.parametrize(("question", "second"), [(KIM, "44123"), ("How many staff are there?", "2")])
+@pytest.mark.parametrize(("question", "second"), [(KIM, "44123"), ("How many staff are there?", "4")])
 def test_a_question_that_fits_two_worlds_offers_each(clients, question, second):
     reply = clients.ask(question)
     assert (reply.reason, reply.world) == ("ambiguous_reading", None)
@@ -68,6 +68,16 @@ def test_auto_puts_a_file_where_it_fits(clients, write):
     desks = write("desks.csv", "person,desk", "Ines Duarte,D4", "Tor Lind,D7")
     ships = write("ships.csv", "ship,tonnage,flag", "Fram,402,Norway", "Vega,357,Sweden")
     assert [clients.add(each, world="auto").world for each in (desks, ships, ships)] == ["acme", "ships", "ships"]
+
+
+def test_auto_follows_keys_either_way_but_not_those_that_a_folder_has_itself(empty, write):
+    orders = write("orders.csv", "order_id,product_id,quantity", "1,1,5", "2,2,7", "3,1,2")
+    products = write("products.csv", "product_id,name,price", "1,Lamp,89", "2,Stool,40")
+    reviews = write("reviews.csv", "review_id,product_id,stars", "1,1,4", "2,1,5")
+    write("bakery/product.csv", "product_id,title,grams,flour", "1,Bun,80,wheat", "2,Loaf,700,rye")
+    bakery = write("bakery/batches.csv", "batch_id,product_id,oven,minutes", "1,1,North,12", "2,1,South,14").parent
+    worlds = [empty.add(each, world="auto").world for each in (orders, products, reviews, bakery)]
+    assert worlds == ["orders", "orders", "orders", "bakery"]
 
 
 def test_auto_does_not_guess(clients, write):

@@ -39,7 +39,7 @@ class Answering:
     def __init__(self, store: Store, waiting: "Waiting") -> None:
         """Whatever runs outside is waited for within `waiting`."""
         self.store, self.loader = store, Loader(store)
-        self.seating = Seating(store, lambda: self.picked(None, Manifest()).pipeline, waiting)
+        self.seating = Seating(store, lambda: self.interpreter(None, Manifest()).pipeline, waiting)
         self.interpreters: dict[tuple[View, str | None], Interpreter] = {}
 
     @cached_property

@@ -14,12 +14,17 @@ from veridic.errors import BadInput
 from veridic.facts import dates
 from veridic.facts.adding import Source, earlier_version, locations
 from veridic.facts.history import OWN_FILE, Origin
+from veridic.facts.layouts import Layout
 from veridic.facts.store import Store
 from veridic.facts.values import Kind
+from veridic.facts.view import Scope
 from veridic.facts.worlds import AUTO, LONGEST_NAME
 from veridic.reasoning.pipeline import Pipeline
 from veridic.reasoning.worlds.placing import world_of_data
 from veridic.reasoning.worlds.possibility import Edge, Possibility, possibility
+from veridic.schema.headers import headers
+from veridic.schema.links import english_of
+from veridic.schema.naming import is_for
 
 Pipelines = Callable[[str | None], Pipeline]
 """That of a world, or of the usual one."""
@@ -66,9 +71,17 @@ def kind_of(text: str, wanted: Kind) -> Kind:
     return wanted if fits.get(wanted, True) else Kind.TEXT
 
 
-def placed(
-    store: Store, found: Sequence[Source], items: Sequence[object], pipelines: Pipelines
-) -> tuple[list[Source], str]:
+def points(own: Sequence[Layout], others: Sequence[Layout]) -> bool:
+    known = headers()
+
+    def has_table(stem: tuple[str, ...], layouts: Sequence[Layout]) -> bool:
+        return any(is_for(stem, known.stem(english_of(each)[0])) for each in layouts)
+
+    stems = {known.stem(header) for each in own for header in english_of(each)[1] if known.is_identifier(header)}
+    return any(stem and has_table(stem, others) and not has_table(stem, own) for stem in stems)
+
+
+def placed(store: Store, found: Sequence[Source], items: Sequence[object]) -> tuple[list[Source], str]:
     """The sources, now read, and their world: where they were before, else where they fit, else a new one."""
     snapshot, places = store.snapshot(), [Origin(locations(each, store.folder), "") for each in found]
     before = [
@@ -81,7 +94,7 @@ def placed(
     if before:
         return list(found), before[0]
     drafts = [each.read() for each in found]
-    world = world_of_data(drafts, {each: pipelines(each).lexicon for each in snapshot.worlds})
+    world = world_of_data(drafts, {each: store.view(scope=Scope(world=each)) for each in snapshot.worlds}, points)
     read = [replace(each, read=[draft].pop) for each, draft in zip(found, drafts, strict=True)]
     title = Path(items[0]).resolve().name if items and isinstance(items[0], str | Path) else ""
     return read, world or new_name(title or (found[0].name if found else ""), snapshot.worlds)

@@ -45,7 +45,7 @@ class KeepingVerbs(Opened):
             if world == AUTO:
                 from veridic.api.worlds import placed
 
-                found, world = placed(store, found, items, self._pipeline_in)
+                found, world = placed(store, found, items)
             added = add(store, found, tying(store), readmit, None if world is None else world_name(world))
             return replace(added, notes=tuple(notes))
 
