@@ -328,4 +328,3 @@ def test_a_world_is_chosen_for_one_question_or_picked_for_all(visit, serve, kept
     with page.expect_navigation():
         page.get_by_label("World").select_option("main")
     expect(ask(page, "What is the salary of Ada Park?")).to_contain_text(re.compile("82,?000"))
-    page.set_viewport_size({"width": 375, "height": 700})

@@ -48,7 +48,7 @@ export function feedback(reply) {
   const hint = `One answer a line.${answered ? " Left empty, it says that this should have been refused." : ""}`;
   const wrong = button("Wrong", toggle, { kind: "quiet", symbol: "cross" });
   wrong.ariaExpanded = false;
-  fill(buttons, answered && button("Right", right, { kind: "quiet", symbol: "check" }), wrong);
+  fill(buttons, answered && !reply.fetched && button("Right", right, { kind: "quiet", symbol: "check" }), wrong);
   fill(
     form,
     html("label", "The right answer", field),
