@@ -21,6 +21,10 @@ def test_a_world_is_chosen_by_its_number_or_its_name(clients):
     assert said(clients, KIM, "acme", "Which team is she in?").reply.answers == ["Research"]
 
 
+def test_a_follow_up_to_a_question_in_doubt_is_in_doubt_too(clients):
+    assert said(clients, KIM, "Which team is she in?", "yes").reply.reason == "ambiguous_reading"
+
+
 def test_a_conversation_does_not_go_on_in_another_world(clients, within):
     within("acme").chat(KIM)
     assert Chat(within("borealis").desk()).history("default", 5) == [None]

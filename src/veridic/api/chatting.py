@@ -40,6 +40,8 @@ class Chat:
         """The store's turn, while a line is being handled, and at its end the one commit of its reply and turn."""
         self.worlds, self.world, self.fetched = [MAIN], MAIN, False
         """While a line is being handled: the worlds that it may go to, the one that it is in, and what is in view."""
+        self.following = desk
+        """Where a follow-up is asked. After a question that went to no world, it is routed too."""
 
     def history(self, conversation: str, limit: int) -> list[Kept | None]:
         with self.desk.turn() as store:
@@ -107,6 +109,7 @@ class Chat:
 
     def routed(self, text: str, state: State) -> Route:
         self.world = next(each for each in (state.world, MAIN, *self.worlds) if each in self.worlds)
+        self.following = self.desk if state.world == AUTO else self.here
         self.fetched = bool(state.focus and state.focus.fetched)
         return route(text, Context(state, self.pipeline, self.manifest))
 
@@ -162,11 +165,12 @@ class Chat:
 
     def ask(self, question: str, alone: bool) -> Reply:
         """Its receipt is committed with the turn's. Other threads do not wait for a seated model meanwhile."""
-        manifest, how = (self.desk if alone else self.here).manifest, Asking(self.explain, reuse=True)
+        manifest, how = (self.desk if alone else self.following).manifest, Asking(self.explain, reuse=True)
         return self.desk.answering().replies([question], how, None, manifest, self.held)[0]
 
     def run(self, program: str, question: str | None, world: str | None = None) -> Reply:
-        return self.desk.within(world or self.world).run(program, question=question, explain=self.explain)
+        desk = self.desk.within(world) if world else self.following
+        return desk.run(program, question=question, explain=self.explain)
 
     def examples(self) -> list[str]:
         return self.here.examples()

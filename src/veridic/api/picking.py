@@ -19,11 +19,16 @@ def granted(store: Store, batches: Iterable[Batch], scope: Scope) -> list[str]:
     return [each for each in worlds if store.view(scope=replace(scope, world=each)).sizes]
 
 
+def worlds_with_sources(store: Store) -> set[str]:
+    """Such a world is there before it has any facts."""
+    return {each.world for each in sources_of(store.ledger)}
+
+
 def worlds_in(store: Store, as_of: str | None, scope: Scope) -> list[str]:
-    """Never none. A world with sources is there before it has any facts."""
+    """Never none."""
     worlds = granted(store, store.snapshot(as_of).batches.values(), scope)
-    sources = sources_of(store.ledger) if scope.sources is scope.relations is None else []
-    return list(dict.fromkeys([*worlds, *(each.world for each in sources)])) or [MAIN]
+    sourced = sorted(worlds_with_sources(store)) if scope.sources is scope.relations is None else []
+    return list(dict.fromkeys([*worlds, *sourced])) or [MAIN]
 
 
 def candidates(store: Store, as_of: str | None, scope: Scope) -> list[str]:

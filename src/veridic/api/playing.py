@@ -4,7 +4,7 @@ import os
 from contextlib import closing
 from pathlib import Path
 
-from veridic.api.answering import worlds_with_sources
+from veridic.api.picking import worlds_with_sources
 from veridic.errors import BadInput
 from veridic.facts.store import Store
 from veridic.ledger.folder import DATABASE
