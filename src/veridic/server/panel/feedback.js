@@ -4,7 +4,7 @@ import { post } from "./api.js";
 import { fill, html } from "./dom.js";
 import { icon } from "./icons.js";
 import { button } from "./parts.js";
-import { shownWorld, store } from "./store.js";
+import { store } from "./store.js";
 
 /** Returns the buttons, and the form that one of them opens. */
 export function feedback(reply) {
@@ -20,7 +20,7 @@ export function feedback(reply) {
   }
 
   async function queue(given) {
-    const { queued } = await post("/feedback", { question: reply.question, world: reply.world ?? shownWorld(), ...given });
+    const { queued } = await post("/feedback", { question: reply.question, world: reply.world, ...given });
     settle(queued ? "Sent for review" : "Already sent for review");
   }
 

@@ -7,7 +7,7 @@ import { emit } from "./signals.js";
 export const store = { user: null, schema: null, examples: [], worlds: [] };
 
 /** The world that is on show. While questions may go to any, that is the main one, or else the first. */
-export const shownWorld = () => world.get() ?? (store.worlds.includes("main") ? "main" : store.worlds[0]);
+const shownWorld = () => world.get() ?? (store.worlds.includes("main") ? "main" : store.worlds[0]);
 
 export const inShownWorld = (path) =>
   `${path}${path.includes("?") ? "&" : "?"}world=${encodeURIComponent(shownWorld())}`;
