@@ -94,6 +94,23 @@ def test_a_claim_against_the_user_is_recorded_and_left_out_of_a_list(empty, own,
     assert sorted(each[0] for each in verdicts(empty)) == ["accepted", "contradiction", "duplicate"]
 
 
+def test_a_fact_comes_back_once_the_users_own_is_gone(store, own):
+    own(store, "Ada Park, born_in, Oslo", "Tomás Oyelaran, spouse, Ingrid Vollan", name="first.csv")
+    assert store.ask(BORN).answers == ["Port Sable"]
+    own(store, "Tomás Oyelaran, born_in, Oslo")
+    assert store.ask(BORN).answers == ["Oslo"]
+    store.retire(source="own.csv")
+    assert store.ask(BORN).answers == ["Port Sable"]
+
+
+def test_a_list_is_refused_where_another_source_knows_one_more(empty, oxigraph, wikidata):
+    empty.sources.add("sparql", oxigraph("@prefix : <http://x.example/> . :Tide :director :Ingrid_Vollan ."))
+    assert empty.ask("What did Ingrid Vollan direct?").answers == ["Tide"]
+    empty.sources.add("wikidata", wikidata.url)
+    assert "Ingrid Vollan" in empty.ask("Who directed Night Ferry?").answers
+    assert sorted(empty.ask("What did Ingrid Vollan direct?").answers) in ([], ["Night Ferry", "Tide"])
+
+
 def test_a_retired_fact_stays_retired(store):
     assert store.ask(BORN).answers
     assert store.retire("Tomás Oyelaran", "place of birth").fact_count == 1

@@ -108,3 +108,9 @@ def test_bad_orders_change_nothing(cli, cli_json, folder, arguments, cause):
     before = cli_json("log")
     assert cause in cli("source", *arguments.split(), status=2).stderr
     assert cli_json("log") == before
+
+
+def test_a_reader_without_the_passphrase_gets_a_plain_refusal(store, tmp_path):
+    assert store.ask(FAR).answers and store.vault.lock("sesame")
+    with Veridic.open(tmp_path / "store", read_only=True) as reader:
+        assert "not asked" in reader.ask(FAR).text

@@ -15,6 +15,7 @@ from veridic.facts.fetched import commit_fetched
 from veridic.facts.history import FETCHED
 from veridic.facts.store import Store
 from veridic.facts.view import View
+from veridic.ledger.passphrases import Locked
 from veridic.reasoning.fetching.homes import Homes
 from veridic.reasoning.fetching.learner import Learner
 from veridic.reasoning.fetching.overruling import overruled
@@ -69,10 +70,10 @@ class Fetching:
         as_of = None if first.snapshot == self.store.history.latest.hash else as_of
         if not (first.reason in LACKING or (first.answers and self.is_changed(first, as_of, manifest))):
             return first
-        self.catch_up()
         calling, wide = partial(self.call, monotonic() + SECONDS), replace(manifest, fetched=True)
         witnesses = [Witness(each, self.findings, calling, not (as_of or self.store.read_only)) for each in specs]
         try:
+            self.catch_up()
             learner = self.learner(witnesses, as_of, manifest)
             if first.answers and not self.is_changed(first, as_of, manifest):
                 return first
@@ -82,10 +83,13 @@ class Fetching:
         except Refused as refused:
             reply = self.refusal(first, refused, as_of)
         except SourceUnavailable as error:
-            return self.refusal(first, Refused(Reason.SOURCE_UNAVAILABLE, f"{str(error).rstrip('.')}."), as_of)
-        except Unrecorded:
+            text = f"{first.text * bool(first.reason)} {str(error).rstrip('.')}.".lstrip()
+            return self.refusal(first, Declined(Reason.SOURCE_UNAVAILABLE, text, first.suggestions), as_of)
+        except (Unrecorded, Locked):
             text = first.text if first.reason else "Fetched facts would change that, and they may not be all."
-            return self.refusal(first, Refused(first.reason or Reason.NO_SUCH_FACT, f"{text} {UNASKED}"), as_of)
+            return self.refusal(
+                first, Declined(first.reason or Reason.NO_SUCH_FACT, f"{text} {UNASKED}", first.suggestions), as_of
+            )
         self.record(witnesses)
         return reply
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from veridic.facts.building import build
 from veridic.facts.compaction import tidy
 from veridic.facts.drafts import Statement, draft_of
-from veridic.facts.history import FETCHED, Batch, Origin
+from veridic.facts.history import FETCHED, Batch, History, Origin
 from veridic.facts.parts import Part
 from veridic.facts.relations import Relation
 from veridic.facts.retiring import retiring
@@ -34,8 +34,26 @@ def commit_fetched(store: Store, world: str, documents: Mapping[str, Sequence[St
     for number, (name, statements) in enumerate(documents.items(), store.history.next_batch):
         segments.append(store.stage(build(draft_of(statements), number, segments)))
         batches.append(Batch(number, name, segments[-1].digest, len(statements), number, FETCHED, world))
-    change = replace(retiring(gone), added=tuple(batches))
+    change = replace(retiring(gone), added=tuple(batches), fetched=True)
     counts = sum(each.facts for each in batches), sum(len(at) for _, at in gone)
     summary = f"{', '.join(list(documents)[:3]) or 'sources'}: {counts[0]:,} facts fetched, {counts[1]:,} retired"
     store.commit("add", summary, segments, change, {each.number: Origin((), each.content) for each in batches})
     tidy(store)
+
+
+def sources_at(places: Places) -> set[str]:
+    """The names of the sources of these fetched facts."""
+    names = {each.number: each.source for part, _ in places for each in part.batches}
+    return {names[number].partition("/")[0] for part, at in places for number in part.origins(at)[0]}
+
+
+def retired_by_order(history: History) -> set[tuple[str, int]]:
+    """The relation and each end of the fetched facts that the user has retired, while their source is there."""
+    live = {each.lineage for each in history.latest.batches.values() if each.trust == FETCHED}
+    orders = (each for step in history.steps if not step.change.fetched for each in step.change.retired)
+    return {
+        (each.shape.relation, term)
+        for each in orders
+        if each.lineage in live
+        for term in (*each.subjects, *each.objects * each.shape.kind.is_term)
+    }

@@ -78,6 +78,8 @@ class Change(Struct, frozen=True, omit_defaults=True):
     """Episodes that are no longer recalled, and still count as confirmed."""
     lost_lessons: int = 0
     """How many more it taught, which were erased."""
+    fetched: bool = False
+    """A search made it, and no order of the user's."""
 
 
 class Step(Struct, frozen=True):
@@ -190,10 +192,6 @@ class History:
         named = [count for count, digest in enumerate(hashes) if len(moment) >= 6 and digest.startswith(moment)]
         count = named[0] if len(named) == 1 else self.made_by(moment)
         return after(Snapshot(), self.steps[:count])
-
-    def count_to(self, snapshot: str) -> int:
-        """How many changes led to it."""
-        return next((at for at in range(len(self.steps), 0, -1) if self.steps[at - 1].snapshot == snapshot), 0)
 
     def made_by(self, date: str) -> int:
         code = dates.parse(date)

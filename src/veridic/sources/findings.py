@@ -75,13 +75,11 @@ class Admission(Struct, frozen=True, omit_defaults=True):
     world: str
     want: Want
     grounds: str
-    """The digest of all that it was decided on. While that stays the same, it is not decided again."""
+    """The digest of all that it was decided on. The same grounds get no second receipt."""
     testimonies: tuple[Testimony, ...]
     disputed: bool = False
     """Trusted sources disagree."""
     bindings: tuple[Binding, ...] = ()
-    step: int = 0
-    """How many changes the store had had, once its facts were in."""
 
 
 class Findings:

@@ -1,6 +1,6 @@
 """Whether two sources, or a source and the user, say the same."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 
@@ -78,9 +78,13 @@ def same(one: Value, other: Value) -> bool:
     return not ours.isdisjoint(theirs) or fronts[0] in theirs or fronts[1] in ours
 
 
-def within(some: Sequence[Value], others: Sequence[Value]) -> bool:
+def found_among(some: Iterable[Value], others: Sequence[Value]) -> Iterator[bool]:
     shown = {(each.text, each.unit) for each in others}
-    return all((one.text, one.unit) in shown or any(same(one, other) for other in others) for one in some)
+    return ((one.text, one.unit) in shown or any(same(one, other) for other in others) for one in some)
+
+
+def within(some: Sequence[Value], others: Sequence[Value]) -> bool:
+    return all(found_among(some, others))
 
 
 def agree(some: Sequence[Value], others: Sequence[Value]) -> bool:

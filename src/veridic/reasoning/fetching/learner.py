@@ -1,12 +1,12 @@
 """One search's dealings with the sources and the store: it asks for wants, admits what comes, and commits that."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from hashlib import sha256
 
 import msgspec
-from msgspec.structs import replace
 
-from veridic.facts.fetched import Places, commit_fetched, fetched_at
+from veridic.facts.fetched import Places, commit_fetched, fetched_at, retired_by_order, sources_at
 from veridic.facts.indexing import positions
 from veridic.facts.store import Store
 from veridic.facts.values import terms
@@ -14,7 +14,7 @@ from veridic.facts.view import Scope, View
 from veridic.language.sorts import Sorts
 from veridic.reasoning.fetching import storing
 from veridic.reasoning.fetching.admission import Decision, Offer, Offers, admit
-from veridic.reasoning.fetching.agreement import things_at, values_of, within
+from veridic.reasoning.fetching.agreement import found_among, things_at, values_of
 from veridic.reasoning.fetching.homes import Homes
 from veridic.reasoning.fetching.identities import Doubt, Identities
 from veridic.reasoning.fetching.offers import Weighing
@@ -37,7 +37,6 @@ class Learner:
         self.store, self.homes, self.findings, self.witnesses = store, homes, findings, witnesses
         self.world, self.identities = view.scope.world or "", Identities(sorts.view, homes, findings, witnesses)
         self.weighing = Weighing(sorts, view, self.identities)
-        self.step = store.history.count_to(view.snapshot)
         self.decisions: dict[Want, Decision] = {}
         self.objections: dict[Want, Refused] = {}
         """Why nothing that rests on a want may be spoken."""
@@ -103,38 +102,50 @@ class Learner:
         if latent := causes.get(Verdict.LATENT):
             text = f"Only {latent.source} gives {self.said(want)}, and it is not trusted. No independent source agrees."
             return Refused(Reason.UNATTESTED, text)
-        if want.inverse and not listed:
-            return Partial(Reason.NO_SUCH_FACT, f"No source can list {self.said(want)}, so an answer could be short.")
-        return None
+        return self.partial(want) if want.inverse and not listed else None
+
+    def partial(self, want: Want) -> Partial:
+        return Partial(Reason.NO_SUCH_FACT, f"No source can list {self.said(want)}, so an answer could be short.")
 
     def note(self, want: Want, decision: Decision, offers: Offers) -> None:
-        """A want is admitted again only on other grounds, so a fact that the user retired stays retired."""
+        """What must change for the store to hold just the standing list. A fact that the user retired stays so."""
         said = [(spec.id, [(each.claim, each.own) for each in own]) for spec, own in offers.items() if own]
         grounds = sha256(msgspec.json.encode((self.homes[want.relation].key, said))).hexdigest()
         earlier = self.findings.admissions.get((self.world, want))
-        if (earlier.grounds == grounds and earlier.step <= self.step) if earlier else not said:
+        outdated = [] if want in self.objections else self.unlisted(want, decision)
+        if want.inverse and not sources_at(outdated) <= {each.name for each in offers}:
+            self.objections[want], outdated = self.partial(want), []
+        is_known = earlier.grounds == grounds if earlier else not said
+        accepted = [each for each in decision.accepted if not (is_known and self.was_retired(each[1]))]
+        if is_known and not (accepted or outdated):
             return
-        self.accepted += decision.accepted
-        for _, each in decision.accepted:
+        self.accepted, self.outdated = self.accepted + accepted, self.outdated + outdated
+        for _, each in accepted:
             self.weighing.held(each.subject, want.relation).append(each.object)
-        self.outdated += self.unlisted(want, decision) if earlier and not decision.disputed else []
         items = ((spec, item) for spec, own in offers.items() for each in own for item in each.claim.items)
         bindings = tuple(dict.fromkeys(self.identities.binding(spec, item) for spec, item in items))
         verdicts = ", ".join(f"{each.verdict} from {each.source}" for each in decision.testimonies) or "withdrawn"
         summary, testimonies = f"{self.said(want)}: {verdicts}", tuple(decision.testimonies)
         self.admissions.append(Admission(summary, self.world, want, grounds, testimonies, decision.disputed, bindings))
 
+    @cached_property
+    def retired(self) -> set[tuple[str, int]]:
+        return retired_by_order(self.store.history)
+
+    def was_retired(self, offer: Offer) -> bool:
+        term = self.weighing.view.terms.find(offer.subject)
+        return (self.homes[offer.claim.relation].key, term) in self.retired
+
     def unlisted(self, want: Want, decision: Decision) -> Places:
-        """The fetched facts of a want that the sources no longer give."""
+        """The fetched facts of a want that its standing list does not have."""
         view, home = self.weighing.view, self.homes[want.relation]
         relation, back = view.by_key.get(home.key), want.inverse != home.turned
-        if not (relation and want.thing):
-            return []
-        places, standing, things = [], [each.far for each in decision.standing], terms(things_at(view, want.thing))
-        for part in relation.parts:
-            at = fetched_at(part, positions(part.find(things.data, back)[1], part.length))
+        places, standing = [], [each.far for each in decision.standing]
+        for part in relation.parts if relation else ():
+            found = part.find(terms(things_at(view, want.thing)).data, back)[1] if want.thing else part.everything()
+            at = fetched_at(part, positions(found, part.length))
             ends = values_of(view, part.subjects(at) if back else part.objects(at), part.shape.unit)
-            places.append((part, at.compress([not within([each], standing) for each in ends])))
+            places.append((part, at.compress([not each for each in found_among(ends, standing)])))
         return [(part, at) for part, at in places if len(at)]
 
     def commit(self) -> bool:
@@ -152,9 +163,7 @@ class Learner:
             with self.store.writing():
                 if changed:
                     commit_fetched(self.store, self.world, documents, self.outdated)
-                self.step = len(self.store.history.steps)
-                entries = [msgspec.json.encode(replace(each, step=self.step)) for each in self.admissions]
-                self.findings.ledger.append(ADMISSION, entries)
+                self.findings.ledger.append(ADMISSION, list(map(msgspec.json.encode, self.admissions)))
             self.findings.catch_up()
             view = self.store.view(scope=Scope(world=self.world, fetched=True))
             self.weighing = Weighing(self.weighing.sorts, view, identities)
