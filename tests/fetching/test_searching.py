@@ -22,6 +22,7 @@ from wikidata_mock import entity
         ("Was Ingrid Vollan born in Eldmark?", ["yes"]),
         ("Who composed The Salt Orchard?", ["Tomás Oyelaran"]),  # by the hop
         ("Who is the author of The Salt Orchard?", ["Ingrid Vollan"]),
+        ("Who wrote The Salt Orchard?", ["Ingrid Vollan"]),
         ("Where was Mara Quist born?", ["Port Sable"]),  # by label over alias
     ],
 )

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from veridic import Manifest
 from veridic.learning.proposing import wordings_in
 
 DRAFTS = {'"captain"': ["zorbmaster", "Builder", "glim"], '"builder"': ["glim", "wrightage"], "table": ["skiffle"]}
@@ -51,7 +52,7 @@ def test_the_gate_takes_a_wording_that_examples_bear_out_and_no_other(harbour):
     examples = [{"question": f"Who is the zorbmaster of {s}?", "answers": [f"Ann {s[5:]}son"]} for s in SHIPS[1:]]
     harbour.models.propose_terms("large")
     assert harbour.improve(examples).decision == "promote" and captain(harbour) == ["Ann Kabson"]
-    lessons = harbour._answering.loader.live().lessons
+    lessons = harbour._pipeline(None, Manifest()).brain.lessons
     assert [each.wording for each in lessons if each.source.startswith("large@")] == ["zorbmaster"]
 
 

@@ -106,9 +106,7 @@ def test_properties_come_from_the_endpoint(source, deadline):
     assert [label for label, each in properties.items() if each.single] == ["home port"]
 
 
-@pytest.mark.parametrize("small", [vocabulary.SMALL, 0])
-def test_things_are_found_by_whole_names(source, deadline, monkeypatch, small):
-    monkeypatch.setattr(vocabulary, "SMALL", small)
+def test_things_are_found_by_whole_names(source, deadline):
     tern = item("s1", "Zoë Strauß", "a ferry")
     for name, found in {
         "Zoë Strauß": [tern],
@@ -124,10 +122,11 @@ def test_things_are_found_by_whole_names(source, deadline, monkeypatch, small):
         assert source.find(name, deadline) == found, name
 
 
-def test_a_large_endpoint_is_not_scanned_for_an_exact_name(proxy, deadline, monkeypatch):
+def test_a_large_endpoint_is_never_scanned(proxy, deadline, monkeypatch):
     monkeypatch.setattr(vocabulary, "SMALL", 0)
     source = Sparql(proxy.url)
     assert source.find("ada park", deadline) and source.find("Port Sable", deadline)
+    assert source.find(HOSTILE, deadline) == [item("odd", HOSTILE)] and not source.find("Nobody", deadline)
     assert not any("REGEX" in call.fields["query"] for call in proxy.calls)
 
 

@@ -179,6 +179,7 @@ def receipt_for(reply: Reply, view: Grants) -> bytes:
         taught=reply.taught,
         induced=reply.induced,
         emitter=reply.emitter,
+        taken_as=reply.taken_as,
         snapshot=reply.snapshot,
         view=view,
         brain=reply.brain,

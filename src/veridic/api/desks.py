@@ -203,7 +203,8 @@ class Desk:
             if receipt.program and digest(reply.answers) != receipt.answers_sha256:
                 raise self.unreplayable(number)
             details = self.details(reply, manifest)
-        return replace(reply, receipt=number, basis=receipt.basis, brain=receipt.brain), details
+        kept = replace(reply, receipt=number, basis=receipt.basis, brain=receipt.brain, taken_as=receipt.taken_as)
+        return kept, details
 
     def reply_again(self, receipt: Receipt, manifest: Manifest) -> Reply:
         from veridic.api.answering import Group

@@ -15,9 +15,6 @@ class Loader:
     def __init__(self, store: Store) -> None:
         self.store, self.kept = store, lru_cache(2)(self.read)
 
-    def live(self) -> Brain:
-        return self.kept(shelf_of(self.store.ledger).live)
-
     def read(self, brain: str) -> Brain:
         if brain == BUILT_IN:
             return EMPTY

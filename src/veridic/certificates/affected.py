@@ -17,7 +17,7 @@ def affected(ledger: Ledger, mentions: Mentions, outcome: Store, first: int = 1)
         granted = (*(receipt.view.sources or ()), *(receipt.view.relations or ()))
         texts = receipt.question, receipt.reading, receipt.program, *receipt.first_answers, *receipt.unchecked, *granted
         taught = (text for each in receipt.taught for text in (each.wording, each.meaning))
-        return mentions.are_in(*texts, *taught, *receipt.induced) or (
+        return mentions.are_in(*texts, *taught, *receipt.induced, *receipt.taken_as) or (
             receipt.program is not None and not still_holds(receipt, outcome)
         )
 

@@ -76,6 +76,7 @@ class Receipt(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
     taught: list[Taught] = []
     induced: list[str] = []
     emitter: str | None = None
+    taken_as: list[str] = []
     snapshot: str
     view: Grants
     brain: str

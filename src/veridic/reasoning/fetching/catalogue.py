@@ -35,10 +35,11 @@ def placeholders(known: Property, number: int) -> Iterator[Statement]:
 
 
 def worded(question: Question, offered: Container[str]) -> Worded:
-    """A loose wording counts only for words that have no closer one, though no source should offer that."""
+    """A noun that is one property's label is no loose wording of another, though no source should offer the first."""
     found: Worded = {}
     for mark in question.all(*WORDINGS):
-        close = [entry for entry in mark.value.entries if entry.rank < Rank.LOOSE] or mark.value.entries
+        is_label = mark.tag == "noun" and any(entry.rank is Rank.LABEL for entry in mark.value.entries)
+        close = [entry for entry in mark.value.entries if entry.rank < Rank.LOOSE or not is_label]
         if names := {name for entry in close for name, _ in entry.path if name in offered}:
             found.setdefault((mark.start, mark.end), set()).update(names)
     return found

@@ -141,8 +141,10 @@ class Learner:
         view, home = self.weighing.view, self.homes[want.relation]
         relation, back = view.by_key.get(home.key), want.inverse != home.turned
         places, standing = [], [each.far for each in decision.standing]
+        apart = [item.key for _, item in self.identities.items_of(want.thing or "")] * want.inverse
+        things = terms(sorted({term for key in (want.thing, *apart) if key for term in things_at(view, key)})).data
         for part in relation.parts if relation else ():
-            found = part.find(terms(things_at(view, want.thing)).data, back)[1] if want.thing else part.everything()
+            found = part.find(things, back)[1] if want.thing else part.everything()
             at = fetched_at(part, positions(found, part.length))
             ends = values_of(view, part.subjects(at) if back else part.objects(at), part.shape.unit)
             places.append((part, at.compress([not each for each in found_among(ends, standing)])))

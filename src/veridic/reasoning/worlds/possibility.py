@@ -24,12 +24,17 @@ class Possibility(Struct, frozen=True):
 
 
 def misfit(key: str, role: Role, sorts: Sorts) -> str | None:
-    """Of a thing that the world knows to be of another sort. One that it does not know could be of any."""
+    """Of a thing that the world knows to be of another sort. One that it does not know could be of any.
+
+    Where things with the role share any other with it, the facts outweigh the vocabulary.
+    """
     things, table, kinds = sorts.view.thing(key), sorts.classes.table_of(role), sorts.kinds(role)
 
     def fits(term: int) -> bool:
         if table and sorts.view.table_of(term):
             return sorts.view.table_of(term) == table
+        if any(each in sorts.profile(role) for each in sorts.telling_roles(term)):
+            return True
         return not kinds.firm or any(sorts.thing_of_kind(term, kind) is not Fit.NO for kind in kinds.names)
 
     if not things or any(role in sorts.view.roles(term) or fits(term) for term in things):

@@ -51,8 +51,9 @@ class Sparql:
             found = named(endpoint, sorted(keys - vocabulary.all_predicates)).values()
             return [each.item for each in found if folded(name) in each.names]
 
-        exact = [] if vocabulary.is_small else bearers(spelt_exactly(endpoint, name, vocabulary.namespaces))
-        return exact or bearers(spelt_alike(endpoint, name))
+        if vocabulary.is_small:
+            return bearers(spelt_alike(endpoint, name))
+        return bearers(spelt_exactly(endpoint, name, vocabulary.namespaces))
 
     def claims(self, subjects: Sequence[Item], relations: Collection[str], deadline: float) -> list[Claim]:
         vocabulary, endpoint = self.vocabulary(deadline), Endpoint(self.site, deadline)
