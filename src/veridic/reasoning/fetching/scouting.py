@@ -38,6 +38,11 @@ class Scout:
     def labels(self) -> set[str]:
         return {label for each in self.worded.values() for label in each if label in self.learner.homes.properties}
 
+    @property
+    def progress(self) -> object:
+        """While this stays the same, so would a walk."""
+        return len(self.learner.decisions), len(self.identities.resolved), self.labels
+
     def forwards(self) -> None:
         """From each name, along the relations that the other words could mean."""
         marks = unrivalled([each for each in self.own_names.values() if not each.value.plain])

@@ -42,21 +42,17 @@ class Search:
         """`first` is what the user's own facts gave. Where it had a reading, what that lacks is asked for first."""
         offered, question = self.learner.homes.properties, first.question or ""
         general = catalogue(frozenset({**common(), **offered}.values())).marked(question)
-        scout = self.scout = Scout(
-            self.learner,
-            own.marked(question),
-            general,
-            worded(general, {*offered, *(each.approximates for each in offered.values())}),
-        )
+        labels = {*offered, *(each.approximates for each in offered.values())}
+        scout = self.scout = Scout(self.learner, own.marked(question), general, worded(general, labels))
         steps: list[Callable[[], None]] = [lambda: None] * (first.reason in READ)
         steps += (
             [scout.forwards, scout.longer, scout.backwards, scout.roughly] if scout.is_hopeful and first.reason else []
         )
         last, objections = first, list[Refused]()
         for step in steps:
-            before = len(self.learner.decisions), len(self.identities.resolved)
+            before = scout.progress
             step()
-            if step is not steps[0] and before == (len(self.learner.decisions), len(self.identities.resolved)):
+            if step is not steps[0] and before == scout.progress:
                 continue
             self.learner.commit()
             try:
