@@ -79,6 +79,25 @@ def test_a_source_never_overrides_the_user(store, own, own_first, relation):
     assert store.ask(far).answers in (["Oslo"], [])
 
 
+@pytest.mark.parametrize(
+    ("header", "row", "question"),
+    [
+        (
+            "subject,relation,object",
+            "Zed Young,wrote,The Salt Orchard",
+            "Where was the author of The Salt Orchard born?",
+        ),
+        ("title,writer", "The Salt Orchard,Zed Young", "Where was the author of The Salt Orchard born?"),
+        ("subject,relation,object", "Zed Young,married_to,Ingrid Vollan", "Where was Ingrid Vollan's spouse born?"),
+    ],
+)
+def test_nor_in_other_words_or_from_the_other_end(empty, serve, write, header, row, question):
+    empty.add(write("own.csv", header, row))
+    empty.sources.add("wikidata", serve(entity("Q50", "Zed Young", P19="Q12"), entity("Q12", "Leeds")).url)
+    assert empty.ask(question).answers in (["Leeds"], [])
+    assert empty.ask(question.replace("Where was", "Who is").replace(" born", "")).answers == ["Zed Young"]
+
+
 def test_nor_a_cell(store, write):
     store.add(write("staff.csv", "name,birthplace,spouse", "Tomás Oyelaran,Oslo,Ingrid Vollan", "Bob Hale,Bergen,"))
     assert store.ask(BORN).answers == ["Oslo"]

@@ -1,5 +1,7 @@
 """From a refusal to an answer: names, hops, lists, and what is kept."""
 
+from random import Random
+
 import pytest
 
 from veridic import Manifest, Veridic, verify
@@ -92,7 +94,7 @@ def test_where_they_do_not_say_the_user_picks(store, own):
 
 def test_an_item_that_contradicts_the_user_is_somebody_else(store, own):
     own(store, "Ingrid Vollan, date_of_birth, 1990-01-05")
-    assert not store.ask("Where was Ingrid Vollan born?").answers
+    assert "contradicts your facts" in store.ask("Where was Ingrid Vollan born?").text
 
 
 def test_fetched_and_own_hops_join(store, own):
@@ -201,9 +203,47 @@ def test_documents_are_cited_and_followed(empty, write, tmp_path):
     page = write("notes/ada.md", "# Ada Park", "", "Ada Park is a Danish painter. She was born in Oslo on 3 May 1980.")
     write("notes/old.md", "# Odo Ferrand", "", "Odo Ferrand (c. 1610 - 4 May 1670) was a Flemish painter.")
     empty.sources.add("text", tmp_path / "notes", name="notes")
-    assert [each.source for each in empty.ask("Where was Ada Park born?").facts] == ["notes/ada.md:2"]
+    first = empty.ask("Where was Ada Park born?")
+    assert [each.source for each in first.facts] == ["notes/ada.md:2"]
     assert "born in Oslo" in empty.sources.admissions()[-1].quote
     page.write_text(page.read_text().replace("Oslo", "Bergen"))
     assert empty.ask("Where was Ada Park born?").answers == ["Bergen"]
     assert empty.ask("When was Odo Ferrand born?").text == "The approximate date of birth of Odo Ferrand is 1610."
     assert empty.ask("When was Ada Park born?").answers == ["1980-05-03"]
+    assert empty.ask("Was Ada Park born in Bergen?").answers == ["yes"]
+    empty.sources.remove("notes")
+    assert empty.ask(first.question, as_of=first.snapshot).answers == ["Oslo"]
+
+
+def test_a_relation_that_cannot_be_listed_does_not_block_its_inverse(empty, serve):
+    empty.sources.add("wikidata", serve(entity("Q11", "Port Sable", P1376="Q20")).url)
+    empty.ask("Is Port Sable the capital of Norvania?")
+    assert empty.ask("What is the capital of Norvania?").answers == ["Port Sable"]
+
+
+YARDS = """
+@prefix : <http://yards.example/> . @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
+:Trawler rdfs:subClassOf :Ship . :Ferry rdfs:subClassOf :Ship . :staff rdfs:label "number of employees" .
+:Tern a :Ferry ; :builtBy :Aker ; :length 60 . :Skua a :Ferry ; :builtBy :Aker ; :length 75 .
+:Puffin a :Trawler ; :builtBy :Aker ; :length 90 . :Gannet a :Ferry ; :builtBy :Moen ; :length 40 .
+:Aker a :Shipyard ; :staff 42 . :Moen a :Shipyard ; :staff 120 . :Vik a :Shipyard ; :staff 8 .
+"""
+OF_CLASSES = {
+    "Which ferries were built by Aker?": ["Skua", "Tern"],
+    "How many trawlers did Aker build?": ["1"],
+    "Which yachts were built by Aker?": [],
+    "How many shipyards are there?": ["3"],
+    "How many ships are there?": ["4"],
+    "Which shipyard has the most employees?": ["Moen"],
+    "Which shipyard has the fewest employees?": ["Vik"],
+    "Which ferry has the greatest length?": ["Skua"],
+    "Who built Gannet?": ["Moen"],
+}
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_an_endpoints_classes_select_whatever_was_fetched_before(empty, oxigraph, seed):
+    empty.sources.add("sparql", oxigraph(YARDS))
+    for question, answers in Random(seed).sample(list(OF_CLASSES.items()), len(OF_CLASSES)):
+        reply = empty.ask(question)
+        assert sorted(reply.answers) == answers, (question, reply.text)

@@ -103,7 +103,9 @@ class Group:
         self.answering, self.how, self.as_of, store = answering, how, as_of, answering.store
         self.snapshot = store.snapshot(as_of)
         may_fetch = manifest.fetch and manifest.relations is None and manifest.sources is None
-        self.sources = sources_of(store.ledger) if may_fetch else []
+        self.sources = (
+            sources_of(store.ledger, store.history.end_of(self.snapshot.hash) if as_of else None) if may_fetch else []
+        )
         self.manifests = {each: replace(manifest, world=each) for each in candidates(store, as_of, manifest.scope)}
         self.seats = answering.seating.seats(how.model, how.talk) if isinstance(how, Asking) else None
         self.interpreter = cache(lambda world: answering.interpreter(as_of, self.manifests[world]))

@@ -41,7 +41,7 @@ SECONDS = 20
 PATIENCE, REST = 3, 60
 """After so many failures in a row, a source is left alone for so many seconds. Else a batch would wait for each."""
 LACKING = (
-    *(Reason.NO_SUCH_FACT, Reason.FALSE_PREMISE, Reason.TYPE_MISMATCH),
+    *(Reason.NO_SUCH_FACT, Reason.FALSE_PREMISE, Reason.TYPE_MISMATCH, Reason.AMBIGUOUS_READING),
     *(Reason.UNKNOWN_ENTITY, Reason.UNKNOWN_RELATION, Reason.UNEXPLAINED_WORDS),
 )
 """More facts could cure these."""
@@ -67,13 +67,15 @@ class Fetching:
         self, first: Reply, walk: Walk, asked: bool, specs: Sequence[SourceSpec], as_of: str | None, manifest: Manifest
     ) -> Reply:
         """`first` came of the user's own facts alone. `asked` tells a question from a program."""
-        as_of = None if first.snapshot == self.store.history.latest.hash else as_of
+        until = self.store.history.end_of(first.snapshot) if as_of else None
+        as_of = as_of if until else None
         if not (first.reason in LACKING or (first.answers and self.is_changed(first, as_of, manifest))):
             return first
         calling, wide = partial(self.call, monotonic() + SECONDS), replace(manifest, fetched=True)
-        witnesses = [Witness(each, self.findings, calling, not (as_of or self.store.read_only)) for each in specs]
+        findings = self.findings_until(until)
+        witnesses = [Witness(each, findings, calling, not (as_of or self.store.read_only)) for each in specs]
         try:
-            self.catch_up()
+            findings.catch_up()
             learner = self.learner(witnesses, as_of, manifest)
             if first.answers and not self.is_changed(first, as_of, manifest):
                 return first
@@ -109,10 +111,10 @@ class Fetching:
     def wide_view(self, as_of: str | None, manifest: Manifest) -> View:
         return self.store.view(as_of, replace(manifest.scope, fetched=True))
 
-    def catch_up(self) -> None:
-        if self.erasure != self.store.history.last_erasure:
-            self.findings, self.erasure = Findings(self.findings.ledger), self.store.history.last_erasure
-        self.findings.catch_up()
+    def findings_until(self, until: int | None) -> Findings:
+        if (self.erasure, self.findings.until) != (self.store.history.last_erasure, until):
+            self.findings, self.erasure = Findings(self.findings.ledger, until), self.store.history.last_erasure
+        return self.findings
 
     def learner(self, witnesses: list[Witness], as_of: str | None, manifest: Manifest) -> Learner:
         """Fetched facts that the user's own have overruled since are retired first."""
@@ -127,7 +129,7 @@ class Fetching:
                 raise Unrecorded
             with self.store.writing():
                 commit_fetched(self.store, witnesses[0].spec.world, {}, places)
-        return Learner(self.store, self.wide_view(as_of, manifest), own.sorts, homes, self.findings, witnesses)
+        return Learner(self.store, self.wide_view(as_of, manifest), own.sorts, homes, witnesses[0].findings, witnesses)
 
     def call(self, deadline: float, spec: SourceSpec, work: Callable[[Source, float], Any]) -> Any:
         failures, last, cause = self.failures.get(spec, (0, 0.0, ""))
@@ -147,14 +149,11 @@ class Fetching:
 
     def record(self, witnesses: Sequence[Witness]) -> None:
         """Only once the whole search has gone through."""
-        for witness in witnesses:
-            if witness.fresh:
-                self.failures.pop(witness.spec, None)
-            if witness.fresh and witness.spec.hours_kept and witness.may_record:
-                summary = f"{witness.spec.name} answered {len(witness.fresh):,} queries"
-                self.findings.ledger.append(
-                    HEARING, [msgspec.json.encode(Hearing(summary, list(witness.fresh.values())))]
-                )
+        for witness in (each for each in witnesses if each.fresh):
+            self.failures.pop(witness.spec, None)
+            if witness.may_record and (news := witness.news()):
+                hearing = Hearing(f"{witness.spec.name} answered {len(news):,} queries", news)
+                self.findings.ledger.append(HEARING, [msgspec.json.encode(hearing)])
 
     def refusal(self, first: Reply, refused: Refused, as_of: str | None) -> Reply:
         return Reply(

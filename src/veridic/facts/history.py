@@ -193,6 +193,13 @@ class History:
         count = named[0] if len(named) == 1 else self.made_by(moment)
         return after(Snapshot(), self.steps[:count])
 
+    def end_of(self, snapshot: str) -> int | None:
+        """The receipt of the change that followed it. None for the latest."""
+        hashes = (EMPTY, *(step.snapshot for step in self.steps))
+        return next(
+            (step.receipt for before, step in zip(hashes, self.steps, strict=False) if before == snapshot), None
+        )
+
     def made_by(self, date: str) -> int:
         code = dates.parse(date)
         if code is None:

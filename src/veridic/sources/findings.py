@@ -83,8 +83,9 @@ class Admission(Struct, frozen=True, omit_defaults=True):
 
 
 class Findings:
-    def __init__(self, ledger: Ledger) -> None:
-        self.ledger, self.receipt = ledger, 0
+    def __init__(self, ledger: Ledger, until: int | None = None) -> None:
+        """With `until`, as they were before that receipt."""
+        self.ledger, self.until, self.receipt = ledger, until, 0
         self.heard: dict[Query, tuple[datetime, Heard]] = {}
         self.admissions: dict[tuple[str, Want], Admission] = {}
         self.keys: dict[tuple[str, str], str] = {}
@@ -94,7 +95,7 @@ class Findings:
 
     def catch_up(self) -> None:
         unseen = list(takewhile(lambda each: each.number > self.receipt, self.ledger.entries(KINDS, newest_first=True)))
-        for entry in reversed(unseen):
+        for entry in (each for each in reversed(unseen) if not self.until or each.number < self.until):
             match entry.payload and (entry.read(Hearing) if entry.kind == HEARING else entry.read(Admission)):
                 case Hearing(_, heard):
                     self.heard |= {each.query: (datetime.fromisoformat(entry.time), each) for each in heard}

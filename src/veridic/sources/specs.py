@@ -3,9 +3,8 @@
 from pathlib import Path
 from typing import Literal
 
-from msgspec import Struct, field
+from msgspec import Struct
 
-from veridic.facts.shelves import Keeping, newest
 from veridic.ledger.log import Ledger
 from veridic.models.specs import digest, home
 
@@ -49,10 +48,12 @@ class SourceSpec(Struct, frozen=True, omit_defaults=True):
         return self.location != other.location and not self.kind == other.kind == "model"
 
 
-class Roster(Keeping, frozen=True, kw_only=True):
-    summary: str = ""
-    sources: list[SourceSpec] = field(default_factory=list)
+class Roster(Struct, frozen=True):
+    summary: str
+    sources: list[SourceSpec]
 
 
-def sources_of(ledger: Ledger | None) -> list[SourceSpec]:
-    return newest(ledger, KIND, Roster).sources
+def sources_of(ledger: Ledger | None, until: int | None = None) -> list[SourceSpec]:
+    """With `until`, as they were before that receipt."""
+    entries = ledger.entries([KIND], newest_first=True, limit=None if until else 1) if ledger else ()
+    return next((each.read(Roster).sources for each in entries if not until or each.number < until), [])

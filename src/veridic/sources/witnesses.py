@@ -11,6 +11,7 @@ from veridic.sources.claims import Claim, Item, Property, Source
 from veridic.sources.findings import Findings, Heard, Query
 from veridic.sources.specs import SourceSpec
 
+TABLED = ("wikidata", "model")
 Said = TypeVar("Said")
 Calling = Callable[[SourceSpec, Callable[[Source, float], Any]], Any]
 """Makes one call to a source, with the deadline. Raises `SourceUnavailable`."""
@@ -23,6 +24,8 @@ class Unrecorded(Exception):
 class Witness:
     def __init__(self, spec: SourceSpec, findings: Findings, call: Calling, may_record: bool) -> None:
         self.spec, self.findings, self.calling, self.may_record = spec, findings, call, may_record
+        self.is_live = not findings.until and (may_record or not spec.calls_out)
+        """Otherwise it is known only by what it has said, however long ago."""
         self.fresh: dict[Query, Heard] = {}
 
     @property
@@ -31,7 +34,7 @@ class Witness:
         return self.spec.kind != "model"
 
     def call(self, work: Callable[[Source, float], Said], local: bool = False) -> Said:
-        if self.spec.calls_out and not (self.may_record or local):
+        if not (self.is_live or local):
             raise Unrecorded
         try:
             said: Said = self.calling(self.spec, work)
@@ -40,28 +43,30 @@ class Witness:
         return said
 
     def recalled(self, query: Query) -> Heard | None:
-        """A search that can record nothing makes do with what is old."""
         if query in self.fresh or query not in self.findings.heard:
             return self.fresh.get(query)
         time, heard = self.findings.heard[query]
-        return (
-            heard if not self.may_record or datetime.now(UTC) - time < timedelta(hours=self.spec.hours_kept) else None
-        )
+        return None if self.is_live and datetime.now(UTC) - time >= timedelta(hours=self.spec.hours_kept) else heard
+
+    def news(self) -> list[Heard]:
+        """What the ledger should keep. A file is read each time, and only a change in it is news."""
+        known = self.findings.heard
+        return [each for query, each in self.fresh.items() if self.spec.hours_kept or each not in known.get(query, ())]
 
     def heard(self, query: Query, ask: Callable[[], Heard]) -> Heard:
         return self.recalled(query) or self.fresh.setdefault(query, ask())
 
     @cached_property
     def properties(self) -> Mapping[str, Property]:
-        """Only an endpoint has to be asked for them."""
-        if self.spec.kind != "sparql":
+        """Wikidata's and a model's are in a local table."""
+        if self.spec.kind in TABLED:
             return self.listed()
         query = Query(self.spec.id, "properties")
         heard = self.heard(query, lambda: Heard(query, properties=tuple(self.listed().values())))
         return {each.label: each for each in heard.properties}
 
     def listed(self) -> Mapping[str, Property]:
-        return self.call(lambda source, deadline: source.properties(deadline), self.spec.kind != "sparql")
+        return self.call(lambda source, deadline: source.properties(deadline), local=self.spec.kind in TABLED)
 
     def find(self, name: str) -> tuple[Item, ...]:
         query = Query(self.spec.id, "find", folded(name))

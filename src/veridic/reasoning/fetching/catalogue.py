@@ -43,3 +43,12 @@ def worded(question: Question, offered: Container[str]) -> Worded:
         if names := {name for entry in close for name, _ in entry.path if name in offered}:
             found.setdefault((mark.start, mark.end), set()).update(names)
     return found
+
+
+def labelled(question: Question) -> Worded:
+    """Only the nouns that are the very labels of relations."""
+    found: Worded = {}
+    for mark in question.all("noun"):
+        if names := {entry.path[0][0] for entry in mark.value.entries if entry.rank is Rank.LABEL}:
+            found.setdefault((mark.start, mark.end), set()).update(names)
+    return found

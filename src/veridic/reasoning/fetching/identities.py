@@ -46,6 +46,8 @@ class Identities:
         """Those of the things that were met, by key."""
         self.resolved: dict[str, str] = {}
         """The things that the question's names could mean, each with its name as typed."""
+        self.strangers: list[str] = []
+        """Why an item with the right name was passed over."""
         self.pointed: set[str] = set()
         """The keys of the items that this search's claims lead to."""
 
@@ -125,6 +127,9 @@ class Identities:
         items = list(witness.find(name))
         if items and witness.spec.trusted and (own := things_at(self.own, key)):
             items = self.borne_out(witness, items, own[0])
+            self.strangers += [f"The {name} in {witness.spec.name} contradicts your facts, and so is another."] * (
+                not items
+            )
         if len(items) > 1:
             items = [each for each in items if each.key in self.pointed] or with_hop(witness, items, relations) or items
         return labelled(items, name) or items

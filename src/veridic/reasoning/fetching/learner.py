@@ -100,7 +100,7 @@ class Learner:
         if (ill := causes.get(Verdict.ILL_TYPED)) and ill.source in trusted:
             return Refused(Reason.TYPE_MISMATCH, f"{ill.source} gives {self.said(want)}, but {ill.cause}")
         if latent := causes.get(Verdict.LATENT):
-            text = f"Only {latent.source} gives {self.said(want)}, and it is not trusted. No independent source agrees."
+            text = f"Only {latent.source} has anything on that, and it is not trusted. No independent source agrees."
             return Refused(Reason.UNATTESTED, text)
         return self.partial(want) if want.inverse and not listed else None
 

@@ -1,12 +1,15 @@
 """Before a question can be read, its names and relations must be in the store. Scouting fetches what they could be."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from veridic.facts.spelling import skeleton
 from veridic.facts.values import Kind
 from veridic.language.marks import WORDINGS, Question, unrivalled
 from veridic.reasoning.fetching.agreement import held, key_of, things_at
-from veridic.reasoning.fetching.catalogue import Span, Worded
+from veridic.reasoning.fetching.catalogue import Span, Worded, labelled
+from veridic.reasoning.fetching.classes import endpoints, members
+from veridic.reasoning.fetching.homes import MINTED
 from veridic.reasoning.fetching.learner import Learner
 from veridic.reasoning.fetching.spans import is_within_reach, name_spans, spellings
 from veridic.sources.findings import Want
@@ -14,6 +17,7 @@ from veridic.sources.findings import Want
 DEEPEST, WIDEST = 4, 12
 """So many hops are scouted, each from at most so many things. The walk fetches the rest."""
 MOST_TRIED = 3
+NOWHERE = (0, 0)
 
 
 def overlap(one: Span, other: Span) -> bool:
@@ -25,12 +29,15 @@ class Scout:
         """The question is marked twice: by the user's own facts, and by the sources' properties."""
         self.learner, self.identities, self.general = learner, learner.identities, general
         self.worded = worded
-        self.is_hopeful, self.spans = is_within_reach(general, own, worded), name_spans(general, worded)
+        self.is_hopeful = bool(worded or endpoints(learner)) and is_within_reach(general, own, worded)
+        self.spans, self.members = name_spans(general, worded), cache(lambda: list(members(general, learner)))
         self.own_names = {(each.start, each.end): each for each in own.all("name")}
         self.own_wordings = [each for each in own.all(*WORDINGS) if each.value.entries]
         self.starts: dict[Span, list[str]] = {}
         """The things that each name could mean, by their keys."""
         self.wants: list[Want] = []
+        self.settled: set[str] = set()
+        """The properties on which the user's own facts have spoken, for some thing that was reached."""
         self.met: dict[bytes, list[str]] = {}
         """The things that the claims led to, by their names."""
 
@@ -47,7 +54,7 @@ class Scout:
         """From each name, along the relations that the other words could mean."""
         marks = unrivalled([each for each in self.own_names.values() if not each.value.plain])
         self.starts = {(each.start, each.end): self.own_things((each.start, each.end)) for each in marks}
-        if self.has_a_stranger():
+        if self.general.all("wh", "which", "how_many") and self.has_a_stranger():
             self.starts = {}
             return
         for span in filter(self.is_open, self.spans):
@@ -88,7 +95,9 @@ class Scout:
                 self.start_from(span, keys)
 
     def backwards(self) -> None:
-        """Towards each name, and on from what leads to it."""
+        """From the members of the classes that are named, and towards each name and on from what leads to it."""
+        if found := self.members():
+            self.expand(NOWHERE, found[:: len(found) // WIDEST + 1])
         for span, keys in self.starts.items():
             labels = [each for each in self.beside(span) if self.learner.homes.properties[each].kind is Kind.THING]
             self.expand(span, self.reached([Want(key, label, True) for key in keys for label in labels]))
@@ -101,6 +110,23 @@ class Scout:
             self.worded = {span: {rough.get(each, each) for each in labels} for span, labels in self.worded.items()}
             for span, keys in self.starts.items():
                 self.expand(span, keys)
+
+    def theirs(self) -> None:
+        """Where the user's facts have the hop in a relation of their own, the words are left to mean that."""
+        self.do_without({each for each in self.settled if self.learner.homes[each].key.startswith(MINTED)})
+
+    def does_without(self, label: str) -> bool:
+        """A relation that cannot be listed gives way to one that the words label: `capital of` to `capital`."""
+        spans = [span for span, labels in self.worded.items() if label in labels]
+        closer = (
+            labels - {label} for span, labels in labelled(self.general).items() for one in spans if overlap(span, one)
+        )
+        if found := any(each & self.labels for each in closer):
+            self.do_without({label})
+        return found
+
+    def do_without(self, labels: set[str]) -> None:
+        self.worded = {span: own - labels for span, own in self.worded.items()}
 
     def start_from(self, span: Span, keys: list[str]) -> None:
         self.starts = {each: own for each, own in self.starts.items() if not overlap(each, span)} | {span: keys}
@@ -148,7 +174,9 @@ class Scout:
             keys = list(dict.fromkeys([*self.reached(wants), *self.neighbours(keys[:WIDEST])]))
 
     def reached(self, wants: list[Want]) -> list[str]:
-        wants = [each for each in wants if not self.learner.weighing.is_settled(each)]
+        settled = list(filter(self.learner.weighing.is_settled, wants))
+        self.settled.update(each.relation for each in settled)
+        wants = [each for each in wants if each not in settled]
         self.wants += wants
         self.learner.settle(wants)
         things = [each.far for want in wants for each in self.learner.decisions[want].standing if each.far.names]

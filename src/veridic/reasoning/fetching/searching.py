@@ -46,7 +46,9 @@ class Search:
         scout = self.scout = Scout(self.learner, own.marked(question), general, worded(general, labels))
         steps: list[Callable[[], None]] = [lambda: None] * (first.reason in READ)
         steps += (
-            [scout.forwards, scout.longer, scout.backwards, scout.roughly] if scout.is_hopeful and first.reason else []
+            [scout.forwards, scout.theirs, scout.longer, scout.backwards, scout.roughly]
+            if scout.is_hopeful and first.reason
+            else []
         )
         last, objections = first, list[Refused]()
         for step in steps:
@@ -73,23 +75,36 @@ class Search:
         """Raises `Refused` where the walk rests on a list that may not be spoken."""
         for _ in range(MOST_WALKS):
             reply, walks = self.watched()
-            self.learner.settle(want for _, wants in walks for want in wants)
-            if not self.learner.commit():
+            wants = [want for _, own in walks for want in own]
+            self.learner.settle(wants)
+            reworded = self.reconsidered(wants)
+            if not (self.learner.commit() or reworded):
                 break
         else:
             raise Refused(Reason.OVER_BUDGET, f"The sources were asked {MOST_WALKS} times, and more was still missing.")
         spoken = next((each for each, _ in walks if show(each.program) == reply.program), None)
-        for outcome, want in ((outcome, want) for outcome, wants in walks for want in wants):
+        for outcome, want in ((outcome, want) for outcome, own in walks for want in own):
             objection, unused = self.learner.objections.get(want), spoken and spoken.program != outcome.program
             if objection and not (unused and isinstance(objection, Partial)):
                 raise self.with_choices(objection, want, outcome)
         if not spoken:
             return reply
-        case = Case(spoken, self.learner, self.scout.worded if self.scout else None)
+        case = Case(
+            spoken, reply, [want for each, own in walks if each is spoken for want in own], self.learner, self.scout
+        )
         if objection := next((each for check in CHECKS for each in check(case)), None):
             raise objection
         items = (each for key in things_named(spoken) for each in self.identities.items_of(key))
         return replace(reply, taken_as=[f"{source}: {described(item)}" for source, item in items if item.description])
+
+    def reconsidered(self, wants: list[Want]) -> bool:
+        """A list needs the classes that could narrow it. Says whether a relation was given up."""
+        lists = [each for each in wants if each.inverse]
+        if not (self.scout and lists):
+            return False
+        self.scout.members()
+        partial_ones = {each.relation for each in lists if isinstance(self.learner.objections.get(each), Partial)}
+        return any(map(self.scout.does_without, sorted(partial_ones)))
 
     def watched(self) -> tuple[Reply, list[tuple[Outcome, list[Want]]]]:
         """The reply, and all that was run for it, each with what it needs."""
@@ -141,9 +156,12 @@ class Search:
         sources = " or ".join(each.spec.name for each in self.learner.witnesses)
         had = sorted({want.relation for want, each in self.learner.decisions.items() if each.standing})
         came = f"From {sources} came only: {', '.join(had)}." if had else f"Nothing on it came from {sources}."
+        came = " ".join([came, *dict.fromkeys(self.identities.strangers)])
         names = self.identities.resolved.values()
         if names and (not had or last.reason is Reason.TYPE_MISMATCH):
             text = f"The facts do not record that of {max(names, key=len)}. {came}"
             return replace(first, reason=Reason.NO_SUCH_FACT, text=text, suggestions=[])
         reply = last if had or (last.reason in READ and first.reason not in READ) else first
-        return replace(reply, text=f"{reply.text} {came}") if scout.is_hopeful or had else reply
+        asked = scout.is_hopeful or had or first.reason in READ
+        came = came if asked else "No source was asked: none has relations for just these words."
+        return replace(reply, text=f"{reply.text} {came}") if reply.reason else reply

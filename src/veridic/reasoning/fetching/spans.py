@@ -23,7 +23,7 @@ def is_within_reach(general: Question, own: Question, worded: Worded) -> bool:
     strays = set(range(1, len(general.tokens))) - named - meant - general.function_words - general.operator_words
     runs = sum(at - 1 not in named for at in named)
     is_plain = not capitals or (len(strays) <= MOST_STRAYS and runs <= MOST_RUNS)
-    return bool(worded) and is_plain and len(general.tokens) - len(named) <= MOST_WORDS
+    return is_plain and len(general.tokens) - len(named) <= MOST_WORDS
 
 
 def name_spans(question: Question, worded: Worded) -> list[Span]:

@@ -11,29 +11,28 @@ from veridic.facts.values import Array, Values, terms
 from veridic.facts.view import View
 from veridic.language.sorts import Sorts
 from veridic.reasoning.fetching.agreement import key_of
-from veridic.reasoning.fetching.homes import Homes
+from veridic.reasoning.fetching.homes import CLASSING, Homes
 from veridic.reasoning.outcomes import Outcome
-from veridic.sources.claims import TYPE
 from veridic.sources.findings import Want
-from veridic.vm.refusals import Reason, Refused
 from veridic.vm.syntax import Node
 
 MOST_STARTS = 200
-"""A hop is completed from at most so many things."""
+"""A hop from more things than this needs its whole relation."""
 UNBOUNDED = ("facts", "related_to")
 """These read any relation, so no source can make them whole."""
 
 
 def wants_of(outcome: Outcome, homes: Homes, sorts: Sorts) -> list[Want]:
-    """Raises `Refused` where there are too many. A symmetric relation is whole once it is so from its subject."""
+    """A symmetric relation is whole once it is so from its subject."""
     view, found = outcome.result.view, list(scans(outcome, homes))
     for hop in outcome.result.hops:
         relation, back = view.relation(hop.node.word), hop.node.op == "back"
         if relation and (label := homes.labels.get(relation.key)) and len(hop.starts):
             inverse = back != homes[label].turned and not sorts.is_symmetric(relation.name)
-            if hop.starts.kind.is_term:
-                found += [Want(key_of(view, each), label, inverse) for each in unsettled(relation, hop.starts, back)]
-            elif has_fetched(relation) or not hop.facts:
+            starts = unsettled(relation, hop.starts, back) if hop.starts.kind.is_term else None
+            if starts is not None and len(starts) <= MOST_STARTS:
+                found += [Want(key_of(view, each), label, inverse) for each in starts]
+            elif starts or has_fetched(relation) or not hop.facts:
                 found.append(Want(None, label, True))
     return list(dict.fromkeys(found))
 
@@ -46,7 +45,8 @@ def scans(outcome: Outcome, homes: Homes) -> Iterator[Want]:
             yield Want(None, homes.labels.get(relation.key, relation.name), True)
         elif node.op == "all" and node.word not in view.tables and any(map(has_fetched, view.types)):
             classes = view.kin(terms(view.classes(node.word)[:1]).data, narrower=True)
-            yield from (Want(key_of(view, each), TYPE, True) for each in classes.tolist())
+            labels = sorted(CLASSING & homes.properties.keys())
+            yield from (Want(key_of(view, each), label, True) for each in classes.tolist() for label in labels)
 
 
 def unsettled(relation: Relation, starts: Values, back: bool) -> list[int]:
@@ -57,12 +57,7 @@ def unsettled(relation: Relation, starts: Values, back: bool) -> list[int]:
     own = np.zeros(len(ids), bool)
     own[owners] = True
     own[owners[np.isin(facts, fetched(relation, facts))]] = False
-    if len(left := ids[~own]) > MOST_STARTS:
-        text = (
-            f"That needs '{relation.label}' for {len(left):,} things, and sources are asked for {MOST_STARTS} at most."
-        )
-        raise Refused(Reason.OVER_BUDGET, text)
-    return list(left.tolist())
+    return list(ids[~own].tolist())
 
 
 def fetched(relation: Relation, facts: Array) -> Array:
