@@ -2,11 +2,13 @@
 
 import json
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from veridic import Veridic
 from veridic.api import fetching
+from veridic.ledger.log import Ledger
 from wikidata_mock import dripping, lagging, limited, rubbish, slow
 
 FAR = "Where was the author of The Salt Orchard born?"
@@ -114,3 +116,31 @@ def test_a_reader_without_the_passphrase_gets_a_plain_refusal(store, tmp_path):
     assert store.ask(FAR).answers and store.vault.lock("sesame")
     with Veridic.open(tmp_path / "store", read_only=True) as reader:
         assert "not asked" in reader.ask(FAR).text
+
+
+def test_threads_that_search_at_once_agree(store):
+    questions = {
+        FAR: ["Eldmark"],
+        "What is the capital of Norvania?": ["Port Sable"],
+        "How tall is Tomás Oyelaran?": ["1.82"],
+    }
+    with ThreadPoolExecutor(6) as pool:
+        replies = list(pool.map(store.ask, [*questions] * 4))
+    assert [each.answers for each in replies] == [*questions.values()] * 4
+    assert store.check().ok and all(store.verify(store.certificate(each)).ok for each in replies)
+
+
+def test_facts_that_lost_their_admission_are_admitted_again(store, monkeypatch):
+    """As after a kill between the two commits."""
+    append = Ledger.append
+
+    def failing(self, kind, payloads):
+        if kind == "admission":
+            raise KeyboardInterrupt
+        return append(self, kind, payloads)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Ledger, "append", failing)
+        store.ask(FAR)
+    assert store.ask(FAR).answers == ["Eldmark"] and store.check().ok
+    assert {each.verdict for each in store.sources.admissions()} == {"duplicate"}

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
-from functools import cached_property
 from typing import Any, TypeVar
 
 from veridic.errors import SourceUnavailable
@@ -27,6 +26,7 @@ class Witness:
         self.is_live = not findings.until and (may_record or not spec.calls_out)
         """Otherwise it is known only by what it has said, however long ago."""
         self.fresh: dict[Query, Heard] = {}
+        self.known: Mapping[str, Property] | None = None
 
     @property
     def knows_names(self) -> bool:
@@ -56,8 +56,13 @@ class Witness:
     def heard(self, query: Query, ask: Callable[[], Heard]) -> Heard:
         return self.recalled(query) or self.fresh.setdefault(query, ask())
 
-    @cached_property
+    @property
     def properties(self) -> Mapping[str, Property]:
+        """Not a `cached_property`, whose lock would be held while the turn is given up."""
+        self.known = self.find_properties() if self.known is None else self.known
+        return self.known
+
+    def find_properties(self) -> Mapping[str, Property]:
         """Wikidata's and a model's are in a local table."""
         if self.spec.kind in TABLED:
             return self.listed()
