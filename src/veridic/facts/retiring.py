@@ -44,7 +44,9 @@ def retire(
         source = source and source_in(world, source, [each.source for each in batches])
         world = next((each.world for each in batches if each.source == source), world)
         sources = None if source is None else frozenset([source])
-        view = store.view(scope=Scope(sources=sources, world=world, fetched=True))
+        view = store.view(
+            scope=Scope(sources=sources, world=world, fetched=any(each.trust != OWN_FILE for each in batches))
+        )
         if source is not None and not view.batches:
             known = ", ".join(each.source for each in batches if each.trust == OWN_FILE) or "none"
             raise BadInput(f"No live source is called '{source}'. The sources are: {known}.")
