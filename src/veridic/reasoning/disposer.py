@@ -76,12 +76,14 @@ CHECKS = (
     counts.one_row_is_not_counted,
     counts.counts_could_be_several,
     licences.no_hop_is_undone,
+    graphs.a_label_is_not_split,
     licences.unspoken_hops_are_the_one_way,
     licences.a_denial_covers_every_depth,
 )
 PROGRAM_CHECKS = (
     graphs.where_leads_to_a_place,
     graphs.numbers_are_not_things,
+    graphs.all_is_not_any,
     shapes.a_percentage_is_a_number,
     shapes.by_a_column_groups_or_ranks,
     shapes.which_ones_is_no_figure,

@@ -1,5 +1,6 @@
 """Checks on what is asked of triples, where no table says what a thing or a number is."""
 
+from veridic.language.forms import Rank
 from veridic.reasoning.checks.cases import Case, Objection
 from veridic.vm.refusals import Reason
 from veridic.vm.syntax import Node
@@ -29,3 +30,25 @@ def numbers_are_not_things(case: Case, program: Node) -> Objection | None:
         if relation and not relation.owner and any(noun.value.form == "plural" for noun in root.phrase.nouns):
             return Objection(Reason.TYPE_MISMATCH, f"'{relation.label}' is a number for each thing, and not a count.")
     return None
+
+
+def a_label_is_not_split(case: Case) -> Objection | None:
+    """Where a thing has no port of call, "port" and "call" are not two hops that lead to some other thing."""
+    cites = (
+        []
+        if case.sorts.view.tables
+        else [cite for _, each in case.branches for step in each.steps for cite in step.cites]
+    )
+    for label in (each for each in case.question.all("noun") if each.end - each.start > 2) if len(cites) > 1 else ():
+        whole = {entry.path[0][0] for entry in label.value.entries if entry.rank is Rank.LABEL}
+        inside = {entry.path[0][0] for mark, entry in cites if label.start <= mark.start and mark.end <= label.end}
+        if len(inside) > 1 and inside & whole:
+            return Objection(Reason.NO_SUCH_FACT, f"The facts do not record the {case.words(label)} of that.")
+    return None
+
+
+def all_is_not_any(case: Case, program: Node) -> Objection | None:
+    """To have eaten all the apples is more than to have eaten one."""
+    word = next(iter(case.question.all("all")), None) if case.reading.whether and not case.sorts.view.tables else None
+    denies = any(node.op in ("not", "except") for node in program.walk())
+    return case.unaccounted(word) if word and not denies else None
