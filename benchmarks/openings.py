@@ -58,7 +58,7 @@ def births(rows: list[dict], folder: Path) -> None:
                 break
     for key, count in sorted(counts.items(), key=str):
         print(key, count)
-    for labels in ([BIRTH], [BIRTH, ABOUT]):
+    for labels in ([BIRTH, ABOUT], [BIRTH]):
         right, wrong = (sum(counts["confirmed", each, how] for each in labels) for how in ("agrees", "differs"))
         print(f"{' or '.join(labels)}: {right / counts['confirmed']:.1%} found, {right / (right + wrong):.1%} right")
 

@@ -106,7 +106,7 @@ def test_a_place_is_not_taken_for_its_namesake(folder):
     }
     text = source(folder, {"a.jsonl": lines(articles)})
     ada, bob = (claims(text, name, "place of birth")[0].object for name in ("Ada Park", "Bob Hale"))
-    assert (ada, bob) == (Item("Brest, Belarus", "Brest", "Belarus"), Item("Brest", "Brest"))
+    assert (ada, bob) == (Item("Brest, Belarus", "Brest, Belarus"), Item("Brest", "Brest"))
     assert [claim.subject for claim in text.claims([ada, bob], ["population"], soon())] == [bob]
 
 
@@ -127,6 +127,73 @@ def test_one_document_can_say_that_another_is_out_of_date(folder):
     assert (values(text, "Ada Park", "employer"), values(text, "Bob Hale", "employer")) == ([], ["Acme"])
 
 
+@pytest.mark.parametrize(
+    ("later", "label", "left"),
+    [
+        ("Ada Park has moved to York.", "residence", []),
+        ("Ada Park moved to Leeds in 2001.", "employer", ["Acme"]),
+        ("Ada Park now works for Globex.", "employer", []),
+        ("Ada Park now works for Acme.", "employer", ["Acme"]),
+        ("Ada Park also works for Globex.", "employer", ["Acme", "Globex"]),
+        ("Ada Park works on Fridays for Globex.", "employer", []),
+    ],
+)
+def test_one_document_bears_on_what_another_says(folder, later, label, left):
+    text = source(folder, {"a.txt": "Ada Park works for Acme. She lives in Hull.", "b.txt": later})
+    assert values(text, "Ada Park", label) == left
+
+
+def test_a_mention_that_only_withholds_makes_no_namesake(folder):
+    text = source(folder, {"a.jsonl": lines(ARTICLES), "b.txt": "Nils Ødegård has moved to York."})
+    assert [item.key for item in text.find("Nils Ødegård", soon())] == ["Nils Ødegård (director)"]
+    (director,) = [claim.object for claim in claims(text, "Ember (1995 film)", "director")]
+    assert text.claims([director], ["date of birth"], soon())
+
+
+@pytest.mark.parametrize(
+    ("name", "written", "title"),
+    [
+        ("ada-park.txt", "Ada Park was born in 1980.", "Ada Park"),
+        ("ada_park.md", "Ada Rose Park was born in 1980.", "Ada Park"),
+        ("lea-d-orve.txt", "Léa d'Orvé est née en 1980.", "Léa d'Orvé"),
+        ("jean-luc-roy.txt", "Jean-Luc Roy est né en 1980.", "Jean-Luc Roy"),
+    ],
+)
+def test_a_file_s_name_is_spelled_as_its_text_spells_it(folder, name, written, title):
+    (claim,) = claims(source(folder, {name: written}), title, "date of birth")
+    assert (claim.subject, claim.document) == (Item(title, title), name)
+
+
+def test_a_spouse_is_known_from_the_other_s_document(folder):
+    articles = {
+        "Ada Park": "Ada Park is married to Bob Hale.",
+        "Bob Hale (poet)": "Bob Hale is a poet.",
+        "Eve Roth": "Eve Roth is married to Cy Dunn.",
+        "Ida Fox": "Ida Fox married Tom Vale in 1990. They divorced.",
+        "Mary Orr": "Mary Orr (1900–1950) was a poet. She married Hugh Lane.",
+        "Rose Kerr": "Rose Kerr is married to Paul Lund.",
+        "Paul Lund": "Paul Lund is a poet. He has divorced twice.",
+    }
+    text = source(folder, {"a.jsonl": lines(articles)})
+    (claim,) = claims(text, "Bob Hale", "spouse")
+    assert (claim.subject.key, claim.object.key, claim.quote) == ("Bob Hale (poet)", "Ada Park", articles["Ada Park"])
+    assert values(text, "Ada Park", "spouse") == ["Bob Hale"]
+    assert values(text, "Cy Dunn", "spouse") == ["Eve Roth"]
+    assert not any(values(text, name, "spouse") for name in ("Tom Vale", "Hugh Lane", "Paul Lund"))
+
+
+def test_a_name_that_is_only_a_value_is_found_where_it_has_one_meaning(folder):
+    births = {"Ada": "York", "Bob": "Lund, Sweden", "Eve": "Bath", "Ida": "Bath, Maine", "Tom": "Paris, Texas"}
+    notes = " ".join(f"{name} Park was born in {place}." for name, place in births.items())
+    text = source(folder, {"a.txt": notes, "Paris.txt": "Paris is a city in France."})
+    for name, place in (("Ada Park", "york"), ("Bob Park", "Lund"), ("Tom Park", "Paris, Texas")):
+        assert text.find(place, soon()) == [claim.object for claim in claims(text, name, "place of birth")]
+    assert text.find("Paris", soon()) == [Item("Paris", "Paris")]
+    assert text.find("Bath", soon()) == text.find("Sweden", soon()) == []
+    (folder / "a.txt").unlink()
+    assert text.find("York", soon()) == []
+
+
 def test_documents_that_disagree_give_both_and_precision_the_finer(folder):
     files = {
         "a.txt": "Ada Park was born in Oslo in 1980.",
@@ -135,7 +202,7 @@ def test_documents_that_disagree_give_both_and_precision_the_finer(folder):
     }
     text = source(folder, files)
     assert values(text, "Ada Park", "date of birth") == ["1980-05-03"]
-    assert values(text, "Ada Park", "place of birth") == ["Bergen", "Oslo"]
+    assert values(text, "Ada Park", "place of birth") == ["Bergen", "Oslo, Norway"]
 
 
 def test_a_list_that_one_document_cannot_finish_withholds_the_rest(folder):

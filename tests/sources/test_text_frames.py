@@ -27,6 +27,7 @@ SHORT = {
     "from": "country of origin",
     "out": "publication date",
     "seat": "headquarters location",
+    "ceo": "chief executive officer",
 }
 
 
@@ -119,6 +120,54 @@ is = commune; country = France; in = Jura, France; population = 1716
 Lumo
 Lumo est une entreprise suisse fondée en 1999 par Léa Morvan. Son siège social est situé à Genève.
 is = company; country = Suisse; inception = 1999; founded by = Léa Morvan; seat = Genève
+
+Quay Books
+Quay Books is a publisher based in Hull. It was founded in 1972 by Ada Park and Al Fox. Since 2015 it has been owned by Acme.
+is = publisher; seat = Hull; inception = 1972; founded by = Ada Park|Al Fox; owned by = Acme
+
+Tom Vale
+Tom Vale was a publisher. He married Kim Roth in 1985. He died on 4 April 2020 in Hull.
+is = human; occupation = publisher; spouse = Kim Roth; died = 2020-04-04; died in = Hull
+
+Ada Park
+Ada Park married Al Fox in 1784, and died at Bath on 9 June 1829.
+spouse = Al Fox; died in = Bath; died = 1829-06-09
+
+Al Fox
+Al Fox was an engraver. He was apprenticed in London, and died at Hull on 3 May 1871.
+is = human; occupation = engraver; died in = Hull; died = 1871-05-03
+
+Elmby
+Elmby is a town in England, with a population of 7,310.
+is = town; country = England; population = 7310
+
+Elm Library
+The Elm Library is a library. Designed by Ida Roth, it opened in 1999.
+is = library; architect = Ida Roth; date of official opening = 1999
+
+Salt Road
+Salt Road is a novel. It was published by Quay Books in 1999.
+is = novel; publisher = Quay Books; out = 1999
+
+Tour Orme
+La Tour Orme est une tour. Conçue par Ida Roth, elle a ouvert en 1999.
+is = tower; architect = Ida Roth; date of official opening = 1999
+
+Ormeval
+Ormeval est un village en France, peuplé de 716 habitants.
+is = village; country = France; population = 716
+
+Le Sel
+Le Sel est un roman paru en 1987 aux éditions Clairval.
+is = novel; out = 1987; publisher = Clairval
+
+Paul Riou
+Paul Riou est un peintre. Il a épousé Léa Morvan en 1830. Il est mort le 2 mai 1870 à Lyon.
+is = human; occupation = peintre; spouse = Léa Morvan; died = 1870-05-02; died in = Lyon
+
+Clairval
+Clairval est un éditeur basé à Lyon. Depuis 2015, il appartient à Lumo.
+is = publisher; seat = Lyon; owned by = Lumo
 """
 
 
@@ -163,6 +212,9 @@ Ada Park: mother = Eve Roth
 
 Acme Corp. is based in Oslo.
 Acme Corp.: seat = Oslo
+
+Quay Press is based in Oslo.
+Quay Press: seat = Oslo
 
 Ada Park is married to Bob Hale.
 Ada Park: spouse = Bob Hale
@@ -287,6 +339,7 @@ TRAPS = {
         Ada Park's manager is not Bob Hale.
         Ada Park's manager is Bob Hale's wife.
     """,
+    "seat": "Ada Park is based in Oslo.",
     "spouse": "Ada Park married Bob Hale in 1990. They divorced in 1995.",
     "father": "Ada Park's father is Irish American.\nAda Park's father was Catholic.",
     "citizen": "Ada Park (1230–1294) was an Italian poet.",
@@ -304,6 +357,110 @@ TRAPS = {
 )
 def test_a_trap_gives_no_fact(label, text):
     assert ("Ada Park", SHORT.get(label, label)) not in facts(text, "Ada Park")
+
+
+SEQUELS = """
+Ada Park works for Acme.
+employer
+She also works for Globex. = Acme|Globex
+She now works for Globex. = Globex
+She joined Acme in March. = Acme
+She works weekends for Globex. =
+She also works for a bank. =
+She also works for Globex, according to Bob. =
+In 2024 she joined Globex. =
+She left Acme last year. =
+
+Ada Park is a novelist.
+occupation
+She is also a translator and a teacher. = novelist|translator|teacher
+She works as a nurse. = novelist|nurse
+She is also a member of the Chess Club. = novelist
+She is also a funambulist. =
+She is a poet and polo player. =
+At weekends she is also a guide. =
+
+Ada Park lives in Leeds.
+residence
+She now lives in York. = York
+She moved to Leeds in 2001. = Leeds
+Update: she moved to York in 2024. =
+Bob Hale says that she has moved abroad. =
+
+Ada Park is married to Bob Hale.
+spouse
+Her husband, Bob, is a poet. = Bob Hale
+Long after, she married Al Fox. =
+
+Ada Park is a town.
+population
+Its population was 1,200 at the 2011 census, up from 900 in 1991. = 1200
+Its population was 1,200 in 1901. =
+Its population was 1,200 at the 1991 census. =
+Its population was 1,200 in 2001 and 1,500 in 2011. =
+Its population is 1,200. Today about 40,000 people live there. =
+Its population was 1,200. By 2020 the population had doubled. =
+
+Ada Park is a company.
+chief executive officer
+Its CEO is Al Fox. = Al Fox
+Its CEO is Al Fox, who was replaced by Ida Roth in 2022. =
+Its CEO is Al Fox. Ida Roth took over as chief executive in May. =
+
+Ada Park is a film directed by Ida Roth.
+director
+It was the first film directed by Roth. = Ida Roth
+Some scenes were directed by Al Fox. =
+Al Fox also directed parts. =
+
+Ada Park travaille chez Lumo.
+employer
+Elle travaille aussi chez Orbis. = Lumo|Orbis
+Elle travaille désormais chez Orbis. = Orbis
+En 2024, elle a rejoint Orbis. =
+
+Ada Park est une romancière.
+occupation
+Elle est aussi traductrice et enseignante. = romancière|traductrice|enseignante
+Elle est également funambule. =
+
+Ada Park habite à Lyon.
+residence
+Elle vit désormais à Brest. = Brest
+Mise à jour : elle a déménagé à Brest en 2024. =
+
+Ada Park est un village.
+population
+Il compte 1 200 habitants. = 1200
+Il comptait 1 200 habitants en 1901. =
+Il comptait 1 200 habitants. Aujourd'hui, 40 000 personnes y vivent et la ville est prospère. =
+"""
+
+
+@pytest.mark.parametrize(
+    ("first", "label", "sequel"), [(first, label, each) for first, label, *rest in cases(SEQUELS) for each in rest]
+)
+def test_what_follows_completes_replaces_or_withholds_a_list(first, label, sequel):
+    text, _, values = sequel.partition(" =")
+    assert facts(f"{first} {text}", "Ada Park").get(("Ada Park", label), "") == values.strip()
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        (
+            "---\nauthor: Al Fox\npublisher: Quay\npublished: 2001\n---\nOn a snowed-in town.",
+            "author = Al Fox; publisher = Quay; out = 2001",
+        ),
+        ("---\nauthor: Al Fox\npublished: 2021-03-04\n---\nEmber is a town.", "is = town"),
+        ("---\nauthor: Al Fox\n---\nEmber is a novel by Ida Roth.", "is = novel; author = Ida Roth"),
+        ("| a | b |\n|-|-|\n| Founder | Al Fox |\n| CEO | Ida Roth |", "founded by = Al Fox; ceo = Ida Roth"),
+        ("- Fondateur : Al Fox\n- PDG : Ida Roth", "founded by = Al Fox; ceo = Ida Roth"),
+        ("- Occupation: Engineer", "is = human; occupation = engineer"),
+    ],
+)
+def test_fields_that_speak_of_the_subject(text, said):
+    assert facts_of([marked_up(text, "Ember", GRAMMARS)]) == wanted("Ember", said)
 
 
 @pytest.mark.parametrize("title", ["Ada Park Memorial Library", "Death of Ada Park", "Ada Park House"])
@@ -481,6 +638,8 @@ def test_spoiled_text_is_read_and_each_fact_quotes_a_sentence():
 @pytest.mark.parametrize("grammar", GRAMMARS)
 def test_every_frame_compiles_and_leads_to_a_state(grammar):
     states = {heading.partition(" of ")[0] for heading in grammar.data["frames"]}
+    for sign in (sign for signs in grammar.signs.values() for sign in signs):
+        assert property_of(sign.label) and grammar.compiled(sign.rest)
     for heading in grammar.data["frames"]:
         step = grammar.step(heading, False)
         assert step.pattern.groups == max(step.frames)

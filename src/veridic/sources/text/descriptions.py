@@ -8,8 +8,8 @@ from veridic.sources.claims import TYPE
 from veridic.sources.text.grammar import Grammar, Noun
 from veridic.sources.text.slots import SHARED, UNKNOWN
 
-PERSON, UNREAL, HUMAN = "person", "unreal", "human"
-ORIGINS = {PERSON: "country of citizenship", "work": "country of origin", "organisation": "country", "place": "country"}
+PERSON, FIRM, UNREAL, HUMAN, OCCUPATION = "person", "organisation", "unreal", "human", "occupation"
+ORIGINS = {PERSON: "country of citizenship", "work": "country of origin", FIRM: "country", "place": "country"}
 LONGEST_NOUN = 3
 VAGUE = "?"
 """Given by a noun such as "player", which is only a part of an occupation's name."""
@@ -19,6 +19,10 @@ class Description(Struct, frozen=True):
     sort: str
     facts: list[tuple[str, str]]
     """Labels and values."""
+    job: bool = False
+    """It gives an occupation."""
+    trade: bool = False
+    """It could be said of a firm too, as "a publisher" could."""
 
 
 @lru_cache(512)
@@ -33,9 +37,12 @@ def noun_of(phrase: str, grammar: Grammar) -> Noun | None:
     return None
 
 
-def described(text: str, rest: str, grammar: Grammar) -> Description:
-    """`rest` is what follows in the sentence, where a list of occupations may go on."""
+@lru_cache(1024)
+def described(text: str, grammar: Grammar, of_firm: bool = False) -> Description:
     nouns = [noun_of(phrase, grammar) for phrase in grammar.pattern("conjunction").split(text)]
+    trade = grammar.data["trades"].get(nouns[0].label) if nouns[0] and len(nouns) == 1 else None
+    if trade and of_firm:
+        nouns = [Noun(FIRM, trade)]
     people = [noun for noun in nouns if noun and noun.sort == PERSON]
     head = nouns[0 if grammar.data["head_first"] else -1]
     sort = PERSON if people and (head is None or nouns[0] is people[0]) else head.sort if head else UNKNOWN
@@ -47,15 +54,17 @@ def described(text: str, rest: str, grammar: Grammar) -> Description:
     if sort == PERSON:
         facts.append((TYPE, HUMAN))
         known = len(people) == len(nouns) and all(noun.label != VAGUE for noun in people)
-        if current and known and not goes_on(rest, grammar):
-            facts += [("occupation", noun.label) for noun in people if noun.label]
+        if current and known:
+            facts += [(OCCUPATION, noun.label) for noun in people if noun.label]
+        elif current and any(noun.label not in ("", VAGUE) for noun in people):
+            facts.append((OCCUPATION, ""))
     elif not current:
         return Description(sort, [])
     elif head and head.label:
         facts += [(TYPE, noun.label) for noun in nouns if noun and noun.label and noun.sort == sort]
         if wider == "work" and (year := grammar.pattern("year_of_work").match(text)):
             facts.append(("publication date", year[1]))
-    return Description(sort, facts)
+    return Description(sort, facts, OCCUPATION in dict(facts), bool(trade))
 
 
 def origins(text: str, sort: str, grammar: Grammar) -> list[str]:

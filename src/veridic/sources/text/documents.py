@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import IO
@@ -10,7 +11,7 @@ from unicodedata import normalize
 import msgspec
 from msgspec import Struct
 
-from veridic.facts.spelling import printable
+from veridic.facts.spelling import folded, printable
 from veridic.ingest.faults import unreadable
 from veridic.ingest.files import Format, Progress, is_gzipped, opening, suffix_of, unpacked_name
 from veridic.sources.text.folder import MARKDOWN
@@ -21,6 +22,10 @@ from veridic.sources.text.prose import Document, spaced
 WHOLE = 1 << 18
 """JSON Lines of more bytes than this are streamed, and so must be UTF-8."""
 LONGEST_LINE = 1 << 24
+OPENING = 300
+"""Characters in which a text is looked at for its name."""
+WORD = re.compile(r"[^\W_]+")
+SLUG = re.compile(r"[^\W\d_]+(?:[- '’][^\W\d_]+)*")
 
 
 class Entry(Struct):
@@ -38,13 +43,27 @@ def documents_of(path: Path, grammars: Sequence[Grammar], notes: list[str], prog
             yield from plain(normalize("NFC", entry.text or ""), title, grammars, entry=True)
         return
     text = normalize("NFC", decoded(path, notes).decode())
-    title = normalize("NFC", printable(unpacked_name(path).stem)).replace("_", " ")
+    title = spelled(normalize("NFC", printable(unpacked_name(path).stem)).replace("_", " "), text)
     if suffix_of(path) in MARKDOWN:
         from veridic.sources.text.markdown import marked_up
 
         yield marked_up(text, title, grammars)
     else:
         yield from plain(text, title, grammars, entry=False)
+
+
+def spelled(stem: str, text: str) -> str:
+    """A file's name, such as "helene-vasseur", as the start of its text writes it, or else with capitals."""
+    if not SLUG.fullmatch(stem):
+        return stem
+    wanted, words = WORD.findall(folded(stem)), list(WORD.finditer(text, 0, OPENING))
+    said = [folded(word[0]) for word in words]
+    for at, word in enumerate(words):
+        if said[at : at + len(wanted)] == wanted and word[0].istitle():
+            written = text[word.start() : words[at + len(wanted) - 1].end()]
+            if SLUG.fullmatch(written) and not written.isupper():
+                return written
+    return stem.replace("-", " ").title() if stem.islower() else stem
 
 
 def decoded(path: Path, notes: list[str]) -> bytes:

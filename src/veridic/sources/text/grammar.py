@@ -22,6 +22,7 @@ CAPITAL = r"[^\W\d_a-zß-ÿ]"
 MACRO = re.compile(r"<([a-z_]+)>")
 GROUP = re.compile(r"(?<!\\)\((?!\?)")
 SLOT = re.compile(r"(?<!\\)\{(\^?)([^\W\d][^{}:]*)(?::(\w+))?\}")
+SIGN = re.compile(r"^ *([\w/-]+)(.*)", re.MULTILINE)
 BETWEEN_WORDS = r"(?!(?<=\w)\w)"
 
 Frames = Mapping[str, Mapping[str, str]]
@@ -48,6 +49,15 @@ class Step(Struct, frozen=True):
     frames: dict[int, Frame]
 
 
+class Sign(Struct, frozen=True, gc=False):
+    """Where no frame has read them, words that show that a property may have one more value, or a newer one."""
+
+    label: str
+    word: str
+    rest: str
+    """The pattern that must follow the word."""
+
+
 class Noun(Struct, frozen=True):
     sort: str
     label: str
@@ -70,6 +80,16 @@ def countries_in(data: dict[str, Any], small: frozenset[str]) -> Iterator[tuple[
             yield capitalised(names), capitalised(adjectives)
     for name, adjectives in data["demonyms"].items():
         yield listed(name), listed(adjectives)
+
+
+def signs_in(data: dict[str, Any]) -> dict[str, list[Sign]]:
+    """By word."""
+    signs: dict[str, list[Sign]] = {}
+    for label, lines in data["signs"].items():
+        for words, rest in SIGN.findall(lines):
+            for word in words.split("/"):
+                signs.setdefault(word, []).append(Sign(label, word, rf"\b{rest}"))
+    return signs
 
 
 def any_of(words: list[str]) -> str:
@@ -96,6 +116,9 @@ class Grammar:
             "countries": any_of(sorted(named - self.words["not_only_countries"])),
             **{name: re.sub(r"\n *", "", pattern) for name, pattern in self.data["patterns"].items()},
         }
+        self.signs = signs_in(self.data)
+        self.signals = frozenset(self.signs)
+        self.compiled = cache(self._compiled)
         self.pattern, self.step, self.steps = cache(self._pattern), cache(self._step), cache(self._steps)
 
     @cached_property
@@ -114,7 +137,10 @@ class Grammar:
         return GROUP.sub("(?:", pattern)
 
     def _pattern(self, name: str) -> re.Pattern[str]:
-        return re.compile(self.expanded(self.macros[name]))
+        return self.compiled(self.macros[name])
+
+    def _compiled(self, pattern: str) -> re.Pattern[str]:
+        return re.compile(self.expanded(pattern))
 
     def _steps(self, states: str, sort: str) -> tuple[Step, ...]:
         """What to try, in order, for a subject of this sort."""

@@ -17,10 +17,13 @@ from veridic.sources.text.grammar import LANGUAGES, Grammar
 from veridic.sources.text.index import INDEXES, TABLES, Record, edition_of, stamps_of
 from veridic.sources.text.properties import property_of
 from veridic.sources.text.reading import read
+from veridic.sources.text.slots import SHAPES, SHARED, SYMMETRIC
 from veridic.sources.text.subjects import Subject
 from veridic.sources.text.wordings import own_frames
 
 BATCH = 500
+NAMED = {label for label, shape in SHAPES.items() if shape in SHARED["bearers"] and shape != "country"}
+"""The properties whose values can be found by name."""
 
 
 class Summary(Struct):
@@ -85,8 +88,8 @@ def summaries_of(database: sqlite3.Connection) -> Iterator[Summary]:
 
 
 def forget(database: sqlite3.Connection, file: int) -> None:
-    database.execute("DELETE FROM records WHERE file = ?", [file])
-    database.execute("DELETE FROM names WHERE file = ?", [file])
+    for table in ("records", "names", "mentions"):
+        database.execute(f"DELETE FROM {table} WHERE file = ?", [file])
 
 
 def add(
@@ -95,10 +98,13 @@ def add(
     summary = Summary()
     records: list[tuple[int, str, bytes]] = []
     names: list[tuple[int, bytes, str]] = []
+    mentions: set[tuple[str, str, str]] = set()
 
     def flush() -> None:
         database.executemany("INSERT INTO records VALUES (?, ?, ?)", records)
         database.executemany("INSERT INTO names VALUES (?, ?, ?)", names)
+        database.executemany("INSERT INTO mentions VALUES (?, ?, ?, ?, ?)", mentioned(file, mentions))
+        mentions.clear()
         records.clear()
         names.clear()
 
@@ -110,14 +116,24 @@ def add(
             summary.claims += len(labels)
             summary.labels.update(labels)
             records.append((file, subject.key, msgpack.encode(record)))
-            names += [(file, skeleton(each), subject.key) for each in {subject.key, subject.name, *subject.names}]
+            if labels or subject.key == document.title:
+                names += [(file, skeleton(each), subject.key) for each in {subject.key, subject.name, *subject.names}]
+            for label, value, _ in record.facts:
+                if label in NAMED and value:
+                    mentions.add((label, value, subject.key if label in SYMMETRIC else ""))
         if len(records) >= BATCH:
             flush()
     flush()
     return summary
 
 
+def mentioned(file: int, mentions: set[tuple[str, str, str]]) -> Iterator[tuple[int, bytes, str, str, str]]:
+    for label, value, key in mentions:
+        for name in {value, *value.split(", ")} if SHAPES[label] == "place" else [value]:
+            yield file, skeleton(name), label, value, key
+
+
 def record_of(subject: Subject, document: str) -> Record:
     facts = [(fact.label, fact.value, fact.row) for fact in subject.facts]
     quotes = {fact.row: fact.quote for fact in subject.facts}
-    return Record(subject.name, subject.description, subject.sort, document, facts, quotes)
+    return Record(subject.name, subject.names, subject.description, subject.sort, document, facts, quotes, subject.renewed)

@@ -3,11 +3,13 @@
 import sqlite3
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from veridic.facts.spelling import folded, skeleton
 from veridic.facts.values import Kind
 from veridic.sources.claims import TYPE, Claim, Item, Property
-from veridic.sources.text.index import Record, keys_of, records_of
-from veridic.sources.text.slots import SHAPES, SHARED, UNKNOWN
+from veridic.sources.text.index import Record, keys_of, mentions_of, records_of
+from veridic.sources.text.slots import SHAPES, SHARED, SYMMETRIC, UNKNOWN
 
 WITHIN = ("country", "located in the administrative territorial entity")
 NOUNS = (TYPE, "occupation")
@@ -28,21 +30,68 @@ def bearers_of(database: sqlite3.Connection, name: str) -> dict[str, list[Record
     return {key: each for key, each in found.items() if " " in name or skeleton(each[0].name) == skeleton(name)}
 
 
+def items_called(database: sqlite3.Connection, name: str) -> list[Item]:
+    """Its bearers or, where there is none, the one value of that name. A place that holds others is not such a value."""
+    if subjects := known_as(database, name):
+        return [item_of(key, records) for key, records in subjects.items()]
+    mentions = mentions_of(database, skeleton(name))
+    for label, value, _ in mentions:
+        if label in WITHIN or skeleton(name) not in (skeleton(value), skeleton(value.partition(", ")[0])):
+            return []
+    items = {named(database, value, label) for label, value, _ in mentions}
+    return list(items) if len(items) == 1 else []
+
+
 def claims_of(database: sqlite3.Connection, subject: Item, properties: Sequence[Property]) -> list[Claim]:
-    records = records_of(database, subject.key)
-    if not records and subject.key == subject.name and len(bearers := bearers_of(database, subject.name)) == 1:
-        (records,) = bearers.values()
+    key = subject.key
+    if key == subject.name and not has_facts(records_of(database, key)):
+        bearers = bearers_of(database, key)
+        key = next(iter(bearers)) if len(bearers) == 1 else key
+    records = [record for each in dict.fromkeys([key, subject.key]) for record in records_of(database, each)]
     claims = []
     for wanted in properties:
-        said: dict[str, tuple[str, int, Record]] = {}
-        for record in records:
-            for label, value, row in record.facts:
-                if label == wanted.label:
-                    said.setdefault(folded(value), (value, row, record))
-        for spelling, (value, row, record) in said.items() if "" not in said else ():
-            if not any(refines(other, spelling, wanted) for other in said):
-                found = named(database, value, wanted.label) if wanted.kind == Kind.THING else value
-                claims.append(Claim(subject, wanted.label, found, record.document, row, quote=record.quotes[row]))
+        own = stated(database, subject, records, wanted)
+        others = mutual(database, subject, key, wanted) if wanted.label in SYMMETRIC else []
+        if own is not None and others is not None:
+            claims += own + [claim for claim in others if all(claim.object != each.object for each in own)]
+    return claims
+
+
+def has_facts(records: Sequence[Record]) -> bool:
+    return any(value for record in records for _, value, _ in record.facts)
+
+
+def stated(database: sqlite3.Connection, subject: Item, records: list[Record], wanted: Property) -> list[Claim] | None:
+    """None where the property is withheld, or one document's "now" leaves out a value that another has."""
+    said: dict[str, tuple[str, int, Record]] = {}
+    for record in records:
+        for label, value, row in record.facts:
+            if label == wanted.label:
+                said.setdefault(folded(value), (value, row, record))
+    renewed = (record.facts for record in records if wanted.label in record.renewed)
+    if "" in said or any(said.keys() - {folded(value) for _, value, _ in facts} for facts in renewed):
+        return None
+    claims = []
+    for spelling, (value, row, record) in said.items():
+        if not any(refines(other, spelling, wanted) for other in said):
+            found = named(database, value, wanted.label) if wanted.kind == Kind.THING else value
+            claims.append(Claim(subject, wanted.label, found, record.document, row, quote=record.quotes[row]))
+    return claims
+
+
+def mutual(database: sqlite3.Connection, subject: Item, key: str, wanted: Property) -> list[Claim] | None:
+    """What others' documents say of it. None where one of them is withheld. The dead are nobody's present spouse."""
+    known = [name for record in records_of(database, key) for name in (record.name, *record.names)]
+    names = {skeleton(name) for name in (subject.name, *known)}
+    claims = []
+    for other in sorted({each for name in names for _, _, each in mentions_of(database, name) if each}):
+        records = records_of(database, other)
+        item = item_of(other, records)
+        if (said := stated(database, item, records, wanted)) is None:
+            return None
+        if not any(label.endswith("of death") and value for each in records for label, value, _ in each.facts):
+            ours = [claim for claim in said if isinstance(claim.object, Item) and claim.object.key == key]
+            claims += [replace(claim, subject=subject, object=item) for claim in ours[:1]]
     return claims
 
 
@@ -77,7 +126,7 @@ def fits(records: Sequence[Record], shape: str) -> bool:
 
 
 def placed(database: sqlite3.Connection, value: str) -> Item:
-    """The subject that "Paris, Texas" names, or the one Paris that its own document puts in Texas."""
+    """The subject that "Paris, Texas" names, or the one Paris that its own document puts in Texas. Else it keeps its Texas."""
     name, *around = value.split(", ")
     found = known_as(database, name) | known_as(database, f"{name} {around[0]}")
     fitting = [
@@ -85,7 +134,7 @@ def placed(database: sqlite3.Connection, value: str) -> Item:
         for key, records in found.items()
         if fits(records, "place") and not holders(records).isdisjoint(around[:1] if ", " in key else around)
     ]
-    return fitting[0] if len(fitting) == 1 else Item(value, name, ", ".join(around))
+    return fitting[0] if len(fitting) == 1 else Item(value, f"{name}, {around[0]}", ", ".join(around[1:]))
 
 
 def holders(records: Sequence[Record]) -> set[str]:

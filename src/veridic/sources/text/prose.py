@@ -40,8 +40,7 @@ class Document(Struct, frozen=True):
 
 def grammar_of(text: str, grammars: Sequence[Grammar]) -> Grammar:
     words = text[:120].split()
-    counts = [len(grammar.words["cues"].intersection(words)) for grammar in grammars]
-    return grammars[counts.index(max(counts))]
+    return max(grammars, key=lambda grammar: len(grammar.words["cues"].intersection(words)))
 
 
 def sentences_of(text: str, grammar: Grammar) -> list[str]:
@@ -75,7 +74,7 @@ def tidied(sentence: str) -> str:
         sentence = sentence.replace("« ", "«").replace(" »", "»").translate(MARKS)
     if "[" in sentence:
         sentence = FOOTNOTE.sub("", sentence)
-    if "-" in sentence:
+    if "- " in sentence or "--" in sentence:
         sentence = LOOSE_HYPHEN.sub("-", sentence.replace("--", "–"))
     if "`" in sentence or "'" in sentence:
         sentence = sentence.replace("''", '"').replace("``", '"')

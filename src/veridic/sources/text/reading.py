@@ -1,13 +1,14 @@
 """A document's facts.
 
 A sentence is read from its start, frame after frame, and no word is passed over. Reading stops at the first words
-that no frame fits, so whatever is said after them, of someone else or with a hedge, is never reached.
+that no frame fits, so whatever is said after them, of someone else or with a hedge, gives no fact. It can only
+withhold one.
 """
 
 import re
 from collections.abc import Sequence
 
-from veridic.sources.text.descriptions import ORIGINS, PERSON, UNREAL, described
+from veridic.sources.text.descriptions import OCCUPATION, PERSON, UNREAL, described, goes_on
 from veridic.sources.text.grammar import Grammar, Slot
 from veridic.sources.text.prose import (
     LONGEST,
@@ -19,24 +20,21 @@ from veridic.sources.text.prose import (
     tidied,
 )
 from veridic.sources.text.slots import SHARED, UNKNOWN
+from veridic.sources.text.standing import PERSONAL, standing
 from veridic.sources.text.subjects import Cast, Fact, Subject, is_personal, sex_of
 from veridic.sources.text.values import READERS, in_full
 
-PERSONAL = frozenset(SHARED["properties"]["personal"])
 PEERS = frozenset(SHARED["properties"]["peers"])
-BIRTH, DEATH = "date of birth", "date of death"
-LIFESPANS = range(18, 116)
-"""Years between two dates in brackets that can be taken for a life."""
-CITIZENSHIP, STATES_SINCE = ORIGINS[PERSON], "1850"
-"""An Italian who died before this year was no citizen of today's Italy."""
 NEAR = 10
 """A hedge counts within so many words of what was read, or of the sentence's end."""
-YEAR = re.compile(r"\b\d{3,4}\b")
 
 
 class Sentence:
+    __slots__ = ("before", "cast", "end", "found", "grammar", "marks", "subject", "text")
+
     def __init__(self, text: str, cast: Cast, grammar: Grammar) -> None:
         self.text, self.cast, self.grammar = text, cast, grammar
+        self.before = cast.latest
         self.subject: Subject | None = None
         self.found: list[tuple[Subject | None, str, str]] = []
         """Each with its subject, where that is not the sentence's."""
@@ -56,12 +54,13 @@ class Sentence:
         """Where the title ends if the sentence opens with it. It may hold any words, as no pattern's name can."""
         before, _, after = self.text.partition(name)
         rest = self.grammar.pattern("after_title").match(after)
-        fits = rest and self.grammar.pattern("before_title").fullmatch(before)
+        fits = rest and (not before or self.grammar.pattern("before_title").fullmatch(before))
         return len(before) + len(name) + rest.end() if rest and fits else 0
 
     def follow(self, text: str, at: int, states: str) -> int:
         """How far the frames lead."""
-        while states:
+        last = len(text) - 1
+        while states and at < last:
             for step in self.grammar.steps(states, self.subject.sort if self.subject else UNKNOWN):
                 if match := step.pattern.match(text, at):
                     break
@@ -85,6 +84,8 @@ class Sentence:
             self.subject = self.cast.focus
         elif slot.label == "aside" and "life" not in self.marks:
             self.read_aside(words.strip("() "))
+        elif slot.label == "opener":
+            return self.read_opener(words[0].lower() + words[1:])
         elif slot.label == "description" and self.subject:
             return self.describe(self.subject, words, match.string[match.end(slot.group) :])
         return self.subject is not None or slot.label in (PERSON, "field")
@@ -108,8 +109,18 @@ class Sentence:
         if end < len(text) and self.grammar.pattern("retraction").match(text, end):
             del self.found[before:]
 
+    def read_opener(self, text: str) -> bool:
+        """Such as "designed by Ida Roth", before the subject. It is read whole or not at all."""
+        whole = self.follow(text, 0, "participle") == len(text)
+        self.found = self.found if whole else []
+        return whole
+
     def describe(self, subject: Subject, words: str, rest: str) -> bool:
-        description = described(words, rest, self.grammar)
+        description = described(words, self.grammar)
+        if description.trade and self.is_firm(subject, rest):
+            description = described(words, self.grammar, of_firm=True)
+        if ("also" in self.marks and description.sort == UNKNOWN) or (description.job and goes_on(rest, self.grammar)):
+            self.found.append((None, OCCUPATION, ""))
         if description.sort == UNREAL:
             subject.unreal = True
             return False
@@ -121,24 +132,59 @@ class Sentence:
         self.found += [(None, label, value) for label, value in description.facts]
         return True
 
+    def is_firm(self, subject: Subject, rest: str) -> bool:
+        if subject.sort != UNKNOWN:
+            return subject.sort != PERSON
+        if PERSON in self.marks or "life" in self.marks or sex_of(subject.name, self.grammar):
+            return False
+        return not is_personal(subject.name, self.grammar) or bool(self.grammar.pattern("of_a_firm").match(rest))
+
     def settle(self, row: int, quote: str) -> None:
         """Keep what was found unless the sentence casts doubt on it, and say whom the next pronoun means."""
         subject, cast, grammar = self.subject, self.cast, self.grammar
         if subject is None:
             cast.focus = cast.focus if "field" in self.marks else None
+            self.leave(self.text, bare_words(self.text))
             return
-        words = bare_words(self.text[self.end :]) if self.end < len(self.text) - 1 else []
+        rest = self.text[self.end :]
+        words = bare_words(rest) if len(rest) > 1 else []
         if not subject.met and subject is cast.topic and "description" not in self.marks and self.defines(words):
             self.marks.add("topic")
         subject.met, cast.opening, cast.latest = True, False, subject
         if self.found and self.text[-1] != "?" and grammar.words["doubts"].isdisjoint(words[:NEAR] + words[-NEAR:]):
-            if PERSON in self.marks and subject.sort == UNKNOWN:
-                subject.sort = PERSON
-            if "life" in self.marks:
-                subject.lives.append(row)
-            for owner, label, value in self.found:
-                (owner or subject).facts.append(Fact(label, value, row, quote))
+            self.keep(subject, row, quote)
+            self.leave(rest, words)
+        elif self.found or words:
+            self.leave(self.text, bare_words(self.text) if self.found else words)
         cast.focus = None if self.has_rival(subject, words) else subject
+
+    def keep(self, subject: Subject, row: int, quote: str) -> None:
+        if PERSON in self.marks and subject.sort == UNKNOWN:
+            subject.sort = PERSON
+        if "life" in self.marks:
+            subject.lives.append(row)
+        if "credit" in self.marks:
+            subject.credits.append(row)
+        if "now" in self.marks:
+            renewed = [label for _, label, _ in self.found]
+            subject.facts = [fact for fact in subject.facts if fact.label not in renewed]
+            subject.renewed += renewed
+        for owner, label, value in self.found:
+            (owner or subject).facts.append(Fact(label, value, row, quote))
+
+    def leave(self, text: str, words: list[str]) -> None:
+        """Note the properties that unread words touch, for everyone of whom they may speak."""
+        grammar, cast = self.grammar, self.cast
+        if grammar.signals.isdisjoint(words):
+            return
+        signs = [sign for word in grammar.signals.intersection(words) for sign in grammar.signs[word]]
+        concerned = {cast.latest}
+        if not self.found and not grammar.words["pronouns"].isdisjoint(words):
+            concerned |= {self.before, cast.topic}
+        elif cast.topic.sort not in (PERSON, UNKNOWN):
+            concerned.add(cast.topic)
+        for subject in concerned:
+            subject.unread += [(sign, text, grammar) for sign in signs]
 
     def defines(self, unread: list[str]) -> bool:
         return not self.grammar.words["copulas"].isdisjoint(self.text[: self.end].split()[-1:] + unread[:1])
@@ -151,9 +197,15 @@ class Sentence:
             return True
         if "description" in self.marks or "topic" in self.marks or subject.sort not in (PERSON, UNKNOWN):
             return False
-        if any(label in PEERS for _, label, _ in self.found):
-            return True
+        for _, label, value in self.found:
+            if label in PEERS and self.is_alike(subject, label, value):
+                return True
         return not subject.sex and self.grammar.pattern("someone").search(self.text, self.end) is not None
+
+    def is_alike(self, subject: Subject, label: str, name: str) -> bool:
+        """Whether one pronoun could do for both. In "He married Kim Roth. He died", it has not changed hands."""
+        own, other = subject.sex or sex_of(subject.name, self.grammar), sex_of(name, self.grammar)
+        return own in ("", other) if other or label != "spouse" else not subject.sex
 
 
 def read(document: Document, grammars: Sequence[Grammar]) -> list[Subject]:
@@ -172,10 +224,10 @@ def read(document: Document, grammars: Sequence[Grammar]) -> list[Subject]:
         cast.focus = None if passage.detached else cast.focus
         read_sentences(quotes, row, headword, cast, grammar, muted=passage.quoted or bool(doubted))
         row, headword = row + len(quotes), ""
-    subjects = [each for each in cast.subjects.values() if each.facts or (each.met and each is cast.sections[0][1])]
-    for subject in subjects:
-        subject.facts = [] if subject.unreal else standing(subject, used)
-    return subjects
+    for subject in cast.subjects.values():
+        if subject.facts or subject.unread:
+            subject.facts = [] if subject.unreal else standing(subject, used)
+    return [each for each in cast.subjects.values() if each.facts or (each.met and each is cast.sections[0][1])]
 
 
 def read_sentences(quotes: list[str], before: int, headword: str, cast: Cast, grammar: Grammar, muted: bool) -> None:
@@ -193,46 +245,3 @@ def read_sentences(quotes: list[str], before: int, headword: str, cast: Cast, gr
 
 def grammar_of_heading(heading: str, grammars: Sequence[Grammar]) -> Grammar | None:
     return next((grammar for grammar in grammars if heading.lower() in grammar.words["own_sections"]), None)
-
-
-def standing(subject: Subject, grammars: set[Grammar]) -> list[Fact]:
-    """Its facts, less those that the rest of its story gives reason to leave out."""
-    facts, text = subject.facts, " ".join(subject.context)
-    if subject.sort != PERSON and not has_lived(subject, grammars):
-        facts = [fact for fact in facts if fact.label not in PERSONAL]
-    for row in subject.lives:
-        if not is_life([fact for fact in facts if fact.row == row], text, grammars):
-            facts = [fact for fact in facts if fact.row != row or not fact.label.endswith((BIRTH, DEATH))]
-    labels = {fact.label for fact in facts}
-    if CITIZENSHIP in labels and any(fact.label.endswith(DEATH) and fact.value < STATES_SINCE for fact in facts):
-        facts = [fact for fact in facts if fact.label != CITIZENSHIP]
-    for grammar in grammars:
-        for label, signs in grammar.data["undone"].items():
-            if label in labels and re.search(signs, text.lower()):
-                facts.append(Fact(label, "", 0, ""))
-    return facts
-
-
-def has_lived(subject: Subject, grammars: set[Grammar]) -> bool:
-    """Nothing says what it is, but it has a person's name: with a known given name, or with a day in its brackets."""
-    if subject.sort != UNKNOWN or not subject.lives:
-        return False
-    dated = any(fact.label in (BIRTH, DEATH) and len(fact.value) == len("1801-01-01") for fact in subject.facts)
-    return any((dated or sex_of(subject.name, each)) and is_personal(subject.name, each) for each in grammars)
-
-
-def is_life(facts: list[Fact], text: str, grammars: set[Grammar]) -> bool:
-    """Whether the dates in a bracket are those of a life, rather than of a reign or a term of office."""
-    ends = [fact for fact in facts if fact.label.endswith((BIRTH, DEATH)) and fact.value]
-    if len(ends) != 2:
-        return True
-    first, last = (int(fact.value[:4]) for fact in ends)
-    if last - first not in LIFESPANS:
-        return False
-    if text.count(str(first)) > 1 and any(str(first) in each.pattern("since").findall(text) for each in grammars):
-        return False
-    said = bare_words(ends[0].quote.partition(")")[2])
-    if all(grammar.words["rulers"].isdisjoint(said) for grammar in grammars):
-        return True
-    exact = len(ends[0].value) > len("1801")
-    return (exact and last - first >= 40) or any(first + 5 < int(year) < last for year in YEAR.findall(text))

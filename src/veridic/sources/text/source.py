@@ -16,8 +16,8 @@ from veridic.ingest.faults import unreadable
 from veridic.ingest.files import Progress, opening, unwatched
 from veridic.sources.claims import Claim, Item, Property
 from veridic.sources.text.folder import SUFFIXES, Listing, listing_of
-from veridic.sources.text.index import connected, edition_of, keys_of, records_of, stamps_of
-from veridic.sources.text.lookup import claims_of, item_of
+from veridic.sources.text.index import connected, edition_of, stamps_of
+from veridic.sources.text.lookup import claims_of, items_called
 from veridic.version import VERSION
 
 FEW = 200
@@ -60,8 +60,7 @@ class Text:
 
     def find(self, name: str, deadline: float) -> list[Item]:
         with self.opened(deadline) as database:
-            keys = keys_of(database, skeleton(name)) if skeleton(name) else []
-            return [item_of(key, records_of(database, key)) for key in keys]
+            return items_called(database, name) if skeleton(name) else []
 
     def claims(self, subjects: Sequence[Item], relations: Collection[str], deadline: float) -> list[Claim]:
         with self.opened(deadline) as database:

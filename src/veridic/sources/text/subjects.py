@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from veridic.facts.spelling import WORDS, folded
 from veridic.sources.text.descriptions import PERSON, noun_of
-from veridic.sources.text.grammar import Grammar
+from veridic.sources.text.grammar import Grammar, Sign
 from veridic.sources.text.slots import UNKNOWN
 
 BRACKET = re.compile(r"(.+?) ?\(([^()]+)\)")
@@ -44,6 +44,12 @@ class Subject(Struct, eq=False):
     """Its sentences, and those after them that have no subject that is known."""
     lives: list[int] = []
     """The sentences whose dates stand in brackets with no word to say what they are."""
+    credits: list[int] = []
+    """The fields, such as "author:", that may speak of the document rather than of its subject."""
+    renewed: list[str] = []
+    """The properties whose values it "now" has, in place of any others."""
+    unread: list[tuple[Sign, str, Grammar]] = []
+    """Words that no frame fitted, each with a sign that they may hold."""
 
 
 def titled(title: str) -> Subject:

@@ -13,6 +13,8 @@ PARTS = re.compile(r"\d+|[^\W\d]+")
 
 def dates(text: str, grammar: Grammar) -> list[str]:
     """None where the calendar has no such day, or it could be either of two."""
+    if text.isdigit():
+        return [f"{int(text):04}"] if int(text) else []
     parts = PARTS.findall(text.lower())
     numbers = [int(part) for part in parts if part.isdigit()]
     months = [grammar.months[part] for part in parts if part in grammar.months]
@@ -72,6 +74,7 @@ READERS: dict[str, tuple[Kind, Callable[[str, Grammar], list[str]]]] = {
     "day": (Kind.DATE, dates),
     "about": (Kind.DATE, dates),
     "number": (Kind.NUMBER, numbers),
+    "headcount": (Kind.NUMBER, numbers),
     "people": (Kind.THING, people),
     "individual": (Kind.THING, people),
     "possessor": (Kind.THING, texts),
