@@ -2,6 +2,8 @@
 
 import pytest
 
+from veridic import Veridic
+
 TRIPLES = "subject,relation,object"
 
 
@@ -145,3 +147,32 @@ def test_tables_that_disagree_conflict(empty, write):
 def test_a_relation_that_can_have_several_values_has_no_conflict(empty, write):
     empty.add(write("old.csv", TRIPLES, "Ann Lee,child,Bo Lee"), write("new.csv", TRIPLES, "Ann Lee,child,Cy Lee"))
     assert sorted(empty.ask("Who are Ann Lee's children?").answers) == ["Bo Lee", "Cy Lee"]
+
+
+def test_words_that_are_taken_on_trust_are_listed(holding):
+    assert holding("orchard").ask("highest ripening period").unchecked == ["period"]
+    assert holding("dogs").ask("I'm planning a walk and need the dogs at Hilltop.").unchecked == ["a walk"]
+
+
+def test_each_of_two_keys_is_suggested_by_itself(holding):
+    reply = holding("dogs").ask("average age by breed and sex")
+    assert [len(holding("dogs").run(each.program).answers) for each in reply.suggestions] == [4, 2]
+
+
+def test_a_lone_unknown_word_is_not_taken_for_the_rows(holding):
+    assert not holding("shop").ask("undo").suggestions
+
+
+def test_namesakes_are_named_once_in_a_reading(holding):
+    reply = holding("names").ask("Who are the captains of the ships called Petrel?")
+    assert reply.reading.count("Petrel") == 1
+
+
+def test_triples_are_followed_from_rows_only_where_they_are_about_some(tmp_path):
+    (tmp_path / "staff.csv").write_text("staff_id,name,birth_date\n1,Gil Ash,1960-01-01\n2,Hal Orr,1961-01-01\n")
+    (tmp_path / "kin.tsv").write_text("subject\trelation\tobject\nWill\tage\t14\nGil Ash\tspeaks\tThai\n")
+    with Veridic.open() as store:
+        store.add(tmp_path)
+        assert store.ask("Which staff speak Thai?").answers == ["Gil Ash"]
+        assert store.ask("people with age under 20").answers == ["Will"]
+        assert store.ask("staff with age over 20").answers == ["Gil Ash", "Hal Orr"]

@@ -71,12 +71,20 @@ class Classes:
 
     def general_nouns(self, table: str) -> list[Wording]:
         kinds = (*self.table_kinds(table), *self.likely_kinds(table))
-        people = ["person"] * any(self.vocabulary.is_a(kind, "person") for kind in kinds)
+        agents = any(self.vocabulary.is_a(kind, "agent") for kind in kinds) and self.has_personal_column(table)
+        people = ["person"] * (agents or any(self.vocabulary.is_a(kind, "person") for kind in kinds))
         wider = {ancestor for kind in kinds for ancestor in self.vocabulary.ancestors(kind)}
         others = [noun for kind in sorted(wider) for noun in self.vocabulary.row_nouns[kind]]
         measured = {w for each in self.view.relations.values() if each.unit for w in label_words(each.label)}
         things = [noun for noun in self.nouns_for(["thing"]) if measured.isdisjoint(noun)]
+        naming = (tuple(label_words(self.view.relations[name].label)) for name in self.view.tables[table].named_by)
+        others += [noun for noun in naming if " ".join(noun) in self.vocabulary.language.sets["row_titles"]]
         return others + self.nouns_for(people) + things * (not self.view.tables[table].implied)
+
+    def has_personal_column(self, table: str) -> bool:
+        """Customers may be firms, but not those with a gender."""
+        labels = (label_words(each.label) for each in self.view.relations.values() if each.owner == table)
+        return not self.vocabulary.language.sets["personal_headers"].isdisjoint(chain(*labels))
 
     def find_likely_kinds(self, table: str) -> tuple[str, ...]:
         """Those that its columns show count where its name gives no kind or a wider one, or where they are plain."""

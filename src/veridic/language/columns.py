@@ -18,7 +18,7 @@ from veridic.language.forms import Form, Rank
 from veridic.language.grammar_words import Wording
 from veridic.language.header_words import HeaderWords
 from veridic.language.marking.quantities import YEAR
-from veridic.language.meanings import Meanings, holds_years, largest, some_values
+from veridic.language.meanings import Meanings, holds_days, holds_years, largest, some_values
 from veridic.language.texts import are_amounts, are_lists
 
 
@@ -91,7 +91,8 @@ class Columns(dict[str, Entry]):
             keys = keys + [
                 part for part in self.language.lists["date_parts"][1:3] if not self.has_column(relation.owner, part)
             ]
-        return [*((word,) for word in keys), *(words for words in units if len(words[0]) > 3)]
+            keys = keys + self.language.lists["hour_of_day"] * (not holds_days(relation))
+        return [*(tuple(noun.split()) for noun in keys), *(words for words in units if len(words[0]) > 3)]
 
     def words_a_cell(self, entry: Entry) -> bool:
         """Whether the entry is a wording for one column's value in a row."""

@@ -30,6 +30,11 @@ class Language:
         self.quantity_starts |= {word[:3] for text in data["meanings"]["quarter"].values() for word in listed(text)}
         self.multipliers: dict[str, int] = data["multipliers"]
         self.rival_units = [{unit: Fraction(size) for unit, size in each.items()} for each in data["rivals"].values()]
+        self.measure_nouns = {
+            unit: frozenset(listed(data["measures"].get(name, "")))
+            for name, each in data["rivals"].items()
+            for unit in each
+        }
         self.patterns: dict[str, str] = data["patterns"]
         self.contractions: dict[str, str] = data["contractions"]
 

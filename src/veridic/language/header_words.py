@@ -63,9 +63,32 @@ class HeaderWords:
             glued = () if words[-1] in self.language.sets["derived_endings"] else self.stems("".join(words))
             pairs = {*self.short.get(initials, ()), *(pair for stem in glued for pair in self.by_stem.get(stem, ()))}
             numbered = any(map(str.isdigit, words)) and not all(map(str.isdigit, words))
+            pairs = pairs or self.shortened(words)
             return gathered([pairs]) or gathered([self.matching(word) for word in words if numbered])
         pieces = self.vocabulary.written_out(PIECES.findall(words[0]))
         return gathered([self.matching(piece) for piece in pieces if len(pieces) == 1 or not self.is_idle(piece)])
+
+    def shortened(self, words: Wording) -> set[tuple[str, str]]:
+        """Headers that have these very words, some in full and some cut too short to stand alone: `total_pr`."""
+        full = [{name for stem in self.stems(word) for name, _ in self.by_stem.get(stem, ())} for word in words]
+        names = (name for name in set().union(*full) if len(self.headers[name]) == len(words) and not all(full))
+        return {
+            (name, own)
+            for name in names
+            if all(
+                name in holding if holding else self.is_short_for(own, word, words)
+                for own, word, holding in zip(self.headers[name], words, full, strict=True)
+            )
+            for own in self.headers[name]
+        }
+
+    def is_short_for(self, short: str, word: str, phrase: Wording) -> bool:
+        """Its start will do. So will some of its letters, or a start that is a word, in a phrase that is well known."""
+        letters = iter(word)
+        spelt = 1 < len(short) < len(word) - 1 and short[0] == word[0] and all(each in letters for each in short)
+        plain = word.startswith(short) and (len(short) < SHORTEST_STEM or not self.vocabulary.is_word(short))
+        plain = plain and self.vocabulary.is_plain_word(word) and not self.language.is_function_word(short)
+        return spelt and (plain or self.vocabulary.is_noun_for_relation(phrase))
 
     def matching(self, word: str) -> set[tuple[str, str]]:
         found = {pair for stem in self.stems(word) for pair in self.by_stem.get(stem, ())}

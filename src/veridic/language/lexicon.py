@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from veridic.facts.lessons import Lesson, Trust
 from veridic.facts.relations import Relation
+from veridic.facts.reserved import LABELS
 from veridic.facts.spelling import is_iri, label_words
 from veridic.facts.values import Kind
 from veridic.facts.view import Role, View
@@ -160,6 +161,8 @@ class Lexicon:
         return texts + tuple(" ".join(words[cut:]) for cut in cuts)
 
     def names_of(self, relation: Relation) -> list[str]:
+        if relation.key in LABELS and relation.label.lower().endswith("label"):
+            return self.language.lists["titling"][:1]  # `rdfs:label` holds names, and no record labels
         label, *aliases = self.view.relation_names(relation)
         label, own = self.english.relations.get(label, label), relation.label
         return [label, *aliases, own] if label != own and is_iri(relation.key) else [label, *aliases]

@@ -76,6 +76,11 @@ class Sense(Struct, frozen=True):
         return not (self.entries or self.kinds or self.classes or self.light)
 
     @property
+    def relations(self) -> set[str]:
+        """All that its entries lead along."""
+        return {name for entry in self.entries for name, _ in entry.path}
+
+    @property
     def names_relation(self) -> bool:
         return any(entry.rank <= Rank.SYNONYM for entry in self.entries)
 
@@ -111,6 +116,8 @@ class Question:
         self.function_words: set[int] = set()
         self.operator_words: set[int] = set()
         self.lessons: list[tuple[range, Lesson]] = []
+        self.unchecked: list[str] = []
+        """Words that were taken on trust to add nothing. A reply lists them."""
         self.widest = 1
         """No mark covers more tokens."""
         self.places: dict[str, set[int]] = {}
@@ -129,9 +136,16 @@ class Question:
         self.stressed = {
             at
             for at, token in enumerate(tokens)
-            if at in self.quotes or (at and not shouted and token.text[0].isupper() and token.text != "I")
+            if at in self.quotes
+            or (at and not shouted and token.text[0].isupper() and not self.is_capitalised_anyway(at))
         }
         """The positions that a capital letter or quotation marks single out."""
+
+    def is_capitalised_anyway(self, at: int) -> bool:
+        """ "I", and a grammar word that opens a sentence. A full stop after a capitalised word may be in a name."""
+        token = self.tokens[at]
+        opens = "?" in token.gap or (". " in token.gap and self.tokens[at - 1].text.islower())
+        return token.text == "I" or (opens and (token.word,) in self.language.phrases)
 
     def add(self, mark: Mark) -> None:
         self.marks[mark.start].setdefault(mark.tag, []).append(mark)

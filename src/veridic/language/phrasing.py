@@ -53,9 +53,17 @@ class Phrasing:
             return self.words(node.args[1], names | {bound: self.words(node.args[0], names)}, several)
         if node.op == "union" and node.args[0].op == "hop" and node.args[1] == replace(node.args[0], op="back"):
             return self.words(node.args[0], names, several)  # a relation that holds both ways
+        if node.op == "union" and (name := self.common_name(node, names)):
+            return self.say("namesakes", name)
         if node.op == "rows" and node.args[0].op == "by" and "rows by" in self.patterns and node.args[1] == IT:
             return self.grouped(node.args[0], node.args[2:], names)
         return self.operation(node, names, several)
+
+    def common_name(self, union: Node, names: Names) -> str:
+        """That of all its things, if they are namesakes which nothing tells apart."""
+        leaves = [node for node in union.walk() if node.op != "union"]
+        said = {self.words(node, names) if node.op == "thing" else "" for node in leaves}
+        return said.pop() if len(said) == 1 else ""
 
     def grouped(self, groups: Node, figures: Sequence[Node], names: Names) -> str:
         """The number of products, by category."""

@@ -14,6 +14,8 @@ from veridic.language.vocabulary import Vocabulary
 
 def concept_entries(concept: Concept, path: Path, closeness: Rank, vocabulary: Vocabulary) -> Iterator[Entry]:
     for form, rank in concept.forms.items():
+        if rank is closeness is Rank.LOOSE and form.frame == "noun" and len(form.wording) > 1:
+            continue  # a `rental_duration` is some duration, and some durations are running times
         yield Entry(form, path, max(rank, closeness))
         if form.frame == "noun" and len(form.wording) > 1:
             for variant, kind in vocabulary.narrowed(form.wording):

@@ -125,6 +125,7 @@ class Sorts:
         shared = [(self.stated(other), profile[other]) for other in profile.at_least(MOST)[:24]]
         for theirs, share in sorted(shared, key=lambda pair: (not pair[0].named, -pair[1])):
             if not theirs.firm:
+                kinds = Kinds(theirs.names) if theirs.names and not kinds.names and share >= NEARLY_ALL else kinds
                 continue
             narrower = (
                 not kinds.firm
@@ -133,7 +134,7 @@ class Sorts:
             )
             if narrower and share < NEARLY_ALL:
                 kinds = Kinds(tuple(dict.fromkeys(theirs.names[:1] + kinds.names)), kinds.firm, kinds.named)
-            elif (narrower and not (kinds.firm and len(theirs.names) > len(kinds.names))) or (
+            elif (narrower and not (kinds.firm and len({*theirs.names[1:]} - {*kinds.names}) >= len(kinds.names))) or (
                 theirs.named
                 and not kinds.named
                 and not any(self.vocabulary.may_be(a, b) for a in kinds.names for b in theirs.names)
@@ -254,6 +255,11 @@ class Sorts:
         if self.view.relations[role[0]].owner:
             return Fit.YES if self.classes.table_of(role) == key else Fit.NO
         return Fit.OPEN if self.value_kind(role).is_term else Fit.NO
+
+    def is_foreign_to(self, role: Role, key: str) -> bool:
+        """Whether it is a role in triples that are about none of this table's rows."""
+        in_triples = key in self.view.tables and not self.view.relations[role[0]].owner
+        return in_triples and all(self.fit(role, own) is Fit.NO for own in self.classes.roles(key))
 
     def find_ends_differ(self, path: Path) -> bool:
         """Whether it leads to another sort of thing than it starts from, so that types give its direction."""

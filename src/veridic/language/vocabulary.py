@@ -100,6 +100,7 @@ class Vocabulary:
         if self.is_word(head + tail) or not (self.is_word(head) or min(len(head), len(tail)) > 3):
             return False
         noun = len(tail) > 3 and (self.is_noun_for_relation((tail,)) or (tail,) in self.kind_nouns)
+        noun = noun or (len(tail) > 3 and head in self.abbreviations and head not in self.words)  # `totcare`
         return noun or tail in self.header_endings or bool(self.language.meaning((tail,), "unit"))
 
     def is_word(self, word: str) -> bool:

@@ -79,7 +79,7 @@ class Trial:
         if result.answers in (["0"], ["no"]) and not result.values.kind.is_term:
             self.could_have_been_otherwise()
         unchecked = [word for part in self.parts for word in self.unchecked(part, compiled, result)]
-        unchecked += [self.words(mark.start, mark.end) for mark in compiled.unchecked]
+        unchecked += [self.words(mark.start, mark.end) for mark in compiled.unchecked] + self.question.unchecked
         return Outcome(compiled.program, result, list(dict.fromkeys(unchecked)), self.reading, self.lessons(compiled))
 
     def lessons(self, compiled: Compiled) -> list[Lesson]:

@@ -32,6 +32,8 @@ NOUN_AS_ROLE = STRUCTURE
 """For a noun that names a relation and words no hop: "which *directors* were born in Oslo"."""
 NOUN_AGAIN = STRUCTURE
 """For a noun that words a second hop."""
+FOREIGN_ROLE = STRUCTURE
+"""For following triples from the rows of a table that they say nothing of: its own columns come first."""
 UNLIKELY_NAMESAKE = 2 * STRUCTURE
 """For one that is spelt less closely than another, or that the data does not show in such a role."""
 
@@ -107,6 +109,7 @@ def part_cost(part: Part, way: tuple[Step, ...], question: Question, sorts: Sort
     for use in part.uses:
         total += NOUN_AS_ROLE + WORDING[use.role.rank] if use.role else 0
         total += WORDING[Rank.LOOSE] * use.narrow
+        total += FOREIGN_ROLE * any(sorts.is_foreign_to(role, use.class_) for role in part.roles) if use.class_ else 0
         total += spelling_cost(use.value, question) if use.value and use.noun not in part.phrase.nouns else 0
     total -= bool(part.phrase.word("aggregate"))  # "combined" is no filler where it can be a total
     for kind in asked_kinds(part.phrase) if part.roles else ():

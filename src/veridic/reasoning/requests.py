@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from veridic.brains.preferring import preferred
 from veridic.facts.values import Kind
+from veridic.language.marking.preambles import without_preamble
 from veridic.language.marks import Question
 from veridic.reasoning.compiling.answers import Compiled
 from veridic.reasoning.compounds import answering_all, compounds
@@ -87,8 +88,12 @@ class Request:
         """For all of it: the question, its parts, and the suggestions."""
 
     @cached_property
-    def marked(self) -> Question:
+    def whole(self) -> Question:
         return self.pipeline.mark(self.question or "")
+
+    @cached_property
+    def marked(self) -> Question:
+        return without_preamble(self.whole, self.pipeline.mark)
 
     def mark(self, part: str) -> Question:
         self.effort.spend(CHARACTER * len(part))
@@ -96,7 +101,7 @@ class Request:
 
     def without_suggestions(self) -> "Request":
         other = Request(self.pipeline, self.manifest, self.question, bool(self.trace), suggesting=False)
-        other.marked = self.marked
+        other.whole, other.marked = self.whole, self.marked
         return other
 
     def standing(self, reply: Reply) -> str:
@@ -170,7 +175,7 @@ class Request:
             outcome = answering_all(question, self.understand(question))
         except Refused as refused:
             if found := (
-                self.confirmed(question)
+                self.confirmed(self.whole)
                 or (isinstance(refused, Unread) and self.profile(question))
                 or self.compound(question)
             ):
@@ -178,7 +183,7 @@ class Request:
             raise self.explained(question, refused) from None
         if outcome.result.answers:
             return outcome
-        if found := self.confirmed(question) or self.profile(question):
+        if found := self.confirmed(self.whole) or self.profile(question):
             return found
         raise self.nothing_found(outcome, self.chains(question))
 

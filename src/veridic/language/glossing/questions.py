@@ -22,6 +22,7 @@ from veridic.language.tokens import QUOTED, normal
 IDLE = 2
 """What it costs to take a sense that means nothing in the store, where another does."""
 STEM = 4
+"""Stored values that share so many first letters with a word are taken for its other genders."""
 OPERATORS = ("aggregate", "superlative", "in_time", "distinct", "difference", "proportion")
 NOMINAL = ("noun", "class", "kind")
 ASKS = Piece(0, 0, [plain("", "asks")])
@@ -206,7 +207,7 @@ class Glosser:
         """A title is never translated, and nor is a word that is itself stored."""
         if sense.word_class not in CONTENT or self.is_wording(sense.item.text) or self.is_operator(sense):
             return True
-        names = [mark for mark in self.stored(sense.item.text) if not stored]
+        names = [] if stored else self.stored(sense.item.text)
         return any(sense.word_class in ("proper", "origin") or self.is_category(mark, capital) for mark in names)
 
     def is_operator(self, sense: Sense) -> bool:
@@ -215,6 +216,7 @@ class Glosser:
         return any(tag in OPERATORS for form in forms for tag, _ in self.marker.language.phrases.get((form,), ()))
 
     def is_category(self, name: Mark, capital: bool) -> bool:
+        """A stored name that says what sort of thing something is, and so may be reached through its English."""
         classes, tables = self.lexicon.classes, self.lexicon.bearers(name.value.things).tables
         sorts = (table and not any(classes.is_of_kind(table, kind) for kind in ("work", "person")) for table in tables)
         return bool(name.value.classifies) or any(sorts) or not (capital or any(tables))
@@ -237,6 +239,7 @@ class Glosser:
         return [mark for marks in question.marks[0].values() for mark in marks if mark.end == len(question.tokens)]
 
     def stored(self, text: str) -> list[Mark]:
+        """The stored names that the whole of it is."""
         return [mark for mark in self.marks(text) if mark.tag == "name"]
 
     def is_wording(self, text: str) -> bool:

@@ -4,11 +4,14 @@ from functools import cache, lru_cache
 from itertools import product
 from typing import Any
 
+from msgspec.structs import replace
+
 from veridic.facts.values import Kind
 from veridic.language.entries import end_of
 from veridic.language.forms import Rank
 from veridic.language.grammar_words import Wording, prefixes
 from veridic.language.marking.lesson_marks import mark_lessons
+from veridic.language.marking.measure_nouns import mark_measure_nouns
 from veridic.language.marking.name_marks import NameMarker
 from veridic.language.marking.quantities import quantities
 from veridic.language.marking.table_marks import TableMarker, Tagged
@@ -39,7 +42,7 @@ INFLECTIONS = {
 
 SELDOM = {"unit", "empty", "times", "spelt", "in_name", "only", "versus", "sign", "blank", "nth", "quarter", "truth"}
 SELDOM |= {"answer", "from_today", "recent", "weekdays", "periodic", "by_period", "in_it", "single", "proportion"}
-SELDOM |= {"ratio", "the_whole"}
+SELDOM |= {"ratio", "the_whole", "majority", "repeats", "sorted", "direction", "half_day"}
 """The tags of words that are as often part of a name as they are grammar."""
 
 
@@ -47,6 +50,16 @@ def is_meaningful(tag: str, value: Any) -> bool:
     if tag not in FRAMES:
         return tag not in SELDOM
     return bool(value.entries or value.light or value.classes or (value.kinds and not value.narrow))
+
+
+def mark_best_of_two(question: Question) -> None:
+    """In "who has more children, Ada or Bob", more is the most."""
+    joiners = question.all("or")
+    if not joiners or question.all("than") or not any(map(question.pause, range(joiners[0].start))):
+        return
+    for mark in (each for each in question.all("comparative") if "noun" in question.marks[each.end]):
+        counting = question.tokens[mark.start].word in question.language.sets["counting"]
+        question.add(replace(mark, tag="most" if counting else "superlative"))
 
 
 class Marker:
@@ -77,7 +90,10 @@ class Marker:
         mark_times(question)
         self.titles_before_names(question)
         if self.view.tables:
+            mark_measure_nouns(question, self.lexicon)
             unmark(question, self.lexicon)
+        else:
+            mark_best_of_two(question)
         for at, word in enumerate(words):
             if word.isalpha() and not (
                 at in question.known or at in question.stressed or word in self.language.sets["selecting"]

@@ -157,8 +157,10 @@ class NameMarker:
         others = [name for each in (typed, *inflected) for name in synonyms.get(each, ())]
         things = [term for term in things_called(inflected, self.view) if not self.is_code(term)]
         things += filter(self.may_stand_for_word, things_called(others, self.view))
-        if self.view.tables and not things and len(words) == 1 and not self.tables.means_something(words):
-            things += things_called([word for (word,) in self.tables.short_names.akin(typed)], self.view)
+        are_rows = all(map(self.view.table_of, things))  # banks are in Banking, though one firm be called Bank
+        if self.view.tables and are_rows and len(words) == 1 and not self.tables.means_something(words):
+            likes = self.tables.short_names.akin(typed) or self.tables.short_names.cut_short(typed)
+            things += things_called([word for (word,) in likes], self.view)
         things = [term for term in things if len(name := self.view.name(term)) != 2 or name.isupper()]
         return (*things, *self.classes_called([words, *singulars]))
 

@@ -12,6 +12,7 @@ from veridic.language.tokens import Token
 
 NUMBER = re.compile(r"(-?(?:[0-9]{1,3}(?:,[0-9]{3}){1,9}|[0-9]{0,30})(?:\.[0-9]{1,30})?)([a-z]*)")
 YEAR = re.compile(r"1[0-9]{3}|2[01][0-9]{2}")
+CLOCK = re.compile(r"([01]?[0-9]|2[0-3])(?::([0-5][0-9]))? ?([a-z. ]*)")
 DECADE = re.compile(r"([12][0-9]{2}0)s")
 
 
@@ -27,6 +28,8 @@ class Quantity(Struct, frozen=True):
     """With `month`, of no year in particular."""
     weekdays: str = ""
     """Each by its digit, from 1 for Monday."""
+    minutes: int | None = None
+    """Since midnight, for a time of day."""
     scale: int = 1
     """What a word such as "million" has multiplied it by."""
     from_today: bool = False
@@ -35,8 +38,8 @@ class Quantity(Struct, frozen=True):
 
     @property
     def recurs(self) -> bool:
-        """It comes round each year, or each week."""
-        return bool(self.month or self.weekdays)
+        """It comes round each year, each week or each day."""
+        return bool(self.month or self.weekdays) or self.minutes is not None
 
     @property
     def is_money(self) -> bool:
@@ -53,21 +56,23 @@ def quantities(tokens: list[Token], start: int, language: Language) -> Iterator[
     if decade := DECADE.fullmatch(words[0]):
         yield start + 1, Quantity(date=decade[1], until=str(int(decade[1]) + 9))
         return
-    if (
-        quarter := language.meaning(tuple(words[:1]), "quarter") or language.meaning(tuple(words[:2]), "quarter")
-    ) is not None:
-        at = next((at for at, word in enumerate(words[:4]) if len(word) == 4 and word.isdigit()), 0)
-        if at and all(map(language.is_function_word, words[1 + (len(words[0]) > 2) : at])):
-            yield (
-                start + at + 1,
-                Quantity(date=f"{words[at]}-{int(quarter):02}", until=f"{words[at]}-{int(quarter) + 2:02}"),
-            )
+    yield from ((start + length, part) for length, part in parts_of_a_year(words, language))
     yield from numeric_date(tokens, start)
+    yield from time_of_day(tokens, start, language)
     for length, date in written_dates(words, language):
         yield start + length, date
     sign = language.meaning((words[0],), "unit") or "" if not words[0].isalnum() else ""
     for length, quantity in numbers(words[bool(sign) :], language, sign):
         yield start + length + bool(sign), quantity
+
+
+def parts_of_a_year(words: list[str], language: Language) -> Iterator[tuple[int, Quantity]]:
+    """Q1 2024; the second half of 2024."""
+    months = language.meaning(tuple(words[:1]), "quarter") or language.meaning(tuple(words[:2]), "quarter")
+    at = next((at for at, word in enumerate(words[:4]) if len(word) == 4 and word.isdigit()), 0)
+    if months and at and all(map(language.is_function_word, words[1 + (len(words[0]) > 2) : at])):
+        first, last = months.split()
+        yield at + 1, Quantity(date=f"{words[at]}-{first}", until=f"{words[at]}-{last}")
 
 
 def numbers(words: list[str], language: Language, unit: str) -> Iterator[tuple[int, Quantity]]:
@@ -139,6 +144,20 @@ def numeric_date(tokens: list[Token], start: int) -> Iterator[tuple[int, Quantit
         spellings = {f"{a}-{b}-{c}"} if len(a) == 4 else {f"{c}-{a}-{b}", f"{c}-{b}-{a}"}
         if len(valid := [each for each in spellings if dates.parse(each) is not None]) == 1:
             yield start + (1 if dotted else 3), Quantity(date=valid[0])
+
+
+def time_of_day(tokens: list[Token], start: int, language: Language) -> Iterator[tuple[int, Quantity]]:
+    """17:30, 09:00, 5 pm and 5:30pm. A bare 5:30 is not read, since it could be in either half of the day."""
+    text = ""
+    for end, token in enumerate(tokens[start : start + 4], start + 1):
+        text += token.gap * bool(text) + token.word
+        if not (found := CLOCK.fullmatch(text)):
+            return
+        hour, half = int(found[1]), language.meaning(tuple(found[3].replace(".", " ").split()), "half_day")
+        if half and 0 < hour <= 12:
+            yield end, Quantity(minutes=60 * (hour % 12 + int(half)) + int(found[2] or 0))
+        elif found[2] and not found[3] and (hour >= 12 or len(found[1]) == 2):
+            yield end, Quantity(minutes=60 * hour + int(found[2]))
 
 
 def date_part(word: str, language: Language) -> tuple[str, int]:

@@ -22,6 +22,8 @@ MOST_VALUES = 30_000
 """In one column. Among more, a part of a name is too often another's too."""
 FEW_VALUES = 60
 LONGEST = 10
+SHORTEST_CUT = 4
+LONGEST_TITLE = 4
 WITH_ASIDE = re.compile(r"([^(\[*†]*[^\s(\[*†])\s*(?:\([^()]*\)|\[[^\[\]]*\]|[*†]+)")
 
 
@@ -94,11 +96,12 @@ class ShortNames:
 
     @cached_property
     def by_base(self) -> dict[str, list[Wording]]:
-        """Categories of one word, by the verb or noun that they are a form of."""
+        """Categories of one word, by the verb or noun that they are a form of. A building is no form of "build"."""
         texts = (text for column in self.columns if column.are_familiar for text in column.texts.values())
         found: dict[str, list[Wording]] = {}
         for words in {*map(words_of, texts), *self.items}:
-            for base in self.headers.words.stems(words[0]) if len(words) == 1 else ():
+            is_noun = words in self.headers.vocabulary.kind_nouns and self.language.bases(words[0], "ing")
+            for base in self.headers.words.stems(words[0]) if len(words) == 1 and not is_noun else ():
                 found.setdefault(base, []).append(words)
         return found
 
@@ -118,6 +121,9 @@ class ShortNames:
                     found.setdefault(column.column, {})[said] = text
         return found
 
+    def has_few_values(self, column: str) -> bool:
+        return any(each.column == column and each.are_familiar and len(each.texts) <= 2 for each in self.columns)
+
     def is_yes_or_no(self, column: str) -> bool:
         """With some third answer beside them, or it would hold booleans."""
         return len(self.answers.get(column, ())) == 2
@@ -127,6 +133,20 @@ class ShortNames:
         stems = self.headers.words.stems(word)
         stems |= {stem[:-1] for stem in stems if stem[-1:] == stem[-2:-1]}
         return sorted({words for stem in stems if len(stem) > 2 for words in self.by_base.get(stem, ())})
+
+    def cut_short(self, word: str) -> list[Wording]:
+        """Categories that are the start of this word, in lower case, and no words themselves: `decid`."""
+        starts = (word[:cut] for cut in range(SHORTEST_CUT, len(word) - 1))
+        return [(start,) for start in starts if start in self.clipped]
+
+    @cached_property
+    def clipped(self) -> set[str]:
+        texts = (
+            text for each in self.columns if each.are_familiar and not each.are_names for text in each.texts.values()
+        )
+        return {
+            text for text in texts if text.isalpha() and text.islower() and not self.headers.vocabulary.is_word(text)
+        }
 
     def forms(self, words: Wording) -> list[Wording]:
         plurals = self.language.bases(words[-1], "plural")
@@ -179,6 +199,24 @@ class ShortNames:
             if late == best
         )
         return tuple(dict.fromkeys(thing for things in each for thing in things))
+
+    def sort_named(self, word: str) -> Spelling | None:
+        """Warblers are the rows whose names end in Warbler. But not every bank is called Bank, nor lake Lake."""
+        nouns = [noun for noun in self.language.bases(word, "plural") if noun in self.index]
+        if len(nouns) != 1 or self.headers.vocabulary.is_word(word):
+            return None
+        (noun,), found = nouns, self.index[nouns[0]]
+        column = found[0][2]
+        titles = all(
+            own is column and words[-1] == noun and len(words) <= LONGEST_TITLE and own.texts[term][0].isupper()
+            for words, term, own in found
+        )
+        alone = sum(folded(text).endswith(noun) for text in column.texts.values()) == len(found) > 1
+        return (
+            self.spelling("ends_with", noun, column)
+            if titles and alone and column.column and not column.are_people
+            else None
+        )
 
     def find_family(self, things: tuple[int, ...], words: Wording) -> Spelling | None:
         """One test that picks out just these from their column. People who share a name are no family of this sort."""

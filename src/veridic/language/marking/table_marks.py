@@ -127,17 +127,21 @@ class TableMarker:
         relation, unit = self.view.relations[column], self.language.meaning(words, "unit")
         if self.deed(words) and relation.kind not in (Kind.DATE, Kind.BOOLEAN):
             return False  # "tested" is not the `test_id`
+        if " ".join(words) in self.language.sets["anyone_at_all"] and self.short_names.has_few_values(column):
+            return False  # a `person` that is Bride or Groom names no people
         if unit and relation.unit not in ("", unit):
             return False  # seconds are not `Milliseconds`
         return not (words[-1] in self.language.sets["identifying"] and self.leads_to_names(column))
 
     def inflection(self, words: Wording, said: Said) -> str:
-        """A column called `cut` is no participle."""
+        """A column called `cut`, or `speed`, is no participle."""
         last = words[-1]
         if self.language.bases(last, "plural"):
             return "plural"
         verbs = self.language.bases(last, "past") if len(words) == 1 else ()
-        is_a_header = last in verbs and any(last in own for own in said.values())
+        known = self.lexicon.vocabulary.words
+        only_looks_so = last in verbs or (last in known and known.isdisjoint(verbs))
+        is_a_header = only_looks_so and any(last in own for own in said.values())
         return "past" if verbs and not is_a_header else ""
 
     def undone(self, words: Wording) -> tuple[Entry, ...]:
@@ -189,6 +193,8 @@ class TableMarker:
             elif not (within or ordinary) and " ".join(typed) not in self.lexicon.vocabulary.synonyms:
                 things = self.short_names.things(typed, question.tokens[start].text[0].isupper(), start in ends)
                 family = self.family(question, start, end, things)
+                if not things and len(typed) == 1:
+                    family = self.short_names.sort_named(typed[0])
                 yield start, end, {} if family else dict.fromkeys(things, Closeness.PART), family
 
     def find_names_in_one_column(self, things: tuple[int, ...]) -> list[str]:

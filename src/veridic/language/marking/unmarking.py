@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from veridic.facts.values import Kind
+from veridic.language.entries import Entry
 from veridic.language.forms import Rank
 from veridic.language.lexicon import Lexicon
 from veridic.language.marking.giving_way import give_way
@@ -11,6 +12,7 @@ from veridic.language.marking.scopes import widen
 from veridic.language.marks import Mark, Question, Sense
 from veridic.language.names import Closeness
 
+HALF_A_DAY = 12 * 60
 PASSED_OVER = ("filler", "single", "the_whole")
 
 
@@ -93,6 +95,19 @@ def open_ranges(question: Question) -> None:
             question.add(replace(last, tag="or_so", value=">="))
 
 
+def times_of_day(question: Question) -> None:
+    """The "am" of "11 am" is no verb. In "between 9 and 11 am" it is said of both."""
+    for time in (mark for mark in question.all("quantity") if mark.value.minutes is not None):
+        for here in question.marks[time.start : time.end]:
+            here["quantity"] = [mark for mark in here.get("quantity", ()) if mark.end >= time.end > mark.start]
+            here.pop("be", None)
+        joiners = (mark for mark in question.ending(time.start) if mark.tag in ("and", "prep"))
+        for hour in [mark for joiner in joiners for mark in question.ending(joiner.start) if mark.tag == "quantity"]:
+            minutes = 60 * ((hour.value.whole or 0) % 12 + 12 * (time.value.minutes // HALF_A_DAY))
+            if "half_day" in question.marks[time.end - 1] and 0 < (hour.value.whole or 0) <= 12:
+                question.marks[hour.start]["quantity"] = [replace(hour, value=Quantity(minutes=minutes))]
+
+
 def days_of_the_week(question: Question) -> None:
     """They are those of a date, unless a column has them."""
     for day in question.all("weekdays"):
@@ -109,7 +124,18 @@ def ages_from_birth(question: Question, lexicon: Lexicon) -> None:
         then = any(names_a_date(marks, lexicon) for marks in following) or "wh" in question.marks[at + 1]  # age at hire
         if token.word in question.language.sets["age_nouns"] and not (then or "column" in question.marks[at]):
             for entry in lexicon.columns.ageing(lexicon.lookup(tuple(question.language.lists["aged"]), "less")):
-                question.add_known(Mark("column", at, at + 1, Sense((entry,))))
+                if "directed" not in question.marks[at] or names_table(question, entry, lexicon):
+                    question.add_known(Mark("column", at, at + 1, Sense((entry,))))
+
+
+def names_table(question: Question, entry: Entry, lexicon: Lexicon) -> bool:
+    """By a row, a cell, or a noun of its own. Where triples give ages, "people" are not just the staff."""
+    table = lexicon.view.relations[entry.path[0][0]].owner
+    nouns = (noun for noun in question.all("noun") if table in noun.value.classes)
+    bearers = [lexicon.bearers(name.value.things) for name in question.all("name") if not name.value.plain]
+    cells = {lexicon.view.relations[name].owner for each in bearers for name in each.holders}
+    named = table in cells.union(*(each.tables for each in bearers))
+    return named or any("person" not in noun.value.kinds for noun in nouns)
 
 
 def names_a_date(marks: dict[str, list[Mark]], lexicon: Lexicon) -> bool:
@@ -156,4 +182,5 @@ RULES = (
     capitals_before_fillers,
     open_ranges,
     days_of_the_week,
+    times_of_day,
 )

@@ -70,6 +70,17 @@ def to_be_is_not_to_have(case: Case) -> Objection | None:
     return None
 
 
+@over_tables
+def to_be_is_not_to_lead_to(case: Case) -> Objection | None:
+    """The authors who are women are not those with a book that has a subject called Women."""
+    for _, branch in case.branches:
+        name = branch.part.phrase.name
+        predicate = name and branch.part.things and any(mark.tag == "be" for mark in case.question.ending(name.start))
+        if name and predicate and name.value.plain and sum(case.sorts.fan_out(hop) > 1 for hop in branch.path) > 1:
+            return Objection(Reason.UNKNOWN_RELATION, f"The facts do not say what it is to be '{case.words(name)}'.")
+    return None
+
+
 def subjects_of(noun: Mark, case: Case) -> Iterator[tuple[Part, Mark]]:
     """What a noun is said of: the subject of its "is", or the noun that a defined one stands before."""
     ends = subject_ends(noun, case.question) if is_predicate(noun, case.question) else set()

@@ -42,6 +42,7 @@ class Case(Struct, frozen=True):
         return Objection(Reason.UNKNOWN_RELATION, f"The facts say nothing of '{self.words(mark)}' here.")
 
 
+ONE_KEY = "A table of groups has one key. Ask for one at a time."
 UNRELATED = Objection(Reason.AMBIGUOUS_READING, "The question does not say how those two are related.")
 NOTHING_ASKED = Objection(Reason.UNKNOWN_RELATION, "The question does not say what to find out.")
 

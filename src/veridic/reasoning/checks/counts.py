@@ -1,5 +1,7 @@
 """Counts over tables that would count something other than what was asked."""
 
+from itertools import pairwise
+
 from veridic.facts.values import Kind
 from veridic.reasoning.checks.cases import Case, Objection, over_tables
 from veridic.reasoning.phrases import GROUP
@@ -51,12 +53,27 @@ def only_things_are_different(case: Case) -> Objection | None:
     return None
 
 
-def a_flag_has_no_different_values(case: Case) -> Objection | None:
-    """ "Different topics" are not the rows that are a `special_topic`."""
+def different_needs_its_noun(case: Case) -> Objection | None:
+    """ "Different topics" are not the rows that are a `special_topic`, nor those with that word in a cell."""
     root = case.reading.root
     flags = (case.sorts.value_kind(role) is Kind.BOOLEAN for part in case.parts for role in part.roles)
-    if root.phrase.word("distinct") and not any(noun.end for noun in root.phrase.nouns) and any(flags):
+    unnamed = root.phrase.word("distinct") and not any(noun.end for noun in root.phrase.nouns)
+    if unnamed and (any(flags) or case.question.all("spelling")):
         return Objection(Reason.UNKNOWN_RELATION, "The question does not say what to count.")
+    return None
+
+
+@over_tables
+def rows_do_not_have_themselves(case: Case) -> Objection | None:
+    """The rows of `journal_subscriptions` are journals or subscriptions, and not one journal's subscriptions."""
+    classes, tokens = case.sorts.classes, case.question.tokens
+    for part in case.parts:
+        nouns = sorted((use.noun for use in part.uses if use.class_ and use.noun.end), key=lambda noun: noun.start)
+        for first, second in (pair for pair in pairwise(nouns) if pair[0].end < pair[1].start):
+            said = [case.sorts.lexicon.columns.words.stems(tokens[noun.end - 1].word) for noun in (first, second)]
+            own = set(classes.words(first.value.classes[0]))
+            if said[0].isdisjoint(said[1]) and all(own & stems for stems in said):
+                return case.unrecorded(second)
     return None
 
 

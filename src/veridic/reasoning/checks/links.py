@@ -87,7 +87,7 @@ def a_count_says_of_what(case: Case) -> Objection | None:
         )
         rows = branch.part.roles and case.sorts.value_kind(branch.part.roles[0]).is_term
         bare = all((given := quantity(bound.part)) is None or not given.unit for bound in branch.part.bounds)
-        if counts and rows and bare and not case.question.all("times", "spelling"):
+        if counts and rows and bare and not case.question.all("times", "repeats", "spelling"):
             return Objection(Reason.UNKNOWN_RELATION, "The question does not say what that is the number of.")
     return None
 

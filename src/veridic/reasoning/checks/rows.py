@@ -106,7 +106,7 @@ def holds_of_only_some(case: Case, word: Mark) -> bool:
 def a_column_comes_before_an_id(case: Case) -> Objection | None:
     """In a table of readings that have only ids, "the reading" is the one in the column of that name."""
     root, view = case.reading.root, case.sorts.view
-    if case.reading.whether or root.phrase.word("how_many", "aggregate", "proportion") or root.phrase.word("shown"):
+    if case.reading.whether or root.bounds or root.phrase.word("how_many", "aggregate", "proportion", "shown"):
         return None
     for use in (use for use in root.uses if use.class_ in view.tables and not view.tables[use.class_].named_by):
         own = (view.relations[entry.path[0][0]] for entry in use.noun.value.entries if entry.rank is Rank.LABEL)
@@ -193,6 +193,19 @@ def a_place_has_not_its_rows_amounts(case: Case) -> Objection | None:
             field = next(field for field, (each, _) in case.sorts.view.cells.items() if each.name == role[0])
             if field.heading.unique:
                 return Objection(Reason.UNKNOWN_RELATION, "The facts give that for the rows, and not for those places.")
+    return None
+
+
+@over_tables
+def an_amount_is_not_ranked_by_another(case: Case) -> Objection | None:
+    """The highest storage cost is not the cost of whatever has the highest storage."""
+    root = case.reading.root
+    amount = root.roles and case.sorts.value_kind(root.roles[0]) is Kind.NUMBER
+    starts = {noun.start for noun in root.phrase.nouns if amount and not noun.value.classes}
+    for _, branch in case.branches if starts else ():
+        cited = (mark for step in branch.steps for mark, _ in step.cites if mark not in root.phrase.nouns)
+        if branch.part.phrase.extreme and (word := next((mark for mark in cited if mark.end in starts), None)):
+            return case.unaccounted(word)
     return None
 
 

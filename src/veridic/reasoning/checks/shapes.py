@@ -3,7 +3,7 @@
 from veridic.facts.values import Kind
 from veridic.language.forms import Form, Rank
 from veridic.language.meanings import largest, some_values
-from veridic.reasoning.checks.cases import NOTHING_ASKED, Case, Objection, over_tables
+from veridic.reasoning.checks.cases import NOTHING_ASKED, ONE_KEY, Case, Objection, over_tables
 from veridic.vm.refusals import Reason
 from veridic.vm.syntax import Node
 
@@ -136,12 +136,32 @@ def and_joins_something(case: Case, program: Node) -> Objection | None:
 
 def and_joins_two_figures(case: Case, program: Node) -> Objection | None:
     """The lowest and the highest are two answers."""
-    spent = {
-        word.end: word for part in case.parts for word in part.phrase.words if word.tag in ("aggregate", "superlative")
-    }
+    figures = ("aggregate", "superlative", "in_time")
+    spent = {word.end: word for part in case.parts for word in part.phrase.words if word.tag in figures}
     for joiner in (word for part in case.parts for word in part.phrase.words if word.tag == "and"):
         if (first := spent.get(joiner.start)) and any({first, joiner} <= {*part.phrase.words} for part in case.parts):
             return Objection(Reason.TYPE_MISMATCH, "The question asks for two different figures at once.")
+    return None
+
+
+def plus_adds_up(case: Case, program: Node) -> Objection | None:
+    """One weight plus another is one number."""
+    root, question = case.reading.root, case.question
+    roles = (role for part in (root, *root.options) for role in part.roles[:1])
+    for mark in question.all("and") if program.op in ("union", "hop", "rows") else ():
+        adding = question.tokens[mark.start].word in question.language.sets["adding"] and mark.start not in cited(case)
+        if adding and any(case.sorts.value_kind(role) is Kind.NUMBER for role in roles):
+            return case.unaccounted(mark)
+    return None
+
+
+def a_range_is_no_list(case: Case, program: Node) -> Objection | None:
+    """The range of some numbers is their two ends, or the gap between those."""
+    root, question = case.reading.root, case.question
+    numbers = root.roles and case.sorts.value_kind(root.roles[0]) in (Kind.NUMBER, Kind.DATE)
+    for word in (word for part in case.parts for word in part.phrase.words if word.tag == "empty" and numbers):
+        if question.tokens[word.start].word in question.language.sets["spreads"] and program.op not in FIGURES:
+            return Objection(Reason.AMBIGUOUS_READING, "Ask for the lowest and the highest, or for their difference.")
     return None
 
 
@@ -151,7 +171,7 @@ def a_key_is_not_counted(case: Case, program: Node) -> Objection | None:
     if root.roles and case.sorts.value_kind(root.roles[0]).is_term and program.op == "rows":
         for mark in case.question.all("per"):
             if any(noun.start == mark.end for noun in root.phrase.nouns) and root.phrase.word("aggregate", "how_many"):
-                return Objection(Reason.UNEXPLAINED_WORDS, "A table of groups has one key. Ask for one at a time.")
+                return Objection(Reason.UNEXPLAINED_WORDS, ONE_KEY)
     return None
 
 

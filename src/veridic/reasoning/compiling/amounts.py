@@ -8,7 +8,7 @@ from veridic.facts.values import Kind
 from veridic.language.marking.quantities import Quantity
 from veridic.language.marks import Mark
 from veridic.language.meanings import holds_days, largest
-from veridic.reasoning.compiling.state import Compilation, chain, everything_in, unfit
+from veridic.reasoning.compiling.state import Compilation, chain, everything_in, number, unfit
 from veridic.reasoning.readings import Branch, Part
 from veridic.vm.refusals import Reason
 from veridic.vm.syntax import IT, Node
@@ -78,15 +78,15 @@ def against(c: Compilation, value: Node, op: str, part: Part, branch: Branch | N
         raise unfit(f"'{c.words(mark)}' cannot be compared with a yes or a no.")
     backwards = branch is not None and runs_backwards(branch)
     if branch and gives_age(c, part, branch) and not given.date and given.unit in ("", "year"):
-        return age(c, value).then(op if backwards else FLIPPED[op], Node("number", word=given.number))
+        return age(c, value).then(op if backwards else FLIPPED[op], number(given.number))
     if branch and op != "=" and not branch.link.negated and (taken := time_taken(c, value, part, given)):
-        return taken.then(op, Node("number", word=given.number))
+        return taken.then(op, number(given.number))
     op, dated = FLIPPED[op] if backwards else op, c.kind(part) is Kind.DATE and not part.phrase.word("aggregate")
     monthly = any(c.sorts.kinds(role).names == ("month",) for role in c.roles(part))
     if (given.recurs and not (dated or (monthly and given.month))) or (given.date and monthly):
         raise unfit(f"'{c.words(mark)}' needs a date.")
     if given.recurs:
-        return on_weekdays(value, op, given) if given.weekdays else in_month(value, op, given, dated)
+        return recurring(c, value, op, part, given, dated)
     if given.until and is_time(c, part):
         first, last = (Node("date" if dated else "number", word=year) for year in (given.date, given.until))
         ends = {"=": [(">=", first), ("<=", last)], ">": [(op, last)], "<=": [(op, last)]}.get(op, [(op, first)])
@@ -104,8 +104,8 @@ def against(c: Compilation, value: Node, op: str, part: Part, branch: Branch | N
         return value.then(op, Node("date", word=given.date))
     if is_plainly_its_unit(c, part, given):
         c.unchecked.append(mark)
-        return value.then(op, Node("number", word=given.number))
-    return in_unit(c, value, part, given.unit).then(op, Node("number", word=to_scale(c, part, given)))
+        return value.then(op, number(given.number))
+    return in_unit(c, value, part, given.unit).then(op, number(to_scale(c, part, given)))
 
 
 def time_taken(c: Compilation, value: Node, part: Part, given: Quantity) -> Node | None:
@@ -178,29 +178,47 @@ def to_scale(c: Compilation, part: Part, given: Quantity) -> str:
     relation = c.view.relations[c.roles(part)[0][0]] if c.kind(part) is Kind.NUMBER else None
     if not (relation and relation.owner) or given.date:
         return given.number
-    scale, number = c.lexicon.columns.scale_of(relation.name), Decimal(given.number)
+    scale, amount = c.lexicon.columns.scale_of(relation.name), Decimal(given.number)
     most = largest(relation)
     if given.unit == "%" and most <= 1 and not relation.unit and not c.lexicon.columns.says_unit(relation.name, "%"):
-        return f"{number / 100:f}"
-    if scale > 1 and (given.scale > 1 or number > FAR_BEYOND * most):
-        return f"{number / scale:f}"
-    if given.scale > 1 and number > FAR_BEYOND * most and not part.phrase.word("aggregate"):
+        return f"{amount / 100:f}"
+    if scale > 1 and (given.scale > 1 or amount > FAR_BEYOND * most):
+        return f"{amount / scale:f}"
+    if given.scale > 1 and amount > FAR_BEYOND * most and not part.phrase.word("aggregate"):
         raise unfit(f"No {relation.label} comes near that. If it is kept in thousands or millions, give the figure so.")
     return given.number
+
+
+def recurring(c: Compilation, value: Node, op: str, part: Part, given: Quantity, dated: bool) -> Node:
+    if given.minutes is None:
+        return on_weekdays(value, op, given) if given.weekdays else in_month(value, op, given, dated)
+    if holds_days(c.view.relations[c.roles(part)[0][0]]):
+        raise unfit("The facts give the day, and not the time.")
+    stated = [mark.value for mark in c.question.all("quantity")]
+    times = [each.minutes for each in stated if each.minutes is not None]
+    if times != sorted(times) and not c.question.all("or"):
+        raise unfit("That runs past midnight. Ask for the times after the one, or before the other.")
+    ranged = c.question.all("compare_time", "between") or len(times) > 1
+    if op == "=" and ranged and any(each.date or each.day for each in stated):
+        raise unfit("A limit can be a day, or a time of day, and not the two together.")
+    if op in (">=", "<") and not given.minutes % 60:
+        return value.then("hour").then(op, number(given.minutes // 60))
+    since_midnight = value.then("-", value.then("whole_day")).then("to", word="minute")
+    return since_midnight.then(op, number(given.minutes))
 
 
 def on_weekdays(value: Node, op: str, given: Quantity) -> Node:
     if op != "=":
         raise unfit("That needs a date, and not a day of the week.")
-    return chain("or", (value.then("weekday").then("=", Node("number", word=day)) for day in given.weekdays))
+    return chain("or", (value.then("weekday").then("=", number(day)) for day in given.weekdays))
 
 
 def in_month(value: Node, op: str, given: Quantity, dated: bool) -> Node:
     """July, or July 4, of any year."""
     if given.day and not (dated and op == "="):
         raise unfit("A day needs its year here.")
-    month = (value.then("month") if dated else value).then(op, Node("number", word=str(given.month)))
-    return month.then("and", value.then("day").then("=", Node("number", word=str(given.day)))) if given.day else month
+    month = (value.then("month") if dated else value).then(op, number(given.month))
+    return month.then("and", value.then("day").then("=", number(given.day))) if given.day else month
 
 
 def in_unit(c: Compilation, value: Node, part: Part, unit: str) -> Node:

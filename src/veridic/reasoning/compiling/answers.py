@@ -7,9 +7,10 @@ from veridic.language.marks import Mark, Question
 from veridic.language.sorts import Sorts
 from veridic.reasoning.compiling import amounts, conditions, finishing, rankings, sets, shares, totals
 from veridic.reasoning.compiling.definitions import with_tests
+from veridic.reasoning.compiling.exclusion import with_nothing_else
 from veridic.reasoning.compiling.groups import Groups, holder_of_groups, most_common
 from veridic.reasoning.compiling.spanning import across_rows
-from veridic.reasoning.compiling.state import Compilation, chain, unfit
+from veridic.reasoning.compiling.state import ZERO, Compilation, at_most_one, chain, unfit
 from veridic.reasoning.phrases import CELL
 from veridic.reasoning.readings import Branch, Part, Reading
 from veridic.vm.refusals import Reason, Refused
@@ -47,7 +48,7 @@ def truth(c: Compilation, root: Part) -> Node:
         comparison = Groups(c, root, holder).comparison()
         wanted = c.take(root, "difference")
         return difference(c, comparison, wanted.value) if wanted else comparison
-    if root.phrase.word("proportion"):
+    if root.phrase.word("proportion", "majority"):
         return proportion(c, root)
     claims = [branch for branch in root.branches if branch.link.claimed]
     if claims and c.kind(root) is Kind.BOOLEAN:
@@ -56,6 +57,9 @@ def truth(c: Compilation, root: Part) -> Node:
     if wanted := c.take(root, "difference"):
         return difference(c, conditions.condition(c, subject, claims[0]), wanted.value)
     if root.bounds:
+        cells = subject.op == "hop" and c.kind(root) is Kind.NUMBER and c.view.relations[subject.word].owner
+        if cells and not (root.phrase.word("aggregate") or c.question.all("a", "ever", "there")):
+            c.presumed.append((at_most_one(subject), Reason.AMBIGUOUS_READING))  # of several, any one would make it yes
         return conditions.within_bounds(c, subject, root, None)
     if not claims:
         return subject.then("exists")
@@ -126,7 +130,7 @@ def difference(c: Compilation, comparison: Node, sign: str) -> Node:
     gap = Node("-", comparison.args if comparison.op == ">" else comparison.args[::-1])
     if sign != "signed":
         return gap.then("abs")
-    c.presumed.append((gap.then("where", IT.then(">=", Node("number", word="0"))), Reason.FALSE_PREMISE))
+    c.presumed.append((gap.then("where", IT.then(">=", ZERO)), Reason.FALSE_PREMISE))
     return gap
 
 
@@ -150,7 +154,7 @@ def answer(c: Compilation, root: Part) -> Node:
         return Groups(c, root, holder).answer()
     if root.phrase.word("most_common"):
         return most_common(c, root)
-    node = across_rows(c, root) or sets.denote(c, root)
+    node = with_nothing_else(c, root, across_rows(c, root) or sets.denote(c, root))
     if root.bounds and c.kind(root).is_term and not any(bound.test.op in TEXT_TESTS for bound in root.bounds):
         raise unfit("The question does not say what is to be compared with that.")
     if root.bounds:
@@ -187,10 +191,6 @@ def answer(c: Compilation, root: Part) -> Node:
 def in_one_row(rows: Node, first: Node, others: list[Node]) -> Node:
     """Several figures of the same rows, which are taken as one group."""
     return rows.then("by", IT.then("exists")).then("rows", first.with_node(rows, MEMBERS), *others)
-
-
-def at_most_one(node: Node) -> Node:
-    return node.then("count").then("where", IT.then("<=", finishing.ONE))
 
 
 def is_said_to_be_one(c: Compilation, root: Part, branch: Branch) -> bool:

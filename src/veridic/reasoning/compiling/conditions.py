@@ -3,13 +3,11 @@
 from veridic.facts.values import Kind
 from veridic.language.meanings import has_zeros, may_be_none, smallest
 from veridic.reasoning.compiling import amounts, sets, totals
-from veridic.reasoning.compiling.state import Compilation, chain, unfit
+from veridic.reasoning.compiling.state import ONE, ZERO, Compilation, chain, number, unfit
 from veridic.reasoning.phrases import SAME
 from veridic.reasoning.readings import Bound, Branch, Part
 from veridic.vm.refusals import Reason, Refused
 from veridic.vm.syntax import IT, TEXT_TESTS, Node, thing
-
-ZERO = Node("number", word="0")
 
 
 def reached(c: Compilation, subject: Node, branch: Branch) -> Node:
@@ -73,7 +71,7 @@ def has_an_answer(c: Compilation, subject: Node, branch: Branch) -> Node:
     if said not in answers:
         return Node("not", (value.then("=", thing(answers["yes"])),))
     if branch.link.negated and "yes" in answers:  # whether a third answer is a kind of no
-        others = Node("objects", word=value.word).then("count").then("where", IT.then("<=", Node("number", word="2")))
+        others = Node("objects", word=value.word).then("count").then("where", IT.then("<=", number(2)))
         c.presumed.append((others, Reason.AMBIGUOUS_READING))
     answer = thing(answers[said])
     return value.then("=", answer) if branch.link.negated or said == "yes" else differs(c, value, answer, branch)
@@ -100,7 +98,7 @@ def has_in_common(c: Compilation, subject: Node, branch: Branch) -> Node:
         raise Refused(Reason.AMBIGUOUS_READING, "The question does not say with what that is shared.")
     c.spend(*branch.link.marks, branch.part.phrase.word("same"))
     alike = c.along(reached(c, subject, branch), branch.steps, backwards=True)
-    return alike.then("count").then(">", Node("number", word="1"))
+    return alike.then("count").then(">", ONE)
 
 
 def closed_condition(c: Compilation, subject: Node, branch: Branch) -> Node:

@@ -4,12 +4,10 @@ from veridic.facts.values import Kind
 from veridic.language.forms import Rank
 from veridic.language.meanings import holds_days
 from veridic.reasoning.compiling import amounts, conditions, rankings, totals
-from veridic.reasoning.compiling.state import Compilation, unfit
+from veridic.reasoning.compiling.state import ONE, Compilation, at_most_one, unfit
 from veridic.reasoning.readings import Part
 from veridic.vm.refusals import Reason, Refused
 from veridic.vm.syntax import IT, MEMBERS, Node
-
-ONE = Node("number", word="1")
 
 
 def finished(c: Compilation, root: Part, node: Node, several: bool) -> Node:
@@ -26,8 +24,7 @@ def finished(c: Compilation, root: Part, node: Node, several: bool) -> Node:
     c.take(root, "adjective")
     node, counted = in_time(c, root, node), c.take(root, "how_many")
     if counted and node.op == "month":  # else the months of different years would be thrown together
-        years = node.args[0].then("year").then("count")
-        c.presumed.append((years.then("where", IT.then("<=", ONE)), Reason.AMBIGUOUS_READING))
+        c.presumed.append((at_most_one(node.args[0].then("year")), Reason.AMBIGUOUS_READING))
     if counted and is_sum_of_money(c, root):
         raise unfit("Those are sums of money. Ask how much, or for their total.")
     if kind is Kind.TEXT and (counted or root.phrase.word("aggregate")) and not root.phrase.word("distinct"):
@@ -126,6 +123,9 @@ def in_time(c: Compilation, part: Part, node: Node, members: Node | None = None)
     wanted = {kind for use in part.uses for kind in use.kinds}
     wanted |= {kind for noun in part.phrase.nouns for kind in noun.value.kinds}
     op = next((op for op in ("year", "month") if op in wanted and c.kind(part) is Kind.DATE), None)
+    said = {entry.form.wording for noun in part.phrase.nouns for entry in noun.value.entries}
+    if c.kind(part) is Kind.DATE and not c.lexicon.language.sets["hour_of_day"].isdisjoint(map(" ".join, said)):
+        return node.then("hour")
     if members and not op and c.kind(part) is Kind.DATE and not holds_days(c.view.relations[c.roles(part)[0][0]]):
         typed = {c.question.tokens[noun.end - 1].word for noun in part.phrase.nouns}
         return node if typed.isdisjoint(c.lexicon.language.sets["days"]) else node.then("whole_day")
@@ -140,7 +140,7 @@ def beside(c: Compilation, rows: Part, members: Node) -> list[Node]:
     shown = [branch for branch in rows.branches if branch.part.phrase.word("shown")]
     if any(len(branch.path) != 1 for branch in shown):
         raise unfit("Those figures are of different rows. Ask for one at a time.")
-    return [totals.summed(c, each.part, conditions.reached(c, members, each), several=True) for each in shown]
+    return [finished(c, each.part, conditions.reached(c, members, each), several=True) for each in shown]
 
 
 def to_precision_of(c: Compilation, part: Part, node: Node) -> Node:

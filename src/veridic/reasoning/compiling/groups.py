@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from veridic.facts.values import Kind
 from veridic.reasoning.compiling import amounts, conditions, finishing, rankings, sets, shares, totals
 from veridic.reasoning.compiling.keys import Months, every_key
-from veridic.reasoning.compiling.state import Compilation, chain, everything_in, unfit
+from veridic.reasoning.compiling.state import ONE, Compilation, chain, everything_in, unfit
 from veridic.reasoning.phrases import GROUP
 from veridic.reasoning.readings import Part
 from veridic.vm.refusals import Reason, Refused
@@ -124,6 +124,8 @@ class Groups:
         c, root, key = self.c, self.root, self.key.part
         if not key.phrase.word("which", "wh", "how_many"):
             return self.table()
+        if root.bounds and root.phrase.extreme:
+            raise unfit("Groups can be ranked, or kept within a limit, and not both by one word.")
         if root.bounds:
             value = self.against_groups(conditions.within_bounds(c, self.values, root, None))
         elif root.phrase.extreme:
@@ -137,7 +139,7 @@ class Groups:
         few = any(bound.test.op != ">" for bound in root.bounds) if root.bounds else not self.is_highest()
         groups, value = self.with_empty_groups(value) if few else (self.groups(), value)
         if not root.bounds and c.kind(root) is Kind.TEXT:
-            several = groups.then("where", value.then(">", finishing.ONE))
+            several = groups.then("where", value.then(">", ONE))
             c.presumed.append((several, Reason.NO_SUCH_FACT))  # else the cells hold amounts, or lists
         found = groups.then("where", value) if root.bounds else rankings.best(c, key, groups, self.is_highest(), value)
         finishing.check_named(c, key, counted=bool(key.phrase.word("how_many", "aggregate")))
@@ -149,7 +151,7 @@ class Groups:
         if any(word.value == "sum" for word in counts) and c.kind(key) is Kind.NUMBER and not c.is_code(key):
             raise unfit("The question does not say what to rank them by.")
         c.spend(*counts)
-        return found.then("count") if counts else found
+        return found.then("count") if counts else as_they_were_named(c, key, found)
 
     def table(self) -> Node:
         c, root = self.c, self.root
@@ -223,6 +225,15 @@ class Groups:
         c.take(self.root, "than")
         first, second = (self.figure().with_node(MEMBERS, self.among(option)) for option in key.options)
         return first.then(">" if self.is_highest() else "<", second)
+
+
+def as_they_were_named(c: Compilation, choice: Part, chosen: Node) -> Node:
+    """Of rows that the question gives by their codes, the answer is the code and not the name."""
+    rows = [(each.things[0], each.phrase.name) for each in choice.options if each.things and each.phrase.name]
+    table = c.view.tables.get(c.view.table_of(rows[0][0])) if rows else None
+    coded = all(c.view.key(row).rpartition("#")[2] == c.words(name) != c.view.name(row) for row, name in rows)
+    introduced = any(part.phrase.nouns for part in choice.walk())  # "customer 2 or customer 5" have names
+    return chosen.hop(table.key) if table and table.key and coded and not introduced else chosen
 
 
 def most_common(c: Compilation, root: Part) -> Node:

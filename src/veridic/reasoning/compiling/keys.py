@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from veridic.facts.values import Kind
 from veridic.language.meanings import some_values
 from veridic.reasoning.compiling import amounts, sets
-from veridic.reasoning.compiling.state import Compilation
+from veridic.reasoning.compiling.state import Compilation, number
 from veridic.reasoning.readings import Branch, Part, Step
 from veridic.vm.syntax import IT, MEMBERS, Node
 
@@ -60,7 +60,7 @@ class Months(Struct, frozen=True):
 
     @property
     def key(self) -> Node:
-        return self.date.then("year").then("*", Node("number", word="100")).then("+", self.date.then("month"))
+        return self.date.then("year").then("*", number(100)).then("+", self.date.then("month"))
 
     def rows(self, things: Node, *figures: Node) -> Node:
         shown = (self.date.with_node(IT, MEMBERS).then(op).then("min") for op in ("year", "month"))

@@ -1,7 +1,7 @@
 """The order of rows in a table: the first, the last, and the one after another."""
 
 from veridic.language.marks import Mark
-from veridic.reasoning.compiling.state import Compilation, unfit
+from veridic.reasoning.compiling.state import ONE, Compilation, at_most_one, number, unfit
 from veridic.reasoning.readings import Branch, Part
 from veridic.vm.refusals import Reason
 from veridic.vm.syntax import IT, Node
@@ -30,7 +30,7 @@ def at_the_end(c: Compilation, part: Part, node: Node, word: Mark) -> Node:
     ):
         raise unfit(f"'{c.words(word)}' goes by their date.")
     if limit := c.take(part, "quantity"):
-        return node.then("top" if word.value == "high" else "bottom", Node("number", word=limit.value.number), ROW)
+        return node.then("top" if word.value == "high" else "bottom", number(limit.value.number), ROW)
     return node.then("highest" if word.value == "high" else "lowest", ROW)
 
 
@@ -38,8 +38,6 @@ def beside(c: Compilation, part: Part, branch: Branch, other: Node) -> Node:
     """The row that comes right after the other, or right before it."""
     word = branch.link.mark("next_to")
     assert word
-    c.presumed.append(
-        (other.then("count").then("where", IT.then("<=", Node("number", word="1"))), Reason.AMBIGUOUS_READING)
-    )
-    place = other.then("row").then("+" if word.value == "high" else "-", Node("number", word="1"))
+    c.presumed.append((at_most_one(other), Reason.AMBIGUOUS_READING))
+    place = other.then("row").then("+" if word.value == "high" else "-", ONE)
     return only_table(c, part, word).then("where", ROW.then("=", place))

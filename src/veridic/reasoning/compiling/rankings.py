@@ -4,7 +4,7 @@ from veridic.facts.values import Kind
 from veridic.language.entries import end_of
 from veridic.language.marks import Mark
 from veridic.reasoning.compiling import amounts, conditions, totals
-from veridic.reasoning.compiling.state import Compilation, unfit
+from veridic.reasoning.compiling.state import ONE, Compilation, number, unfit
 from veridic.reasoning.readings import Branch, Part
 from veridic.vm.refusals import Reason, Refused
 from veridic.vm.syntax import IT, Node
@@ -55,13 +55,10 @@ def check_suits(c: Compilation, part: Part, word: Mark) -> None:
 def best(c: Compilation, part: Part, node: Node, highest: bool, key: Node) -> Node:
     c.take(part, "top", "bottom")
     if place := c.take(part, "nth"):
-        within = [
-            node.then("top" if highest else "bottom", Node("number", word=str(int(place.value) - n)), key)
-            for n in (0, 1)
-        ]
+        within = [node.then("top" if highest else "bottom", number(int(place.value) - n), key) for n in (0, 1)]
         return within[0].then("except", within[1])
     if limit := c.take(part, "quantity"):
-        return node.then("top" if highest else "bottom", Node("number", word=limit.value.number), key)
+        return node.then("top" if highest else "bottom", number(limit.value.number), key)
     return node.then("highest" if highest else "lowest", key)
 
 
@@ -80,8 +77,8 @@ def ranked(c: Compilation, part: Part, node: Node, branch: Branch) -> Node:
     if branch.link.negated or far.phrase.word("most_common"):
         raise Refused(Reason.UNEXPLAINED_WORDS, "A superlative cannot be used in that way.")
     averaged = any(word.tag == "aggregate" and word.value in ("average", "median") for word in far.phrase.words)
-    if averaged and c.view.relations[branch.path[-1][0]].owner and not c.fans_out(branch.path):
-        raise unfit("Each has only one of those, so there is nothing to average.")
+    if (averaged or c.kind(far).is_term) and c.view.relations[branch.path[-1][0]].owner and not c.fans_out(branch.path):
+        raise unfit("Each has only one of those, so there is nothing to count or to average.")
     if (
         c.kind(far) is Kind.DATE
         and far.phrase.word("most")
@@ -97,7 +94,7 @@ def ranked(c: Compilation, part: Part, node: Node, branch: Branch) -> Node:
         several=bool(far.phrase.word("most", "comparative") or is_a_total(c, far)) and c.fans_out(branch.path),
     )
     if c.kind(far).is_term and branch.path and c.sorts.is_text_column(branch.path[0]) and highest:
-        c.presumed.append((node.then("where", key.then(">", Node("number", word="1"))), Reason.NO_SUCH_FACT))
+        c.presumed.append((node.then("where", key.then(">", ONE)), Reason.NO_SUCH_FACT))
     if not c.kind(far).is_term:  # of two, neither wins because the other has no value
         c.presumed += [
             (c.along(c.sets[option], branch.steps), Reason.NO_SUCH_FACT) for option in part.options if option in c.sets

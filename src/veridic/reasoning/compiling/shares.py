@@ -1,7 +1,7 @@
 """What part of some things a claim holds of."""
 
 from veridic.reasoning.compiling import conditions, sets
-from veridic.reasoning.compiling.state import Compilation, chain, unfit
+from veridic.reasoning.compiling.state import Compilation, chain, number, unfit
 from veridic.reasoning.readings import Part
 from veridic.vm.refusals import Reason, Refused
 from veridic.vm.syntax import IT, Node
@@ -16,9 +16,11 @@ def those_claimed(c: Compilation, things: Part, whole: Node) -> Node:
 
 def share(c: Compilation, root: Part, part: Node, whole: Node) -> Node:
     """A rate may be a fraction or a percentage, which matters unless it only ranks."""
+    if majority := c.take(root, "majority"):
+        return part.then("/", whole).then(majority.value, number("0.5"))
     words = [word for word in root.phrase.words if word.tag == "proportion"]
     c.spend(*words)
     scales = {word.value for word in words} - {"rate"}
     if len(scales) != 1 and not root.phrase.extreme:
         raise Refused(Reason.AMBIGUOUS_READING, "Say whether you want that as a percentage or as a fraction.")
-    return (part.then("*", Node("number", word="100")) if "percent" in scales else part).then("/", whole)
+    return (part.then("*", number(100)) if "percent" in scales else part).then("/", whole)

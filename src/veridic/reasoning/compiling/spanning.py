@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from veridic.facts.values import Kind
-from veridic.reasoning.compiling import conditions, finishing, rankings, sets
-from veridic.reasoning.compiling.state import Compilation, chain
+from veridic.reasoning.compiling import conditions, rankings, sets
+from veridic.reasoning.compiling.state import ONE, Compilation, chain
 from veridic.reasoning.phrases import CELL
 from veridic.reasoning.readings import Branch, Part
 from veridic.vm.refusals import Reason
@@ -46,7 +46,7 @@ def denied(c: Compilation, root: Part) -> Node | None:
         return none
     some = sets.denote(c, root)
     c.presumed.append(
-        (some.then("except", none).then("count").then("where", IT.then("<", finishing.ONE)), Reason.AMBIGUOUS_READING)
+        (some.then("except", none).then("count").then("where", IT.then("<", ONE)), Reason.AMBIGUOUS_READING)
     )
     return some
 

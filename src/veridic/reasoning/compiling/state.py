@@ -17,10 +17,20 @@ IDLE = {"wh", "which", "someone", "prep", "called", "one", "distinct", "also", "
 IDLE |= {"neutral", "empty", "only", "times"}
 """Words that have done their work once the phrases are linked."""
 JOINTLY = {"co", "together", "share", "in_common"}
+ZERO, ONE = Node("number", word="0"), Node("number", word="1")
 
 
 def unfit(text: str) -> Refused:
     return Refused(Reason.TYPE_MISMATCH, text)
+
+
+def number(digits: int | str) -> Node:
+    return Node("number", word=str(digits))
+
+
+def at_most_one(node: Node) -> Node:
+    """Gives something only where the node has one value, or none."""
+    return node.then("count").then("where", IT.then("<=", ONE))
 
 
 def chain(op: str, nodes: Iterable[Node]) -> Node:

@@ -40,7 +40,7 @@ def summed(c: Compilation, part: Part, node: Node, several: bool = False) -> Nod
         raise unfit("Those numbers are places in an order, so they have no total.")
     if op in ("", "count"):  # "the number of rooms", where rooms are held as a number
         return node.then("sum") if several and kind is Kind.NUMBER else node
-    return node.then(op)
+    return node.then("max").then("-", node.then("min")) if op == "range" else node.then(op)
 
 
 def presume_no_repeats(c: Compilation, part: Part, node: Node) -> None:

@@ -14,14 +14,15 @@ def relations_of(program: Node, view: View) -> frozenset[str]:
 
 def unworded(program: Node, question: Question, view: View) -> list[str]:
     """Its relations for which the question has no word. A link between tables needs none."""
-    entries = (entry for mark in question.all(*WORDINGS, "column") for entry in mark.value.entries)
+    worded = {name for mark in question.all(*WORDINGS, "column") for name in mark.value.relations}
     named = (view.roles(term) for mark in question.all("name") for term in mark.value.things)
     cells = {name for roles in named for name, side in roles if side and view.relations[name].owner}
-    left = relations_of(program, view) - {name for entry in entries for name, _ in entry.path} - cells
+    left = relations_of(program, view) - worded - cells
     return sorted(name for name in left if not view.relations[name].target)
 
 
 def mismatch(draft: Node, program: Node, slots: Slots) -> str | None:
+    """The first slot or wording that the draft leaves out, or the relations that it adds, as an objection."""
     question, view = slots.question, slots.view
     if unused := [
         name
@@ -34,7 +35,7 @@ def mismatch(draft: Node, program: Node, slots: Slots) -> str | None:
     spent = {at for mark in slots.marks.values() for at in range(mark.start, mark.end)} | question.function_words
     for mark in question.all(*WORDINGS, "column"):
         sense = mark.value
-        if sense.classes or sense.light or used.intersection(name for each in sense.entries for name, _ in each.path):
+        if sense.classes or sense.light or used & sense.relations:
             spent.update(range(mark.start, mark.end))
     if left := [mark for mark in marks if mark.value.names_relation and spent.isdisjoint(range(mark.start, mark.end))]:
         return f"It does not account for '{question.words(left[0].start, left[0].end)}'."

@@ -57,8 +57,7 @@ class Briefing:
         merits = {name: 0.3 * bool(each.target) for name, each in self.view.relations.items()}
         for at in set(range(len(question.tokens))) - question.function_words:
             merits |= {name: max(merits[name], near) for name, near in likeness.of(question.tokens[at].word).items()}
-        entries = (entry for mark in question.all(*WORDINGS, "column") for entry in mark.value.entries)
-        merits |= {name: 1 for entry in entries for name, _ in entry.path}
+        merits |= {name: 1 for mark in question.all(*WORDINGS, "column") for name in mark.value.relations}
         best = sorted(merits, key=lambda name: -merits[name])[:MOST_RELATIONS]
         return [each for name, each in self.view.relations.items() if name in best and each not in self.view.naming]
 

@@ -68,9 +68,9 @@ class Emitter:
         self.request, self.model, self.pipeline, self.view = request, model, request.pipeline, request.view
         self.question, self.slots = request.marked, Slots(request.marked, request.view)
         self.unknown = troubled_spans(self.question)
-        self.first: list[Guess] = []
+        self.likely: list[Guess] = []
         """Drafts that the disposer would accept, but for an unknown word, a rival or the order of the words."""
-        self.last: list[Guess] = []
+        self.doubtful: list[Guess] = []
         """Drafts that speak of the right relations, and are no reading."""
 
     def reply(self, refusal: Reply) -> Reply:
@@ -78,7 +78,7 @@ class Emitter:
         if not self.slots.values:
             return refusal
         try:
-            outcome = self.written() or (None if self.first else self.picked())
+            outcome = self.written() or (None if self.likely else self.picked())
         except ModelFailure as failure:
             outcome, refusal = None, replace(refusal, text=f"{refusal.text} {failure}")
         with suppress(Refused):
@@ -87,6 +87,7 @@ class Emitter:
         return self.with_guesses(refusal)
 
     def written(self) -> Outcome | None:
+        """From the model's own draft, which it may revise after each objection."""
         briefing, rejected = Briefing(self.slots, self.pipeline, self.request.manifest), dict[str, str]()
         for _ in range(1 + REVISIONS):
             written = program_in(self.model.generate(briefing.prompt(rejected.items())))
@@ -112,7 +113,7 @@ class Emitter:
             return None
         if isinstance(judged := self.judged(menu[best][0]), Outcome):
             return judged
-        self.first = [menu[best][1]]
+        self.likely = [menu[best][1]]
         return None
 
     def judged(self, written: str) -> Outcome | str | None:
@@ -135,10 +136,10 @@ class Emitter:
                 self.request.trace.judged(self.sound, self.question, self.pipeline.sorts)
             with suppress(Refused):
                 return answering_all(self.question, self.request.decide(self.question, self.sound))
-        self.first = self.supposing(filled) if self.unknown else list(map(Guess, same))
-        if self.first:
+        self.likely = self.supposing(filled) if self.unknown else list(map(Guess, same))
+        if self.likely:
             return None
-        self.last += (Guess(each, supposed=guessed_at(self.question)) for each in filled)
+        self.doubtful += (Guess(each, supposed=guessed_at(self.question)) for each in filled)
         return self.objection_to(filled[0])
 
     @cached_property
@@ -176,14 +177,16 @@ class Emitter:
         return UNSHOWN
 
     def with_guesses(self, refusal: Reply) -> Reply:
+        """A likely draft goes before the reader's own suggestions, and a doubtful one after them."""
+
         def offered(guesses: list[Guess]) -> dict[str, Suggestion]:
             sound = (each for each in guesses if self.request.may_offer(each) and self.request.yielded(each.program))
             return {
                 show(each.program): self.request.suggestion(each.program, each.supposed) for each in islice(sound, 1)
             }
 
-        first = offered(self.first)
+        first = offered(self.likely)
         own = first | {each.program: each for each in refusal.suggestions if each.program not in first}
-        last = [each for program, each in offered(self.last[::-1]).items() if program not in own]
+        last = [each for program, each in offered(self.doubtful[::-1]).items() if program not in own]
         events = self.request.trace.closed(f"{refusal.reason}: {refusal.text}") if self.request.trace else []
         return replace(refusal, suggestions=[*own.values()][: MOST_SUGGESTIONS - len(last)] + last, events=events)

@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from msgspec.structs import replace
 
+from veridic.language.marks import Mark
 from veridic.reasoning.grammar.chart import Chart, Parses, rule
 from veridic.reasoning.phrases import (
     Phrase,
@@ -28,7 +29,7 @@ def limits(chart: Chart, at: int) -> Parses:
         )
     for middle, other in quantity(chart, at):
         yield from ((m.end, Phrase(at, tests=(Test(m.value, other, (m,)),))) for m in chart.at(middle, "or_so"))
-        for second in chart.prep(middle, "to", "through"):  # aged 18 to 25
+        for second in (*chart.prep(middle, "to", "through"), *dash(chart, other, middle)):  # aged 18 to 25
             for end, high in quantity(chart, second.end):
                 yield (
                     end,
@@ -42,6 +43,17 @@ def limits(chart: Chart, at: int) -> Parses:
                         end,
                         Phrase(at, tests=(Test(">=", in_unit_of(low, high), (first,)), Test("<=", high, (second,)))),
                     )
+
+
+def dash(chart: Chart, low: Phrase, at: int) -> list[Mark]:
+    """The one in "aged 30-39". A score of 3-1, or the season 2019-20, is no range."""
+    tokens = chart.question.tokens
+    if not (at < len(tokens) and tokens[at].gap in ("-", "–") and low.name and low.name.value.whole is not None):
+        return []
+    rises = any(low.name.value.whole < Decimal(mark.value.number or 0) for mark in chart.at(at, "quantity"))
+    named = any(mark.start < at < mark.end for mark in chart.question.all("name", "column", "quantity"))
+    alone = all(each.gap.isspace() for each in tokens[at + 1 : at + 2]) and tokens[at - 1].gap.strip() == ""
+    return [Mark("prep", at, at, "to")] * (rises and alone and not named)
 
 
 def in_unit_of(low: Phrase, high: Phrase) -> Phrase:

@@ -94,7 +94,7 @@ def answer_fits(part: Part, sorts: Sorts) -> bool:
     if not (kinds := asked_kinds(part.phrase)):
         return True
     roles = all_roles(part.roles, part.uses)
-    if kinds == ("agent",) and part.options and all(option.things for option in part.options):
+    if kinds == ("agent",) and part.phrase.options and all(option.name for option in part.phrase.options):
         return True  # "who is cheaper, Aldi or Lidl"
     if kinds == ("place",):
         kinds += ("organization",)  # "where does she work"

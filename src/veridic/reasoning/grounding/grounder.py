@@ -108,6 +108,9 @@ class Grounder:
 
     def uses(self, noun: Mark, phrase: Phrase, roles: tuple[Role, ...]) -> list[Use]:
         sense = noun.value
+        in_graph = any(not self.sorts.view.relations[name].owner for name, _ in roles)
+        if in_graph and "person" in sense.kinds and not sense.narrow and {*sense.classes} <= {*self.sorts.view.tables}:
+            sense = replace(sense, classes=())  # "people" are not only those of a table, where triples have some
         if sense.classes:
             return [Use(noun, class_=key) for key in sense.classes]
         if any(noun is other for other in phrase.nouns[1:]) and not sense.entries and not sense.kinds:

@@ -12,7 +12,7 @@ from msgspec import Struct
 from veridic.facts.lessons import Lesson
 from veridic.facts.view import View
 from veridic.language.marks import Mark, Question
-from veridic.language.tokens import normal
+from veridic.language.tokens import normal, tokenize
 from veridic.reasoning.compiling.answers import Compiled
 from veridic.reasoning.effort import Effort
 from veridic.reasoning.reader import Reader, Verdict
@@ -22,7 +22,7 @@ from veridic.vm.syntax import Node
 
 NEAR = 0.4
 RECALLED = 8
-BOUND = ("thing", "number", "date", "text")
+LITERALS = ("thing", "number", "date", "text")
 
 
 class Episode(Struct, frozen=True):
@@ -37,7 +37,9 @@ class Episode(Struct, frozen=True):
 def plan_of(program: Node) -> Node:
     """Without its names and amounts."""
     return (
-        Node(program.op) if program.op in BOUND else Node(program.op, tuple(map(plan_of, program.args)), program.word)
+        Node(program.op)
+        if program.op in LITERALS
+        else Node(program.op, tuple(map(plan_of, program.args)), program.word)
     )
 
 
@@ -98,13 +100,9 @@ class Memory:
 
     def confirmed(self, question: Question) -> Lesson | None:
         """The episode of these very words."""
-        words = [token.word for token in question.tokens]
+
+        def words(text: str) -> list[str]:
+            return [token.word for token in tokenize(normal(text), question.language)]
+
         near = (episode.lesson for episode in self.recall(question) if not is_superseded(episode.lesson, question))
-        return next(
-            (
-                each
-                for each in near
-                if [t.word for t in Question(normal(each.wording), question.language).tokens] == words
-            ),
-            None,
-        )
+        return next((each for each in near if words(each.wording) == words(question.text)), None)

@@ -31,7 +31,7 @@ def unchecked(question: Question, topic: Topic, program: Node) -> list[str]:
     """The nouns, adjectives and names that the program does nothing about, by the lexicon."""
     used = {node.word for node in program.walk()}
     marks = [mark for mark in question.all(*WORDINGS, "column") if mark.start in topic.content]
-    worded = [m for m in marks if used & {*m.value.classes, *(name for e in m.value.entries for name, _ in e.path)}]
+    worded = [mark for mark in marks if used & {*mark.value.classes, *mark.value.relations}]
     done = {at for mark in (*worded, *question.all("verb")) for at in range(mark.start, mark.end)}
     return [question.tokens[at].text for at in topic.content if at not in done | question.operator_words]
 

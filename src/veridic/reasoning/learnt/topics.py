@@ -7,11 +7,11 @@ from msgspec import Struct
 from veridic.brains.ranking import SLOT
 from veridic.facts.view import View
 from veridic.language.marks import Mark, Question
+from veridic.reasoning.learnt.episodes import LITERALS
 from veridic.reasoning.refusing.walking import starts
 from veridic.vm.syntax import Node
 
 GAP = "<name>"
-LITERALS = ("thing", "number", "date", "text")
 SMALL = ("wh", "which", "how", "opener", "prep", "poss", "that", "do", "have")
 MOST_NAMESAKES = 8
 

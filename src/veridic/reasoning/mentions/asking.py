@@ -34,15 +34,29 @@ STANDING_IN = ("wh", "how_much", "whose", "someone")
 
 
 def restated(pieces: list[Piece], m: Meanings) -> list[Piece]:
-    """Who is the oldest? Give the id."""
+    """A column that is asked for at the end: "who is the oldest? Give the id"; "the top 3 by weight, breeds"."""
     if len(pieces) < 3:
         return pieces
     *first, last, end = pieces
     opener = last.word("opener")
-    if not (opener and opener.start and m.is_free(last) and last.has_only()):
+    asked = (opener and opener.start and last.has_only()) or trails(last, first, m)
+    if not (asked and m.is_free(last)) or any(piece.word(*AMOUNTS) for piece in first):
         return pieces
     rest = [piece.passing("which", "wh") for piece in first]
-    return [last.led(implied("which")), *rest, end] if not any(piece.word(*AMOUNTS) for piece in first) else pieces
+    return [last.passing("per", "prep").led(implied("which")), *rest, end]
+
+
+def trails(last: Piece, first: list[Piece], m: Meanings) -> bool:
+    """After a comma, and after words that pick out rows and ask for nothing of them. "By" could group them instead."""
+    start = min((mark.start for mark in last.lead if mark.end), default=last.start)
+    naming = {name for table in m.owners(last) for name in m.lexicon.columns.naming(table)}
+    by_name = m.is_by(last) and last.has_only("per") and (m.is_unique(last) or m.columns(last) & naming)
+    if not (m.pause(start) and m.is_noun(last) and (last.has_only() or by_name)) or last.word("its", "be", "have"):
+        return False
+    columns = (piece for piece in first if piece.kind == COLUMN and m.is_free(piece))
+    ranking = all(m.is_ordered(piece) and (m.is_by(piece) or piece.word(*DEGREES)) for piece in columns)
+    rows = [piece for piece in first if piece.kind == CLASS and not piece.word("aggregate", *GROUPING)]
+    return ranking and len(rows) == 1 and m.kind(last) is Kind.TEXT
 
 
 def with_units(pieces: list[Piece], m: Meanings) -> list[Piece]:
@@ -152,8 +166,15 @@ def with_what_is_asked(pieces: list[Piece], m: Meanings) -> Iterator[list[Piece]
     rest = [piece.dropping(word) for piece in pieces]
     kind = "number" if word.tag == "how_much" else word.value or "thing"
     asking = replace(word, tag="which") if word.tag == "whose" else word
+    verbs = [piece for piece in rest if m.is_free(piece) and m.is_verb(piece) and m.is_number(piece)]
+    objects = verbs if kind == "thing" and "do" in m.question.marks[word.end] else []  # "what do they cost"
     for place, piece in enumerate(rest):
-        if m.is_free(piece) and not piece.word(*GROUPING) and answers(piece.led(*copulas(rest[:place], m)), kind, m):
+        if (
+            piece in (objects or rest)
+            and m.is_free(piece)
+            and not piece.word(*GROUPING)
+            and answers(piece.led(*copulas(rest[:place], m)), kind, m)
+        ):
             yield [*rest[:place], piece.led(asking), *rest[place + 1 :]]
             return
     if kind in ("thing", "agent"):

@@ -1,25 +1,18 @@
 """The parts that mentions play in a question, and the stage on which they are handed out."""
 
-from itertools import pairwise
-
 from msgspec import Struct
 from msgspec.structs import replace
 
 from veridic.facts.values import Kind
 from veridic.language.marks import Mark
-from veridic.reasoning.mentions.fitting import is_period_of
-from veridic.reasoning.mentions.joining import owning
 from veridic.reasoning.mentions.meanings import Meanings
+from veridic.reasoning.mentions.misfits import check_wording
 from veridic.reasoning.mentions.pieces import (
     AMOUNTS,
     ASKING,
     CLASS,
-    COLUMN,
     DEGREES,
     DENYING,
-    GROUPING,
-    LIMIT,
-    VALUE,
     Piece,
     Unreadable,
     done,
@@ -36,6 +29,7 @@ ANYWHERE = (
     "than",
     "difference",
     "proportion",
+    "majority",
     "times",
     "name_of",
     "next",
@@ -84,7 +78,6 @@ class Stage:
             sorted((mark for piece in pieces for mark in piece.lead), key=lambda mark: (not mark.end, mark.start)),
         )
         check_wording(pieces, m)
-        check_possession(pieces, m)
         opening = next((mark for mark in self.lead if mark.tag not in ("filler", "opener", "afterthought")), None)
         some = (
             opening and opening.tag == "a" and m.question.tokens[opening.start].word in m.lexicon.language.sets["any"]
@@ -104,7 +97,7 @@ class Stage:
             *map(done, self.found("versus", "next")),
             *last.lead,
         ]
-        for times in [each for each in self.pieces if each.is_unnamed and each.has_only()]:
+        for times in [each for each in self.pieces if each.is_unnamed and each.has_only() and not each.is_fixed]:
             self.take(times)
         self.words += map(done, self.found("the_whole"))
         if not self.pieces or (self.found("than") and not self.rival):
@@ -181,71 +174,3 @@ class Stage:
         if m.kind(piece) is Kind.TEXT and not m.has_blanks(piece) and not piece.word("recorded", "blank", "a"):
             return False
         return m.can_be_lacking(piece) and (had or m.kind(piece) is Kind.DATE) if m.is_verb(piece) else had
-
-
-def check_wording(pieces: list[Piece], m: Meanings) -> None:
-    """Raises `Unreadable` where words that belong together were cut apart, or passed over."""
-    naming = [piece for piece in pieces if piece.word("name_of", "name_word")]
-    if naming and (
-        any(piece.word("distinct") for piece in pieces)
-        or any(m.is_number(p) and m.is_code(p) and not p.is_fixed for p in naming)
-    ):
-        raise Unreadable  # "how many different names" is not how many rows, and an id is no name
-    if any(
-        piece.kind == COLUMN
-        and m.is_free(piece)
-        and m.is_adjective(piece)
-        and not piece.word("how", *DEGREES)
-        and not (piece.word("how_many") and piece.word("unit"))
-        for piece in pieces
-    ):
-        raise Unreadable  # "big cities" have no threshold
-    for first, second in pairwise(pieces):
-        bare = first.kind == COLUMN and m.is_free(first) and not first.word("aggregate", *ASKING, *DEGREES, *GROUPING)
-        limited = second.kind == LIMIT and second.phrase.tests and not is_period_of(m, second, first)
-        if bare and limited and first.touches(second) and m.is_number(first):
-            raise Unreadable  # the limit is on that column, or on none
-        numbering = (
-            mark
-            for mark in second.words("empty")
-            if m.question.tokens[mark.start].word in m.lexicon.language.sets["numeric"]
-        )
-        named = first.kind == CLASS or (m.kind(first) in (Kind.TEXT, Kind.THING) and not m.is_code(first))
-        if named and not first.is_fixed and second.kind != LIMIT and any(mark.start == first.end for mark in numbering):
-            raise Unreadable  # a room's type is not its number
-        if (
-            first.kind == VALUE
-            and m.is_noun(second)
-            and m.is_free(second)
-            and second.word("a")
-            and second.has_only()
-            and not second.word("have")
-        ):
-            raise Unreadable  # "is Ada a manager" says more than that there is one
-        if first.kind == COLUMN and m.is_free(first) and first.touches(second) and not m.pause(second.start):
-            periodic = "period" in m.question.marks[first.start]
-            if m.is_free(second) and m.is_noun(first) and m.is_noun(second) and not periodic:
-                raise Unreadable
-            if (
-                m.is_adjective(first)
-                and first.word(*DEGREES)
-                and m.is_free(second)
-                and m.is_number(second)
-                and not m.is_key_like(second)
-            ):
-                raise Unreadable  # "the biggest loss" is not the biggest firm with one
-            if second.kind == CLASS and first.word("how_many", "which") and m.is_noun(first) and not m.is_plural(first):
-                raise Unreadable  # "how many city records" counts no cities
-            if second.kind == CLASS and first.word(*DEGREES) and not m.is_verb(first) and not m.measures(first, second):
-                raise Unreadable
-
-
-def check_possession(pieces: list[Piece], m: Meanings) -> None:
-    """In "what is Ada's email", her rows that say Email are not what is asked for."""
-    for owner, last in pairwise(pieces[-3:-1]):
-        asked = any(mark.value != "agent" for piece in pieces for mark in piece.words("wh", "which")) and owner.word(
-            "be"
-        )
-        owned = owner.kind == last.kind == VALUE and owning(last, m)
-        if asked and owned and not (m.is_plural(last) or m.classes(last)):
-            raise Unreadable

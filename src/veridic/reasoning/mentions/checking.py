@@ -22,6 +22,9 @@ def claim(stage: Stage, measure: Piece | None = None) -> Cast:
     ):
         return Cast(stage.worked(with_its_limit(stage, figure)), whether=True)
     stage.worked(None)
+    if not measure and (amount := limited_at_the_end(stage)):
+        stage.pieces.append(claimed := with_its_limit(stage, amount))
+        return Cast(claims=(claimed,), whether=True)
     universal, tokens = m.lexicon.language.sets["universal"], m.question.tokens
     everyone = [mark for mark in m.question.all("someone") if tokens[mark.start].word in universal]
     every = stage.found("all") or everyone
@@ -49,6 +52,15 @@ def claim(stage: Stage, measure: Piece | None = None) -> Cast:
     if stage.found("all") or measure or not (some or plain):
         raise Unreadable
     return Cast(whether=True)
+
+
+def limited_at_the_end(stage: Stage) -> Piece | None:
+    """The amount in "was the bill in June over 100"."""
+    if len(stage.pieces) < 3 or not stage.pieces[0].word("be") or stage.found("there", "a", "all"):
+        return None
+    m, limit = stage.m, stage.pieces[-1]
+    amounts = (each for each in stage.free() if m.is_noun(each) and m.is_number(each))
+    return next(amounts, None) if limit.kind == LIMIT and limit.phrase.tests and limit.has_only() else None
 
 
 def with_its_limit(stage: Stage, figure: Piece) -> Piece:

@@ -32,6 +32,8 @@ DEARER = (
     "next",
     "compare",
     "the_whole",
+    "majority",
+    "sorted",
 )
 """Read so only where nothing else will do."""
 SMALL: tuple[str, ...] = (
@@ -45,7 +47,7 @@ SMALL: tuple[str, ...] = (
     *tags.SIZES[1:],
 )
 SMALL += ("name_of", "whose", "both", "either", "also", "distinct", "called", "than", "between", "one", "recorded")
-SMALL += ("prep", "difference", "proportion", "aggregate", "afterthought", "ratio", "or_so")
+SMALL += ("prep", "difference", "proportion", "aggregate", "afterthought", "ratio", "or_so", "direction")
 """The tags of the words that only lead up to a mention."""
 
 Item = tuple[int, Piece | Mark]
@@ -96,6 +98,7 @@ def items(chart: Chart, at: int) -> Iterator[Item]:
     yield from values(marks)
     yield from ((1, Piece(CLASS, at, mark.end, lead=(mark,))) for mark in marks.get("times", ()))
     yield from ((1, piece) for piece in bounds(chart, at))
+    yield from ((1, piece) for piece in repeats(chart.question, at))
     yield from nouns(marks, chart.question)
     yield from verbs(marks, chart.question)
     yield from adjectives(marks)
@@ -177,7 +180,7 @@ def is_noun_here(verb: Mark, question: Question) -> bool:
         return True
     if "most_common" in before and not verb.value.form and over(marks, verb, "noun"):
         return True
-    uninflected = verb.value.form in ("", "plural") or "aggregate" in before
+    uninflected = verb.value.form in ("", "plural") or not before.isdisjoint(("aggregate", "superlative"))
     if uninflected and any(map(names_something, over(marks, verb, "column"))):
         return True
     counted = before & {"how_many", "aggregate", "quantity", "most", "the"}
@@ -198,6 +201,16 @@ def adjectives(marks: Marks) -> Iterator[Item]:
         if degree and mark.value.polarity and not over(marks, mark, "most_common"):
             way = "high" if mark.value.polarity == "more" else "low"
             yield 2, Mark("superlative" if degree == "most" else degree, mark.start, mark.end, way)
+
+
+def repeats(question: Question, at: int) -> Iterator[Piece]:
+    """More than once; exactly twice."""
+    exact = question.tokens[at].word in question.language.sets["exact"]
+    for limit in (*question.marks[at].get("compare", ()), *[Mark("compare", at, at + 1, "=")] * exact):
+        for word in question.marks[limit.end].get("repeats", ()):
+            number = Phrase(word.start, replace(word, tag="quantity", value=Quantity(word.value)))
+            phrase = Phrase(at, tests=(Test(limit.value, number, (limit,)),))
+            yield Piece(CLASS, at, word.end, phrase, (Mark("times", word.end, word.end),))
 
 
 def bounds(chart: Chart, at: int) -> Iterator[Piece]:

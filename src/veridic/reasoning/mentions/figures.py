@@ -6,6 +6,7 @@ from veridic.facts.values import Kind
 from veridic.language.marks import Mark
 from veridic.reasoning.mentions.asking import members_of
 from veridic.reasoning.mentions.casts import Cast, Stage, as_key
+from veridic.reasoning.mentions.extras import ROWS, with_columns
 from veridic.reasoning.mentions.meanings import Meanings
 from veridic.reasoning.mentions.pieces import (
     AMOUNTS,
@@ -23,6 +24,7 @@ from veridic.reasoning.phrases import Phrase
 
 
 def plain(stage: Stage) -> Cast:
+    """Rows, a column of them or a figure, with nothing to rank or group them by."""
     m, target = stage.m, stage.take(stage.focus())
     anchor = stage.only("next_to")
     if (
@@ -44,19 +46,10 @@ def plain(stage: Stage) -> Cast:
         raise Unreadable  # "how many players scored" is not how many there are
     if target and (bound := bound_on_groups(stage, target)):
         return Cast(key=as_key(target), measure=stage.worked(stage.take(bound)))
-    if target and (beside := columns_beside(stage, target)):
-        stage.worked(None)
-        named = target.kind == CLASS or stage.found("name_word")
-        return Cast(
-            target if target.kind == CLASS else None,
-            shown=(*[ROWS] * bool(named), *[target] * (target.kind != CLASS), *beside),
-        )
+    if target and (listing := with_columns(stage, target)):
+        return listing
     target = stage.worked(target)
     return Cast(target, shown=figures_beside(stage, target) if target and target.word("aggregate") else ())
-
-
-ROWS = Piece(CLASS, 0, 0)
-"""Among the columns to show: the rows' own names."""
 
 
 def bound_on_groups(stage: Stage, target: Piece) -> Piece | None:
@@ -82,25 +75,6 @@ def is_made_of(whole: Piece, amount: Piece, m: Meanings) -> bool:
     nouns = (noun for noun in m.question.all("noun") if amount.start <= noun.start < amount.end)
     of_one = any(m.owners(amount).intersection(noun.value.classes) for noun in nouns)
     return not of_one and any(m.lexicon.classes.is_of_kind(table, "event") for table in m.classes(whole))
-
-
-def columns_beside(stage: Stage, target: Piece) -> list[Piece]:
-    """the city and the country of X; staff and their salaries."""
-    m, beside = stage.m, list[Piece]()
-    if target.word("aggregate", "how_many", "how_much", *DEGREES):
-        return []
-    for piece in stage.free():
-        listed = target.kind == COLUMN and (piece.word("and") or (m.pause(piece.start) and not piece.lead))
-        if (
-            piece.kind == COLUMN
-            and m.is_noun(piece)
-            and not piece.word("aggregate", "a")
-            and (listed or piece.word("its") or (beside and piece.word("and")))
-        ):
-            beside.append(piece)
-    for piece in beside:
-        stage.take(piece)
-    return beside
 
 
 def figures_beside(stage: Stage, first: Piece) -> tuple[Piece, ...]:
@@ -176,8 +150,10 @@ def is_tally(stage: Stage, rows: Piece, key: Piece) -> bool:
 
 def share(stage: Stage) -> Cast:
     """What percentage of the first are the second? With no verb between them, the first is the part."""
-    m, words = stage.m, stage.found("proportion")
+    m, words = stage.m, stage.found("proportion", "majority")
     ranked = stage.only(*DEGREES)
+    if stage.found("majority") and (len(words) > 1 or ranked or stage.only(*GROUPING) or not stage.whether):
+        raise Unreadable
     key = stage.take(stage.only(*GROUPING) or (ranked and stage.focus(ranked)))
     degree = ranked.words(*DEGREES) if ranked else ()
     stage.pieces = [piece.without(*DEGREES) for piece in stage.pieces]
@@ -206,18 +182,21 @@ def claims_nothing(stage: Stage, word: Mark, key: Piece) -> bool:
 
 
 def part_of_whole(stage: Stage, word: Mark) -> tuple[Piece, ...]:
+    """The mentions that say which part is meant. The others say of what whole."""
     m, later = stage.m, [piece for piece in stage.pieces if piece.start > word.start] or stage.pieces
     verbs = [mark.start for mark in stage.found("neutral", "be", "do", "have", "that")]
     verbs += [piece.start for piece in later if any(map(m.is_verbal, piece.phrase.nouns))]
     split = min((at for at in verbs if later and at > later[0].start), default=None)
     fixed = [piece for piece in later if piece.kind != CLASS]
+    if word.tag == "majority" and len(fixed) > 1:  # "are most of the beagles male"
+        fixed = fixed[-1:] * (len(fixed) == 2 and later[-1] is fixed[-1])
     claims = fixed[:1] if split is None else [piece for piece in later if piece.end > split]
     timed = [
         piece for piece in claims[1:] if piece.kind == LIMIT and all(q.date or q.recurs for q in m.quantities(piece))
     ]
     if claims and claims[0].kind == VALUE:  # "were cancelled in 2023" is of those in 2023
         claims = [piece for piece in claims if piece not in timed or piece.word("and", "or")]
-    if word.value == "rate":
+    if word.value == "rate" or any(piece.end == word.start and m.is_flag(piece) for piece in stage.pieces):
         claims = [piece for piece in stage.pieces if piece.end == word.start or piece.start == word.end][:1]
     if not claims or any(m.is_free(piece) and word.value == "rate" for piece in claims):
         raise Unreadable

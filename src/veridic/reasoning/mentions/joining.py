@@ -58,6 +58,8 @@ def words_for_one_column(first: Piece, second: Piece, m: Meanings) -> Piece | No
     shared = m.columns(first) & m.columns(second)
     if not shared or (first.is_fixed and second.is_fixed) or (first.word("aggregate") and second.word("aggregate")):
         return None
+    if first.word(*DEGREES) and second.word(*DEGREES) and "to" in second.preps():
+        return None  # from the heaviest to the lightest
     if picks_a_row(first, second, m) or (m.is_adjective(first) and "of" in second.preps() and not first.word(*DEGREES)):
         return None
     if all("per" in m.lexicon.columns.header(name) for name in shared):
@@ -137,12 +139,14 @@ def comparative_limit(first: Piece, second: Piece, m: Meanings) -> Piece | None:
 
 def value_before_noun(first: Piece, second: Piece, m: Meanings) -> Piece | None:
     """Sales department; over 150 seats; 8 cylinder; the Grunge playlist; more than 3 orders."""
-    between = second.preps() & {"of", "in"} or second.word("aggregate")
+    between = second.preps() & {"of", "in"} or second.word("aggregate", "distinct")
     linked = first.kind == LIMIT and len(second.lead) == 1 and bool(between)
+    linked = linked or (first.kind == VALUE and is_after_its(second, m) and not m.classes(first))
     if first.kind not in (VALUE, LIMIT) or not (first.touches(second) or linked) or second.is_fixed:
         return None
     if (
         second.word(*DEGREES)
+        or (first.kind == LIMIT and m.pause(second.start))
         or (second.phrase.nouns and all(map(m.is_numeral, second.phrase.nouns)))
         or (m.is_adjective(second) and not all(each.unit for each in m.quantities(first)))
     ):
@@ -159,6 +163,11 @@ def value_before_noun(first: Piece, second: Piece, m: Meanings) -> Piece | None:
     ):
         return fused(first, second, CLASS if first.kind == LIMIT else VALUE)
     return None
+
+
+def is_after_its(noun: Piece, m: Meanings) -> bool:
+    """rent their home."""
+    return noun.kind == COLUMN and len(noun.lead) == 1 and "its" in m.question.marks[noun.lead[0].start]
 
 
 def noun_before_value(first: Piece, second: Piece, m: Meanings) -> Piece | None:

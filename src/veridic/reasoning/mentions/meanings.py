@@ -1,5 +1,6 @@
 """What a mention could stand for, as far as joining it with its neighbours needs."""
 
+from fractions import Fraction
 from functools import cache, cached_property
 from itertools import product
 
@@ -57,6 +58,22 @@ class Meanings:
         found = [name for name in counting if relations[name].owner in owners]
         return self.unsaid(found[0]) if goods.kind == VALUE and len(found) == 1 else None
 
+    def measured_in(self, amounts: list[Quantity]) -> Mark | None:
+        """The one column, of those with no stated unit, whose header and numbers fit these amounts of a unit."""
+        columns, language, unit = self.lexicon.columns, self.lexicon.language, amounts[-1].unit
+        rivals = next((units for units in language.rival_units if unit in units), {})
+        relations = [self.view.relations[name] for name in columns]
+        if not rivals or any(columns.unit_of(each, other) in rivals for each in relations for other in rivals):
+            return None
+        found = [
+            each.name
+            for each in relations
+            if each.kind is Kind.NUMBER
+            and not language.measure_nouns[unit].isdisjoint(columns.header(each.name)[-1:])
+            and all(columns.must_be_in(each, unit, Fraction(amount.number or 0)) for amount in amounts)
+        ]
+        return self.unsaid(found[0]) if len(found) == 1 else None
+
     def unsaid(self, column: str) -> Mark:
         """A mark for a column that no word of the question names."""
         return Mark("column", 0, 0, Sense((self.lexicon.columns[column],)))
@@ -109,10 +126,25 @@ class Meanings:
             self.classes(piece) if piece.kind != COLUMN else set()
         )
 
+    def pointing_at(self, tables: set[str]) -> set[str]:
+        """The tables that have a link to one of these."""
+        return {link.owner for link in self.view.relations.values() if link.target in tables}
+
     def rows_behind(self, table: str) -> set[str]:
         """The tables of the rows that name things which have no rows of their own."""
-        links = (link for link in self.view.relations.values() if link.target == table)
-        return {link.owner for link in links} if self.view.tables[table].implied else {table}
+        return self.pointing_at({table}) if self.view.tables[table].implied else {table}
+
+    def holds_events(self, table: str) -> bool:
+        return self.lexicon.classes.is_of_kind(table, "event")
+
+    def events_of(self, table: str) -> set[str]:
+        """The tables that record what was done to its rows, or else the table itself."""
+        return {table} if self.holds_events(table) else self.pointing_at({table}) - {table} or {table}
+
+    def has_a_deed(self) -> bool:
+        """Whether the question has a verb that says more than "have" or "contain"."""
+        verbs = (mark for mark in self.question.all("verb") if mark.start not in self.question.function_words)
+        return any("neutral" in self.question.marks[mark.start] and not mark.value.light for mark in verbs)
 
     def lying_in(self, first: Piece, second: Piece) -> set[str]:
         """Portland, Maine, is the city and not the state."""

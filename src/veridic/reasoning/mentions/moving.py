@@ -32,8 +32,24 @@ WORKING = ("aggregate", *DEGREES)
 
 
 def moved(pieces: list[Piece], m: Meanings) -> list[Piece]:
-    pieces = most_that_any(answered(or_more(pieces), m), m)
+    pieces = most_that_any(answered(or_more([solely(piece, m) for piece in pieces]), m), m)
     return handed_back(rejoined(handed_on(participles(pieces, m), m), m), m)
+
+
+def solely(piece: Piece, m: Meanings) -> Piece:
+    """Those who bought only tea bought nothing else. In "the total for only Oslo", the word adds nothing."""
+    word = piece.word("only")
+    if not word or piece.kind == END or m.pause(word.end):
+        return piece
+    before = m.question.ending(word.start)
+    if any(mark.tag == "the" for mark in before) or (m.quantities(piece) and piece.kind == CLASS):
+        return piece
+    scopes = not word.start or any(
+        mark.tag == "opener" or (mark.tag == "prep" and mark.value != "with") for mark in before
+    )
+    if not piece.is_fixed or m.is_spelt(piece):
+        raise Unreadable
+    return piece if scopes else piece.dropping(word).led(replace(word, tag="solely"))
 
 
 def or_more(pieces: list[Piece]) -> list[Piece]:
@@ -76,9 +92,12 @@ def most_that_any(pieces: list[Piece], m: Meanings) -> list[Piece]:
 
 
 def participles(pieces: list[Piece], m: Meanings) -> list[Piece]:
-    """Shipped orders are orders that have such a date, and not the dates."""
+    """Shipped orders are orders that have such a date, and not the dates. So in "shipped the most orders"."""
     pieces = list(pieces)
     for at, (verb, noun) in enumerate(pairwise(pieces)):
+        counts = verb.end < noun.start and noun.kind == CLASS and noun.word("most") and noun.has_only("most")
+        if counts and m.is_free(verb) and m.is_verb(verb) and m.kind(verb) is Kind.DATE and not verb.word(*ASKING):
+            pieces[at] = verb.led(implied("recorded", DESCRIBING))
         describes = verb.touches(noun) and noun.kind == CLASS and m.is_free(verb) and m.is_verb(verb)
         if describes and not m.is_number(verb) and not verb.word(*DEGREES) and m.has_blanks(verb):
             pieces[at] = verb.without(*FORWARD).led(implied("recorded", DESCRIBING))

@@ -92,7 +92,7 @@ def counts_beside_nouns(pieces: list[Piece], m: Meanings) -> list[Piece]:
 
 
 def with_measure(piece: Piece, before: Piece, after: Piece, m: Meanings) -> Piece:
-    """Said of people, "under 30" is their age. Said of orders, it is their amount."""
+    """Said of people, "under 30" is their age. Said of orders, it is their amount. "Under 90 minutes" is a length."""
     ends = m.quantities(piece) if piece.kind == LIMIT and piece.phrase.tests else []
     bare = ends and all((each.whole or 0) in range(1, OLDEST) for each in ends)
     of_someone = (not m.is_number(before) and not before.word("aggregate")) or before.kind == CLASS
@@ -107,6 +107,8 @@ def with_measure(piece: Piece, before: Piece, after: Piece, m: Meanings) -> Piec
         and not (ageless and len(m.view.tables) > 1)
     ):
         return replace(piece, kind=COLUMN, phrase=replace(piece.phrase, nouns=(m.age,)))
+    if ends and not counts and before.kind != COLUMN and not piece.preps() and (column := m.measured_in(ends)):
+        return replace(piece, kind=COLUMN, phrase=replace(piece.phrase, nouns=(column,)))
     sized = all(mark.tag == "compare" for test in piece.phrase.tests for mark in test.marks)
     amounts = ends and all(
         each.number and (sized or not each.date) and (each.is_money or not each.unit) for each in ends

@@ -32,6 +32,7 @@ class Piece(Struct, frozen=True, eq=False):
     end: int
     phrase: Phrase = NOTHING
     lead: tuple[Mark, ...] = ()
+    """The small words that belong to it. At first they are those between it and the mention before."""
 
     def word(self, *tags: str) -> Mark | None:
         return next((mark for mark in self.lead if mark.tag in tags), None)
@@ -74,6 +75,7 @@ class Piece(Struct, frozen=True, eq=False):
 
 
 def done(mark: Mark) -> Mark:
+    """The same words, as having done their work: they count as spent, and add nothing more."""
     return Mark("neutral", mark.start, mark.end)
 
 
@@ -83,6 +85,7 @@ def implied(tag: str, value: str = "") -> Mark:
 
 
 def fused(first: Piece, second: Piece, kind: str = "", phrase: Phrase | None = None) -> Piece | None:
+    """One mention for both, or None where their phrases cannot be said of one thing."""
     phrase = phrase or merged(first.phrase, second.phrase)
     start, end = min(first.start, second.start), max(first.end, second.end)
     return Piece(kind or first.kind, start, end, phrase, first.lead + second.lead) if phrase else None

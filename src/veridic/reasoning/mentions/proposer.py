@@ -7,7 +7,7 @@ from veridic.language.marks import Question
 from veridic.reasoning.effort import Effort
 from veridic.reasoning.grammar.questions import Sketch
 from veridic.reasoning.grounding.bridges import Bridges
-from veridic.reasoning.mentions import checking, figures, rankings
+from veridic.reasoning.mentions import checking, extras, figures, rankings
 from veridic.reasoning.mentions.asking import (
     restated,
     with_rows,
@@ -25,6 +25,19 @@ from veridic.reasoning.mentions.ordering import ordered
 from veridic.reasoning.mentions.pieces import DEGREES, GROUPING, Piece, Unreadable
 from veridic.reasoning.mentions.shapes import shapers
 
+STEPS = (
+    ordered,
+    joined,
+    moved,
+    restated,
+    extras.with_range,
+    extras.with_order,
+    with_units,
+    with_states,
+    with_tally,
+    with_rows,
+)
+
 
 def sketches(question: Question, bridges: Bridges, effort: Effort) -> Iterator[Sketch]:
     m = Meanings(question, bridges)
@@ -39,18 +52,19 @@ def casts(question: Question, m: Meanings, effort: Effort) -> Iterator[tuple[int
         for mentions in arrangements(pieces, m):
             with suppress(Unreadable):
                 stage = Stage(mentions, m)
-                yield strain, stage.finish(figures.with_name(cast_for(stage)))
+                further = extras.further_figures(stage)
+                yield strain, stage.finish(extras.with_figures(figures.with_name(cast_for(stage)), further))
 
 
 def arrangements(pieces: list[Piece], m: Meanings) -> Iterator[list[Piece]]:
     with suppress(Unreadable):
-        for step in (ordered, joined, moved, restated, with_units, with_states, with_tally, with_rows):
+        for step in STEPS:
             pieces = step(pieces, m)
         yield from with_what_is_asked(pieces, m)
 
 
 def cast_for(stage: Stage) -> Cast:
-    if stage.found("proportion"):
+    if stage.found("proportion", "majority"):
         return figures.share(stage)
     if stage.rival:
         return checking.comparison(stage, stage.rival)

@@ -29,6 +29,7 @@ def alternatives(first: Piece, second: Piece, m: Meanings) -> Piece | None:
         joiners = tuple(replace(mark, tag="versus") for mark in joiners)
         second = second.led(*joiners)
     one, other = (replace(each.phrase, nouns=(), about=()) for each in (first, second))
+    joiners = tuple(done(mark) if mark.tag == "or" and first.phrase.word("or") else mark for mark in joiners)
     words = (*first.phrase.words, *(replace(mark, tag="or") if mark.tag == "versus" else mark for mark in joiners))
     nouns = first.phrase.nouns or second.phrase.nouns
     phrase = Phrase(first.start, nouns=nouns, words=words, options=(*(one.options or [one]), other))

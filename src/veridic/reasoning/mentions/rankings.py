@@ -2,10 +2,13 @@
 
 from itertools import pairwise, starmap
 
+from msgspec.structs import replace
+
 from veridic.facts.values import Kind
 from veridic.language.marks import Mark
 from veridic.reasoning.mentions.casts import Cast, Stage, as_key
 from veridic.reasoning.mentions.checking import claim
+from veridic.reasoning.mentions.extras import with_columns
 from veridic.reasoning.mentions.fitting import fits
 from veridic.reasoning.mentions.pieces import (
     AMOUNTS,
@@ -84,6 +87,7 @@ def is_sized_by_members(stage: Stage, group: Piece) -> bool:
 
 
 def best(stage: Stage, measure: Piece, focus: Piece | None, choice: Piece | None) -> Cast:
+    """The rows, or the groups, that `measure` ranks first. `focus` is what is asked of them."""
     m = stage.m
     sizes = [mark for each in (measure, focus, *stage.pieces) if each for mark in each.words(*SIZES)]
     stage.take(choice)
@@ -92,6 +96,8 @@ def best(stage: Stage, measure: Piece, focus: Piece | None, choice: Piece | None
     if choice:
         return Cast(key=as_key(chosen(stage, focus, choice)), measure=stage.worked(measure))
     if ranks_rows(stage, measure, focus):
+        if focus and (listing := with_columns(stage, focus)):
+            return replace(listing, measure=measure.led(*sizes))
         return Cast(stage.worked(focus), measure.led(*sizes))
     if not focus or (focus.is_unnamed and measure.kind != COLUMN):
         raise Unreadable

@@ -39,29 +39,35 @@ def shapers(cast: Cast, m: Meanings) -> Iterator["Shaper"]:
 
 def centres(cast: Cast, m: Meanings) -> set[str]:
     """The tables whose rows all could be said of. What is measured or counted decides."""
-    tables = m.view.tables
     subject = cast.measure or cast.target or next(iter(cast.shown[-1:]), None)
     if not (subject and (own := m.owners(subject))):
-        named = {table for piece in cast.filters if piece.kind == CLASS for table in m.classes(piece)}
-        holding = {table for piece in (*cast.filters, cast.key) if piece for table in m.owners(piece)}
-        if cast.key and m.is_unique(cast.key) and not named:  # then it is their mentions elsewhere that are counted
-            return {link.owner for link in m.view.relations.values() if link.target in m.owners(cast.key)}
-        if not named and any(
-            mark.tag == "times" or mark.tag in DEGREES for mark in (*cast.words, *(subject.lead if subject else ()))
-        ):
-            holding = {each for table in holding for each in m.rows_behind(table)}
-        elif not (named or cast.is_computed or cast.whether) and len(cast.filters) == 1:
-            holding = m.classes(cast.filters[0]) or holding  # "what is Gull" does not ask for its rentals
-        return named or holding or {name for name, table in tables.items() if not table.implied}
+        return unnamed_centres(cast, subject, m)
     own = next(filter(None, (own & m.lying_in(*pair) for pair in pairwise(cast.filters))), own)
     nouns = (m.classes(piece) for piece in (cast.target, cast.key, *cast.filters) if piece and piece.kind == CLASS)
     own = next(filter(None, (own & each for each in nouns)), own)
     spoken_of = any(own & m.classes(piece) for piece in cast.filters)
     if m.is_number(subject) and subject.word("aggregate") and not spoken_of:  # once a thing, or once a row?
-        return own | {
-            link.owner for link in m.view.relations.values() if link.target in own and tables[link.target].implied
-        }
+        return own.union(*map(m.rows_behind, own))
     return own
+
+
+def unnamed_centres(cast: Cast, subject: Piece | None, m: Meanings) -> set[str]:
+    """Where no noun says which rows are meant: "how many times", "the most"."""
+    named = {table for piece in cast.filters if piece.kind == CLASS for table in m.classes(piece)}
+    holding = {table for piece in (*cast.filters, cast.key) if piece for table in m.owners(piece)}
+    if cast.key and m.is_unique(cast.key) and not named:  # then it is their mentions elsewhere that are counted
+        return m.pointing_at(m.owners(cast.key))
+    tags = {mark.tag for mark in (*cast.words, *(subject.lead if subject else ()))}
+    if "times" in tags and (events := set(filter(m.holds_events, named)) or m.pointing_at(named) - named):
+        return events  # a van that was hired at a branch three times is at one branch
+    if not named and not tags.isdisjoint(("times", *DEGREES)):
+        holding = {each for table in holding for each in m.rows_behind(table)}
+        of_rows = cast.key and (cast.key.phrase.options or (cast.key.kind == CLASS and "times" in tags))
+        if of_rows and m.has_a_deed():  # "did we sell more A or B" counts no products
+            holding = {each for table in holding for each in m.events_of(table)}
+    elif not (named or cast.is_computed or cast.whether) and len(cast.filters) == 1:
+        holding = m.classes(cast.filters[0]) or holding  # "what is Gull" does not ask for its rentals
+    return named or holding or {name for name, table in m.view.tables.items() if not table.implied}
 
 
 class Shaper:
@@ -141,6 +147,8 @@ class Shaper:
             if phrase and plain and self.is_rows(piece) and not piece.is_fixed:
                 if noun and any(mark.value == "agent" for mark in noun.words("wh")):
                     raise Unreadable  # who did something to them is not one of them
+                if noun and noun.word("how_many") and self.cast.measure and piece.preps() and not piece.phrase.plural:
+                    raise Unreadable  # "how many in the largest town" counts no towns
                 phrase = merged(phrase, self.said(piece))
             elif phrase and plain and not phrase.name and self.names_the_rows(piece, noun):
                 phrase = merged(phrase, self.named(piece))

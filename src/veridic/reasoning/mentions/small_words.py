@@ -52,13 +52,16 @@ def proportion(mark: Mark, question: Question) -> bool:
     if mark.value == "rate":
         return bool({"name", "column"} & {*before, *after})
     own = over(question.marks[mark.start], mark, "column")
-    return not (any(map(names_something, own)) or ("column" in before and mark.end - mark.start == 1))
+    of_a_flag = any(each.tag == "noun" and each.value.flag for each in question.ending(mark.start))
+    return not (any(map(names_something, own)) or ("column" in before and mark.end - mark.start == 1 and not of_a_flag))
 
 
 def only(mark: Mark, question: Question) -> bool:
-    """The only one; in Oslo only. Never "who only bought tea"."""
+    """The only one; in Oslo only; only 5; who only bought tea."""
     ends = mark.end == len(question.tokens) or "," in question.tokens[mark.end].gap
-    return ends or any(each.tag == "the" for each in question.ending(mark.start))
+    named = any("name" in marks for marks in question.marks[mark.end : mark.end + 3])
+    after_the = any(each.tag == "the" for each in question.ending(mark.start))
+    return ends or after_the or named or "quantity" in question.marks[mark.end]
 
 
 def preposition(mark: Mark, question: Question) -> bool:
@@ -97,19 +100,26 @@ def may_be_passed_over(mark: Mark, question: Question) -> bool:
     if any(map(names_something, over(here, mark, "noun", "column"))):
         return mark.tag == "empty" and "column" in before
     if mark.tag == "neutral":
-        governed = "prep" in before and question.tokens[mark.start - 1].word not in question.language.sets["infinitive"]
-        word, language = question.tokens[mark.start].word, question.language
-        counted = language.bases(word, "plural") and (before & {"how_many", "which", "opener"} or not mark.start)
-        counted = counted or (language.bases(word, "plural") and {"do", "be"} & question.marks[mark.end].keys())
-        aside = language.bases(word, "ing") and "," in question.tokens[mark.start].gap  # ", including 2020"
-        nominal = governed or before & {"a", "the", "most_common", "superlative", "per", "each"}
-        attributive = before & {"how_many", "which", "all"} and is_bare_before_rows(mark, question)
-        return not (aside or counted or attributive) and (not nominal or "verb" in before)
+        return is_a_verb_here(mark, question)
     if any(each.value != "rate" and each.end > mark.end for each in here.get("proportion", ())) and question.all("per"):
         return False  # the percentage of sales by region
     after = [question.marks[prep.end] for prep in question.marks[mark.end].get("prep", ()) if prep.value == "of"]
     of_column = any(not noun.value.classes for marks in after for noun in marks.get("column", ()))
     return of_column or bool(before & {"column", "noun", "name", "spelling"})
+
+
+def is_a_verb_here(mark: Mark, question: Question) -> bool:
+    """Rather than a noun ("how many runs", "acceptance rate"), an adjective, or a preposition (", including 2020")."""
+    before, following = {each.tag for each in question.ending(mark.start)}, question.marks[mark.end]
+    token, language = question.tokens[mark.start], question.language
+    asked = before & {"how_many", "which", "opener"} or not mark.start or {"do", "be"} & following.keys()
+    counted = asked and language.bases(token.word, "plural")
+    rate = "column" in before and over(question.marks[mark.start], mark, "proportion")
+    aside = language.bases(token.word, "ing") and "," in token.gap
+    attributive = before & {"how_many", "which", "all"} and is_bare_before_rows(mark, question)
+    governed = "prep" in before and question.tokens[mark.start - 1].word not in language.sets["infinitive"]
+    nominal = governed or before & {"a", "the", "most_common", "superlative", "per", "each"}
+    return not (counted or rate or aside or attributive) and (not nominal or "verb" in before)
 
 
 def is_bare_before_rows(verb: Mark, question: Question) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import chain, groupby
+from itertools import chain, groupby, product
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -12,7 +12,7 @@ from veridic.language import sentences
 from veridic.language.marking.table_marks import spans_up_to
 from veridic.language.marks import Question
 from veridic.language.names import near_names
-from veridic.reasoning.checks.cases import Objection
+from veridic.reasoning.checks.cases import ONE_KEY, Objection
 from veridic.reasoning.compiling.answers import compile_reading
 from veridic.reasoning.effort import SUGGESTING, Effort
 from veridic.reasoning.reader import Reader, Verdict
@@ -56,6 +56,8 @@ def diagnose(question: Question, verdicts: list[Verdict], suggester: Suggester) 
     unknown, absent = unknown_spans(question), absent_wordings(question)
     troubled = troubled_spans(question)
     guesses = chain(suggester.as_wordings(troubled), suggester.with_less(troubled))
+    if len(question.tokens) == 1 and unknown and not question.language.bases(question.tokens[0].word, "plural"):
+        guesses = chain()  # "undo" alone stands for no table or column
     if cause := withheld_meaning(question, troubled, reader):
         return Diagnosis(Reason.UNEXPLAINED_WORDS, cause, guesses)
     if name := next((span for span in unknown if is_name(question, span)), None):
@@ -63,6 +65,9 @@ def diagnose(question: Question, verdicts: list[Verdict], suggester: Suggester) 
     if unknown:
         words = " or ".join(f"'{question.words(*span)}'" for span in unknown[:3])
         return Diagnosis(Reason.UNEXPLAINED_WORDS, f"I don't know what {words} means here.", guesses)
+    if keys := two_keys(question):
+        without = (suggester.without(span) for span in keys[::-1])
+        return Diagnosis(Reason.UNEXPLAINED_WORDS, ONE_KEY, chain.from_iterable(without))
     with suppress(Refused):  # even ill-typed readings say what is wrong, unless there are too many
         strict, effort = question.narrowed(strictly=True), Effort(SUGGESTING, suggester.whole)
         verdicts = verdicts or list(reader.judge(question, reader.propose(strict, LEEWAY, effort, sound_only=False)))
@@ -83,6 +88,16 @@ def diagnose(question: Question, verdicts: list[Verdict], suggester: Suggester) 
     return Diagnosis(
         Reason.UNEXPLAINED_WORDS, "I know those words, but not what they ask together. Try a plainer wording.", guesses
     )
+
+
+def two_keys(question: Question) -> list[Span]:
+    """In "by category and year": the words to leave out for the second key alone, and those for the first."""
+    size = len(question.tokens)
+    for per, joiner in product(question.all("per"), question.all("and", "per")):
+        spans = ((per.end, joiner.start), (joiner.end, size))
+        if all(any(each.end == end for each in question.marks[start].get("column", ())) for start, end in spans):
+            return [(per.end, joiner.end), (joiner.start, size)]
+    return []
 
 
 def troubled_spans(question: Question) -> list[Span]:

@@ -62,6 +62,9 @@ class Suggester:
             if len(rest) == len(passed) or end - start > 1:
                 yield from self.reread([*rest, Supposition([Mark("filler", start, end)], 0, lasting=False)])
 
+    def without(self, span: Span) -> Iterator[Guess]:
+        return self.reread([Supposition([Mark("filler", *span)], 0, lasting=False)])
+
     def asides(self) -> Iterator[Span]:
         size = len(self.question.tokens)
         for at in (at for at in range(1, size) if set(self.question.tokens[at].gap) & set(",:;?.(")):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from veridic.facts.lessons import Target
+from veridic.language.entries import reverse
 from veridic.language.forms import AGENT, PATIENT, SUBJECT
 from veridic.language.grammar_words import Language, Wording
 from veridic.language.lexicon import Lexicon
@@ -18,10 +19,6 @@ def last_preposition(words: Wording, language: Language) -> str:
     return (language.meaning(words[-1:], "prep") or "") if len(words) > 1 else ""
 
 
-def turned(target: Target) -> tuple[tuple[str, bool], ...]:
-    return tuple((key, not inverse) for key, inverse in reversed(target.path))
-
-
 def of_phrase(phrase: Question, lexicon: Lexicon) -> tuple[Target, ...]:
     """A verb and its preposition, as a noun for what follows them and as a plain verb."""
     words = tuple(token.word for token in phrase.tokens)
@@ -33,7 +30,7 @@ def of_phrase(phrase: Question, lexicon: Lexicon) -> tuple[Target, ...]:
     for mark, entry in passive or own:
         if entry.rank == min(each.rank for _, each in passive or own):
             target = targets.of_entry(entry, lexicon.view, targets.inflection_of(mark))
-            noun = Target("noun", path=turned(target) if passive else target.path, only=target.only)
+            noun = Target("noun", path=reverse(target.path) if passive else target.path, only=target.only)
             found += [noun, replace(target, slots=(AGENT, PATIENT))]
     return tuple(dict.fromkeys(found))
 
@@ -50,6 +47,6 @@ def for_wording(words: Wording, found: tuple[Target, ...], language: Language) -
 def as_verbs(found: tuple[Target, ...], prep: str) -> Iterator[Target]:
     for noun in (each for each in found if each.frame == "noun"):
         if prep == "by":
-            yield replace(noun, frame="verb", slots=(AGENT, PATIENT), path=turned(noun))
+            yield replace(noun, frame="verb", slots=(AGENT, PATIENT), path=reverse(noun.path))
         else:
             yield replace(noun, frame="verb", slots=(SUBJECT, prep))

@@ -91,6 +91,7 @@ class Teacher:
         return text
 
     def positive(self, new: str, old: str, trust: Trust, form: str) -> Lesson:
+        """What `new` is to mean: a relation or a class, one thing, or the things that a definition picks out."""
         found, used = self.meant_by(old), [lesson for _, lesson in self.mark(old).lessons]
         uses = tuple(dict.fromkeys(each.number for each in used))
         if form == "alias" and not found:
