@@ -176,3 +176,17 @@ def test_triples_are_followed_from_rows_only_where_they_are_about_some(tmp_path)
         assert store.ask("Which staff speak Thai?").answers == ["Gil Ash"]
         assert store.ask("people with age under 20").answers == ["Will"]
         assert store.ask("staff with age over 20").answers == ["Gil Ash", "Hal Orr"]
+
+
+@pytest.mark.parametrize(
+    ("question", "right"),
+    [
+        ("when was the Elm Road flood posted", ["2014-06-18"]),
+        ("How many people were affected by the largest flood that started in 2013?", ["900"]),
+    ],
+)
+def test_no_other_date_or_grouping_stands_in(empty, write, question, right):
+    rows = ["Elm Road,900,2014-06-18,2013-02-01,2013", "Mill Lane,40,2014-07-01,2013-05-01,2013"]
+    rows += ["Quay Side,40,2013-01-05,2012-05-01,2012"]
+    empty.add(write("floods.csv", "name,Individuals_Affected,Date_Posted_or_Updated,flood_start,year", *rows))
+    assert empty.ask(question).answers in ([], right)

@@ -122,8 +122,8 @@ Lumo est une entreprise suisse fondée en 1999 par Léa Morvan. Son siège socia
 is = company; country = Suisse; inception = 1999; founded by = Léa Morvan; seat = Genève
 
 Quay Books
-Quay Books is a publisher based in Hull. It was founded in 1972 by Ada Park and Al Fox. Since 2015 it has been owned by Acme.
-is = publisher; seat = Hull; inception = 1972; founded by = Ada Park|Al Fox; owned by = Acme
+Quay Books is a firm based in Hull. It was founded in 1972 by Ada Park and Al Fox. Since 2015 it has been owned by Acme.
+is = firm; seat = Hull; inception = 1972; founded by = Ada Park|Al Fox; owned by = Acme
 
 Tom Vale
 Tom Vale was a publisher. He married Kim Roth in 1985. He died on 4 April 2020 in Hull.

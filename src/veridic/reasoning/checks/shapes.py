@@ -9,7 +9,8 @@ from veridic.vm.syntax import Node
 
 FEW_BANDS = 12
 FIGURES = ("count", "sum", "average", "median")
-GROUPED = ("by", "rows", "top", "bottom", "highest", "lowest", "/", "max", "min")
+EXTREMES = ("top", "bottom", "highest", "lowest", "max", "min")
+GROUPED = ("by", "rows", "/", *EXTREMES)
 
 
 def cited(case: Case) -> set[int]:
@@ -162,6 +163,15 @@ def a_range_is_no_list(case: Case, program: Node) -> Objection | None:
     for word in (word for part in case.parts for word in part.phrase.words if word.tag == "empty" and numbers):
         if question.tokens[word.start].word in question.language.sets["spreads"] and program.op not in FIGURES:
             return Objection(Reason.AMBIGUOUS_READING, "Ask for the lowest and the highest, or for their difference.")
+    return None
+
+
+def a_superlative_is_no_key(case: Case, program: Node) -> Objection | None:
+    """ "By the largest order" speaks of one order, and does not group by their sizes."""
+    question, ops = case.question, {node.op for node in program.walk()}
+    for per in question.all("per") if "by" in ops and ops.isdisjoint(EXTREMES) else ():
+        if "the" in question.marks[per.end] and (found := question.marks[per.end + 1].get("superlative")):
+            return case.unaccounted(found[0])
     return None
 
 

@@ -31,6 +31,21 @@ def a_verb_says_which_date(case: Case) -> Objection | None:
 
 
 @over_tables
+def a_verb_keeps_its_own_date(case: Case) -> Objection | None:
+    """Where a header has "shipped", when a thing was shipped is not in some other column of dates."""
+    root, relations = case.reading.root, case.sorts.view.relations
+    if not (root.roles and case.sorts.value_kind(root.roles[0]) is Kind.DATE):
+        return None
+    followed = {name for _, branch in case.branches for step in branch.steps for name, _ in step.path}
+    for verb in (mark for mark in case.question.all("verb") if mark.value.form == "past"):
+        columns = case.question.marks[verb.start].get("column", ())
+        own = [name for mark in columns for name in mark.value.header_words if relations[name].kind is Kind.DATE]
+        if own and followed.isdisjoint(own):
+            return case.unaccounted(verb)
+    return None
+
+
+@over_tables
 def how_long_is_said_of_its_verb(case: Case) -> Objection | None:
     """A film runs as long as it is. No one works as long as their commute is."""
     root, sets = case.reading.root, case.question.language.sets

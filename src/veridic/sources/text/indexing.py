@@ -136,4 +136,6 @@ def mentioned(file: int, mentions: set[tuple[str, str, str]]) -> Iterator[tuple[
 def record_of(subject: Subject, document: str) -> Record:
     facts = [(fact.label, fact.value, fact.row) for fact in subject.facts]
     quotes = {fact.row: fact.quote for fact in subject.facts}
-    return Record(subject.name, subject.names, subject.description, subject.sort, document, facts, quotes, subject.renewed)
+    return Record(
+        subject.name, subject.names, subject.description, subject.sort, document, facts, quotes, subject.renewed
+    )

@@ -31,7 +31,7 @@ def bearers_of(database: sqlite3.Connection, name: str) -> dict[str, list[Record
 
 
 def items_called(database: sqlite3.Connection, name: str) -> list[Item]:
-    """Its bearers or, where there is none, the one value of that name. A place that holds others is not such a value."""
+    """Its bearers or, where there is none, the one value of that name, unless that is a place that holds others."""
     if subjects := known_as(database, name):
         return [item_of(key, records) for key, records in subjects.items()]
     mentions = mentions_of(database, skeleton(name))
@@ -126,7 +126,7 @@ def fits(records: Sequence[Record], shape: str) -> bool:
 
 
 def placed(database: sqlite3.Connection, value: str) -> Item:
-    """The subject that "Paris, Texas" names, or the one Paris that its own document puts in Texas. Else it keeps its Texas."""
+    """The subject that "Paris, Texas" names, or the one Paris that its document puts there. Else it keeps its Texas."""
     name, *around = value.split(", ")
     found = known_as(database, name) | known_as(database, f"{name} {around[0]}")
     fitting = [
