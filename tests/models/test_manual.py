@@ -40,6 +40,8 @@ def given(cli, checkout, tmp_path, lines, write):
     lines("tasks.jsonl", [{"prompt": f"Double {at}", "check": {"number": 2 * at}} for at in range(30)])
     for name in ("v1.gguf", "words.txt", "synonyms.txt", "rivals.txt"):
         write(name, "anything")
+    write("acme/staff.csv", "name,salary", "Tor Lind,67000", "Ines Duarte,104000")
+    write("borealis/staff.csv", "name,salary", "Omar Reyes,58000")
 
 
 @pytest.mark.parametrize("page", [each for each in sorted(DOCS.glob("*.md")) if lines_of(each)], ids=lambda e: e.name)

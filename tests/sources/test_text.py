@@ -131,7 +131,8 @@ def test_one_document_can_say_that_another_is_out_of_date(folder):
     ("later", "label", "left"),
     [
         ("Ada Park has moved to York.", "residence", []),
-        ("Ada Park moved to Leeds in 2001.", "employer", ["Acme"]),
+        ("Ada Park settled in Leeds in 2001.", "employer", ["Acme"]),
+        ("Ada Park moved to Globex in 2001.", "employer", []),
         ("Ada Park now works for Globex.", "employer", []),
         ("Ada Park now works for Acme.", "employer", ["Acme"]),
         ("Ada Park also works for Globex.", "employer", ["Acme", "Globex"]),

@@ -4,6 +4,7 @@ from veridic.facts.values import Kind
 from veridic.language.entries import end_of
 from veridic.language.forms import Rank
 from veridic.language.marking.giving_way import state_named
+from veridic.language.meanings import holds_years
 from veridic.reasoning.checks.cases import Case, Objection, over_tables
 from veridic.reasoning.compiling.amounts import quantity
 from veridic.reasoning.phrases import GROUP
@@ -34,7 +35,8 @@ def a_verb_says_which_date(case: Case) -> Objection | None:
 def a_verb_keeps_its_own_date(case: Case) -> Objection | None:
     """Where a header has "shipped", when a thing was shipped is not in some other column of dates."""
     root, relations = case.reading.root, case.sorts.view.relations
-    if not (root.roles and case.sorts.value_kind(root.roles[0]) is Kind.DATE):
+    asked = (relations[name] for name, _ in root.roles[:1])
+    if not any(each.kind is Kind.DATE or (each.kind is Kind.NUMBER and holds_years(each)) for each in asked):
         return None
     followed = {name for _, branch in case.branches for step in branch.steps for name, _ in step.path}
     for verb in (mark for mark in case.question.all("verb") if mark.value.form == "past"):

@@ -56,10 +56,11 @@ def truth(c: Compilation, root: Part) -> Node:
     subject = sets.denote(c, root)
     if wanted := c.take(root, "difference"):
         return difference(c, conditions.condition(c, subject, claims[0]), wanted.value)
+    cells = subject.op == "hop" and c.kind(root) is Kind.NUMBER and c.view.relations[subject.word].owner
+    bounded = root.bounds or any(claim.part.bounds for claim in claims)
+    if cells and bounded and not (root.phrase.word("aggregate", "every") or c.question.all("a", "ever", "there")):
+        c.presumed.append((at_most_one(subject), Reason.AMBIGUOUS_READING))  # of several, any one would make it yes
     if root.bounds:
-        cells = subject.op == "hop" and c.kind(root) is Kind.NUMBER and c.view.relations[subject.word].owner
-        if cells and not (root.phrase.word("aggregate") or c.question.all("a", "ever", "there")):
-            c.presumed.append((at_most_one(subject), Reason.AMBIGUOUS_READING))  # of several, any one would make it yes
         return conditions.within_bounds(c, subject, root, None)
     if not claims:
         return subject.then("exists")

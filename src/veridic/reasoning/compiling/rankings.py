@@ -77,8 +77,8 @@ def ranked(c: Compilation, part: Part, node: Node, branch: Branch) -> Node:
     if branch.link.negated or far.phrase.word("most_common"):
         raise Refused(Reason.UNEXPLAINED_WORDS, "A superlative cannot be used in that way.")
     averaged = any(word.tag == "aggregate" and word.value in ("average", "median") for word in far.phrase.words)
-    if (averaged or c.kind(far).is_term) and c.view.relations[branch.path[-1][0]].owner and not c.fans_out(branch.path):
-        raise unfit("Each has only one of those, so there is nothing to count or to average.")
+    if averaged and c.view.relations[branch.path[-1][0]].owner and not c.fans_out(branch.path):
+        raise unfit("Each has only one of those, so there is nothing to average.")
     if (
         c.kind(far) is Kind.DATE
         and far.phrase.word("most")
