@@ -31,3 +31,7 @@ class NotFound(BadInput):
 
 class SourceUnavailable(VeridicError):
     """A source is slow, down or rate-limited, or what it gave makes no sense."""
+
+
+class Diverged(VeridicError):
+    """Training stopped, since its loss ran away. The last good checkpoint stays."""

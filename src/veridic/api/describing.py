@@ -32,6 +32,16 @@ def hashed(given: str | PathLike[str]) -> File:
         return File(str(path), hash_of(path))
 
 
+def native(name: str, given: str | PathLike[str]) -> Spec:
+    from veridic.models.native.files import load
+    from veridic.models.native.tokens import Tokens
+
+    Tokens((model := load(Path(given))).card)
+    if Path(model.path).is_dir():
+        raise BadInput(f"{given} was not written by `veridic train`. `model convert` makes a file of it for llama.cpp.")
+    return Spec(name, "native", file=File(model.path, model.sha256))
+
+
 def server(name: str, url: str, model: str | None, key_env: str | None, settings: Mapping[str, object]) -> Spec:
     try:
         parts = urlsplit(url)

@@ -68,6 +68,7 @@ class Models:
         key_env: str | None = None,
         settings: Mapping[str, object] | None = None,
         exemplars: File | None = None,
+        native: File | None = None,
         revise: str | None = None,
         revisions: int = 1,
         file: File | None = None,
@@ -75,11 +76,9 @@ class Models:
         timeout: float = TIMEOUT,
         silence: float = SILENCE,
     ) -> Listed:
-        """One of a command, a server, a file of exemplars, or another model to wrap. It replaces any of that name."""
-        if sum(map(bool, (command, url, exemplars, revise))) != 1:
-            raise BadInput(
-                "Say how the model runs, with one of: -- COMMAND, --url URL, --exemplars FILE, --revise NAME."
-            )
+        """A command, a server, exemplars, a trained model, or another model to wrap. It replaces any of that name."""
+        if sum(map(bool, (command, url, exemplars, native, revise))) != 1:
+            raise BadInput("Say how the model runs, with one of: -- COMMAND, --url, --exemplars, --native, --revise.")
         if (not url and (model or key_env or settings)) or (file and not (url or command)):
             raise BadInput("--model, --key-env and --set are for a server, and --file is for a server or a command.")
         weights = describing.hashed(given) if (given := file or exemplars) else None
@@ -87,6 +86,8 @@ class Models:
             spec = replace(describing.server(name, url, model, key_env, settings or {}), file=weights)
         elif command:
             spec = describing.command(name, command, weights)
+        elif native:
+            spec = describing.native(name, native)
         elif exemplars and tasks.exemplars_in(Path(exemplars)):
             spec = Spec(name, "exemplars", file=weights)
         else:
@@ -185,8 +186,7 @@ class Models:
             snapshot, erasure = store.history.latest.hash, store.history.last_erasure
             self._ready(spec)
             file = runner.located(spec.core.file) if spec.core.file else None
-            records = tasks.exemplars_in(file) if file and spec.core.kind == "exemplars" else ()
-            seen = frozenset(key_of(each.prompt or each.question) for each in records)
+            seen = trained_on(spec.core, file)
             bundle = ModelGate(entered, self._ready, rules, progress or unwatched).judged(
                 spec, seen, *standing, snapshot
             )
@@ -268,6 +268,16 @@ class Models:
                     "Something was erased meanwhile, which the outcome may name. Nothing was kept: run it again."
                 )
             yield ModelRegistry(store)
+
+
+def trained_on(spec: Spec, file: Path | None) -> frozenset[str]:
+    """The keys of the questions that a model is known to have seen."""
+    from veridic.models.native.files import load
+
+    if file and spec.kind == "native":
+        return frozenset(load(file).card.seen)
+    records = tasks.exemplars_in(file) if file and spec.kind == "exemplars" else ()
+    return frozenset(key_of(each.prompt or each.question) for each in records)
 
 
 def stem(suite: Examples) -> str:

@@ -1,6 +1,6 @@
 """Which models take part in a request: those that it names, or else those that have the store's seats."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,9 +12,11 @@ from veridic.reasoning.interpreting import Seats
 from veridic.reasoning.pipeline import Pipeline
 
 if TYPE_CHECKING:
+    from veridic.governance.models.tasks import Exemplar
     from veridic.models.adapter import Adapter
     from veridic.models.exemplars import Record
     from veridic.models.guarding import Guarded, Waiting
+    from veridic.models.native.settings import Pair
     from veridic.models.running import Runner
     from veridic.reasoning.talking import Talker
 
@@ -43,11 +45,20 @@ class Seating:
     def exemplars(self, path: Path) -> "Iterator[Record]":
         """A harvested record becomes what the emitter would be asked, and should write."""
         from veridic.governance.models.tasks import exemplars_in
-        from veridic.reasoning.emitting.briefing import as_exemplar
 
-        for each in exemplars_in(path):
-            if record := as_exemplar(each.question, each.program, self.pipeline()) if each.program else each.pair:
-                yield record
+        return ((each.prompt, each.reply) for each in self.pairs(exemplars_in(path)))
+
+    def pairs(self, records: "Iterable[Exemplar]") -> "Iterator[Pair]":
+        from veridic.learning.examples import Example, key_of
+        from veridic.learning.pairs import readings
+        from veridic.models.native.settings import Pair
+
+        for each in records:
+            if each.program:
+                example = Example(each.question, None, source=each.source, program=each.program, rejected=each.others)
+                yield from readings([example], self.pipeline())
+            else:
+                yield Pair(each.prompt, each.reply, each.others, key=key_of(each.prompt))
 
     def model(self, given: "Model") -> "Guarded":
         """A model gets the same guard each time, so that its time-outs are remembered."""

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from veridic.api.models import Models
     from veridic.api.reviewing import Review
     from veridic.api.sources import Sources
+    from veridic.api.tuning import Tuning
     from veridic.api.users import User, Users
     from veridic.api.vault import Vault
     from veridic.api.worlds import Worlds
@@ -44,6 +45,12 @@ class Veridic(AskingVerbs, KeepingVerbs, LearningVerbs, ProvingVerbs):
         from veridic.api.models import Models
 
         return Models(self._turn, self._answering.seating)
+
+    @property
+    def tuning(self) -> "Tuning":
+        from veridic.api.tuning import Tuning
+
+        return Tuning(self._turn, self._answering.seating)
 
     @property
     def sources(self) -> "Sources":

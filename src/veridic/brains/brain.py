@@ -1,12 +1,14 @@
 """A brain: all that was learnt from examples and shapes a reading. It is immutable, and named by its hash."""
 
+from collections.abc import Callable
 from functools import cached_property
 from hashlib import sha256
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
-from veridic.errors import BadInput
+from veridic.errors import BadInput, Damaged
 from veridic.facts.lessons import Lesson
 from veridic.facts.shelves import BUILT_IN
 
@@ -54,6 +56,15 @@ class Ranker(Struct, frozen=True, omit_defaults=True):
     """How likely a plan must be to be run."""
 
 
+class Emitter(Struct, frozen=True):
+    """A small neural model that drafts programs."""
+
+    sha256: str
+    """Of its weights, which so come into the brain's id."""
+    prompts: tuple[str, ...]
+    """The examples that it saw, with slots for their names. An erasure looks here for what the weights might hold."""
+
+
 class Brain(
     Struct, frozen=True, dict=True, omit_defaults=True, forbid_unknown_fields=True, tag_field="format", tag=FORMAT
 ):
@@ -65,17 +76,21 @@ class Brain(
     preferences: tuple[Preference, ...] = ()
     plans: tuple[Plan, ...] = ()
     ranker: Ranker = Ranker()
+    emitter: Emitter | None = None
+    weights: bytes = b""
+    """The emitter's file, which lies beside the brain's own."""
 
     @cached_property
     def content(self) -> bytes:
-        return msgspec.json.encode(self, order="deterministic")
+        return msgspec.json.encode(replace(self, weights=b""), order="deterministic")
 
     @property
     def texts(self) -> list[str]:
         """All the words in it that came of examples or of facts."""
         planned = (text for plan in self.plans for text in plan.words)
         ruled = (text for rule in self.rules for text in (rule.first, rule.second, rule.gives))
-        return [*(text for each in self.lessons for text in each.texts), *planned, *ruled, *self.ranker.weights]
+        taught = (text for each in self.lessons for text in each.texts)
+        return [*taught, *planned, *ruled, *self.ranker.weights, *(self.emitter.prompts if self.emitter else ())]
 
     @cached_property
     def id(self) -> str:
@@ -86,13 +101,17 @@ class Versioned(Struct):
     format: int
 
 
-def read_brain(content: bytes) -> Brain:
+def read_brain(content: bytes, weights: Callable[[], bytes] = bytes) -> Brain:
     try:
         if (found := msgspec.json.decode(content, type=Versioned).format) > FORMAT:
             raise BadInput(f"The brain has format {found}, and this version reads {FORMAT}. Upgrade Veridic.")
-        return msgspec.json.decode(content, type=Brain)
+        brain = msgspec.json.decode(content, type=Brain)
     except (ValueError, RecursionError) as error:
         raise BadInput(f"brain.json does not hold a brain ({error}).") from None
+    brain = replace(brain, weights=weights() if brain.emitter else b"")
+    if brain.emitter and sha256(brain.weights).hexdigest() != brain.emitter.sha256:
+        raise Damaged("The emitter's weights are not those that the brain names.")
+    return brain
 
 
 EMPTY = Brain()

@@ -8,7 +8,7 @@ from veridic.errors import Damaged
 from veridic.facts.shelves import BUILT_IN, shelf_of
 from veridic.facts.store import Store
 
-FILE = "brain.json"
+FILE, WEIGHTS = "brain.json", "emitter.safetensors"
 
 
 class Loader:
@@ -21,7 +21,7 @@ class Loader:
         from zipfile import ZipFile
 
         with ZipFile(BytesIO(self.bundle(brain))) as bundle:
-            return read_brain(bundle.read(FILE))
+            return read_brain(bundle.read(FILE), lambda: bundle.read(WEIGHTS))
 
     def bundle(self, brain: str) -> bytes:
         """Its bytes. An erasure may seal it anew while it is being read, and then the new one is read."""

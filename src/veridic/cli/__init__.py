@@ -21,6 +21,7 @@ from veridic.cli import (
     serving,
     sources,
     teaching,
+    training,
     vault,
     worlds,
 )
@@ -33,7 +34,7 @@ COMMANDS = (
     *(teaching.teach, teaching.confirm, teaching.terms, teaching.import_terms),
     *(improving.improve, improving.evaluate, reviewing.review, improving.harvest, brains.brain, models.model),
     *(proving.certificate, proving.verify, proving.key, proving.log, proving.check, brains.backup, brains.restore),
-    distilling.distil,
+    *(training.train, distilling.distil),
     vault.vault,
     playing.play,
 )

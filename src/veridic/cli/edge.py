@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from veridic.cli.text import inert
-from veridic.errors import BadInput, Damaged, ModelFailure, VeridicError
+from veridic.errors import BadInput, Damaged, Diverged, ModelFailure, VeridicError
 from veridic.version import VERSION
 
 if TYPE_CHECKING:
@@ -63,7 +63,7 @@ class Commands(click.Group):
                 sys.stdout.flush()
         except VeridicError as error:
             click.echo(inert(str(error), lines=True), err=True)
-            sys.exit(FAILED if isinstance(error, Damaged | ModelFailure) else BAD_INPUT)
+            sys.exit(FAILED if isinstance(error, Damaged | Diverged | ModelFailure) else BAD_INPUT)
         except OSError as error:
             if error.errno not in (errno.ENOSPC, errno.EPIPE):
                 raise

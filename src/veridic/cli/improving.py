@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -25,13 +25,15 @@ policy_option = click.option("--policy", type=FILE, help="The gate's thresholds;
 @examples_option
 @seed_option
 @click.option("--rounds", type=int, default=1, metavar="N", help="Train with N seeds, and promote only if all would.")
+@click.option("--neural", is_flag=True, help="Train a small emitter too. This needs the extra `train`.")
+@click.option("--steps", type=int, metavar="N", help="How long the emitter is trained; else by the number of records.")
 @policy_option
 @json_option
 @store_option
-def improve(examples: Path | None, seed: int, rounds: int, policy: Path | None, as_json: bool, store: Path) -> None:
+def improve(examples: Path | None, as_json: bool, store: Path, **given: Any) -> None:
     """Train a brain on examples and confirmed replies. It goes live only if the gate finds it better."""
     with opened(store) as veridic, progress_bar() as progress:
-        decision = veridic.improve(examples, seed=seed, rounds=rounds, policy=policy, progress=progress)
+        decision = veridic.improve(examples, progress=progress, **given)
     conclude(decision, as_json)
 
 

@@ -45,6 +45,7 @@ def setting(text: str) -> tuple[str, object]:
 @click.option("--key-env", metavar="VARIABLE", help="The environment variable that has the server's key.")
 @click.option("--set", "settings", multiple=True, metavar="FIELD=JSON", help="A field of each request; null drops it.")
 @click.option("--exemplars", type=FILE, help="Reply from the nearest of these training records.")
+@click.option("--native", type=click.Path(path_type=Path), metavar="DIR", help="A model that `train` wrote.")
 @click.option("--revise", metavar="NAME", help="Wrap this model in draft, critique, revise.")
 @click.option("--revisions", default=1, show_default=True, help="How many times at most.")
 @click.option("--file", type=FILE, help="The model's weights, which identify it and go into its bundle.")

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from veridic.brains.brain import Brain, read_brain
-from veridic.brains.loading import FILE
+from veridic.brains.loading import FILE, WEIGHTS
 from veridic.errors import BadInput, Damaged
 from veridic.governance.archives import Archive, write_archive
 from veridic.governance.cards import card
@@ -58,6 +58,8 @@ def sealed(bundle: Bundle, ledger: Ledger) -> bytes:
         DECISION: msgspec.json.format(msgspec.json.encode(decision)),
         CARD: bundle.card.encode(),
     }
+    if bundle.brain.emitter:
+        files[WEIGHTS] = bundle.brain.weights
     write_archive(file, TYPE, about, files, ledger)
     return file.getvalue()
 
@@ -68,7 +70,7 @@ def unsealed(archive: Archive, key: PublicKey) -> Bundle:
         raise BadInput("That is not a brain's bundle. `veridic brain export` writes one, and `restore` reads a backup.")
     archive.verify(key, LARGEST)
     content = archive.read(FILE, LARGEST)
-    brain = read_brain(content)
+    brain = read_brain(content, lambda: archive.read(WEIGHTS, LARGEST))
     if sha256(content).hexdigest() != brain.id or archive.manifest.about.get("brain") != brain.id:
         raise Damaged(f"{FILE} is not the brain that the manifest names.")
     try:

@@ -47,6 +47,8 @@ def learnt(brain: Brain) -> Iterator[str]:
     yield from map(plain, items[:MOST_LISTED])
     if len(items) > MOST_LISTED:
         yield f"and {len(items) - MOST_LISTED:,} more, in brain.json"
+    if own := brain.emitter:
+        yield f"a neural emitter, from {len(own.prompts):,} wordings of examples; its weights are {own.sha256[:12]}"
     if brain.plans:
         yield f"a ranker, by which a plan runs at a likelihood of {brain.ranker.margin:g} or more"
 

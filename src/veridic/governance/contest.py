@@ -38,14 +38,18 @@ class Pair(Struct, frozen=True):
 
 
 def contestant(
-    brain: Brain, suite: Sequence[Example], records: Sequence[Example] = (), emitter: Guarded | None = None
+    brain: Brain,
+    suite: Sequence[Example],
+    records: Sequence[Example] = (),
+    emitter: Guarded | None = None,
+    suggesting: bool = False,
 ) -> Contestant:
     """It runs from the bytes that would be served. Neither side is helped by the episodes of the questions asked."""
-    served, asked = read_brain(brain.content), {each.key for each in suite}
+    served, asked = read_brain(brain.content, lambda: brain.weights), {each.key for each in suite}
 
     def serve(view: View) -> Ask:
         taught = [each for each in view.lessons if each.kind != "episode" or key_of(each.wording) not in asked]
-        return asking(Pipeline(view, served, taught), emitter, suggesting=False)
+        return asking(Pipeline(view, served, taught), emitter, suggesting)
 
     return Contestant(brain.id, frozenset(each.key for each in records), serve=serve)
 
@@ -77,6 +81,9 @@ def pairs(incumbent: Contestant, candidate: Contestant, suite: Iterator[Example]
 
 def replayed(result: Tried, judge: Pipeline) -> Tried:
     """An answer that its own program does not give is wrong, whatever the gold says."""
+    if result.verdict == "refused" and result.reply and result.reply.suggestions:
+        answers = answers_of(result.reply.suggestions[0].program, judge)
+        return replace(result, suggested=bool(answers) and is_right(answers, result.example))
     return replace(result, verdict="wrong") if result.answers and not is_proved(result, judge) else result
 
 

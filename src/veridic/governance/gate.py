@@ -101,7 +101,7 @@ class Trial(Struct, frozen=True):
         return [row for row in (*guarded, standing, Row.of("all", self.gold)) if row.losses >= self.policy.least_losses]
 
     def points(self, result: Tried) -> float:
-        points = POINTS[result.verdict]
+        points = self.policy.right_suggestion if result.suggested else POINTS[result.verdict]
         return self.policy.weight(result.example.kind) * (max(0, points) if self.wrong_is_free else points)
 
     @property
@@ -191,12 +191,11 @@ def better_score(trial: Trial) -> Iterator[str]:
 def paired(trial: Trial) -> tuple[int, int, float]:
     """Wins, losses, and how likely so many wins are by chance: the exact sign test.
 
-    A win is a right answer. To fall silent where the incumbent was wrong adds to the score, but takes no learning.
+    A win is a right answer or suggestion. To fall silent where the incumbent was wrong takes no learning.
     """
-    gains = [
-        (trial.points(each.candidate) - trial.points(each.incumbent), each.candidate.verdict) for each in trial.pairs
-    ]
-    wins, losses = sum(gain > 0 and verdict == "right" for gain, verdict in gains), sum(gain < 0 for gain, _ in gains)
+    gains = [(trial.points(each.candidate) - trial.points(each.incumbent), each.candidate) for each in trial.pairs]
+    wins = sum(gain > 0 and (own.verdict == "right" or own.suggested) for gain, own in gains)
+    losses = sum(gain < 0 for gain, _ in gains)
     return wins, losses, by_chance(wins, losses)
 
 
@@ -211,7 +210,10 @@ def by_chance(wins: int, losses: int) -> float:
 
 def comparison(trial: Trial) -> str:
     (old, new), (wins, losses, chance) = trial.scores, paired(trial)
-    return f"It scores {new:g} against {old:g}: better on {wins:,} questions, worse on {losses:,} (p = {chance:.2g})."
+    said = f"It scores {new:g} against {old:g}: better on {wins:,} questions, worse on {losses:,} (p = {chance:.2g})."
+    before = sum(each.incumbent.suggested for each in trial.pairs)
+    after = sum(each.candidate.suggested for each in trial.pairs)
+    return said + f" Refusals whose first suggestion is right: {after:,} against {before:,}." * bool(before or after)
 
 
 RULES: tuple[tuple[Outcome, Callable[[Trial], Iterator[str]]], ...] = (

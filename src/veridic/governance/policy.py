@@ -25,6 +25,7 @@ class Policy(Struct, frozen=True, forbid_unknown_fields=True):
     guarded_from: Count = 30
     least_losses: Count = 3
     significance: Share = 0.05
+    right_suggestion: Share = 0.25
     quantised_keeps: Share = 0.95
     weights: dict[str, Annotated[float, Meta(ge=0, le=1000)]] = {}
 

@@ -23,7 +23,8 @@ from veridic.governance.withholding import WITHHELD
 from veridic.learning.examples import Example, merged
 from veridic.learning.harvest import as_they_stand, confirmed, with_answers
 from veridic.learning.progress import Progress, unwatched, within
-from veridic.learning.training import Trainer
+from veridic.learning.training import Trained, Trainer
+from veridic.models.native.settings import Settings
 from veridic.reasoning.pipeline import Pipeline
 
 MOST_ROUNDS = 100
@@ -81,7 +82,7 @@ class Governor:
         training, suite = self.split(self.harvest(examples))
         return self.trainer(seed, unwatched).train(training, {each.key for each in suite}).records
 
-    def improve(self, examples: Sequence[Example], seed: int, rounds: int) -> Decision:
+    def improve(self, examples: Sequence[Example], seed: int, rounds: int, neural: Settings | None = None) -> Decision:
         """Further rounds train with the next seeds. The first round's brain goes live only if all would."""
         if not (1 <= rounds <= MOST_ROUNDS and seed >= 0):
             raise BadInput(f"There can be from 1 to {MOST_ROUNDS} rounds, and a seed is 0 or more.")
@@ -89,7 +90,7 @@ class Governor:
         lineage, bundles = [self.incumbent.id, *(self.live.lineage if self.live else ())], []
         for at in range(rounds):
             progress = within(self.progress, at / rounds, (at + 1) / rounds)
-            trained = self.trainer(seed + at, within(progress, 0, 0.7)).train(training, {each.key for each in suite})
+            trained = self.trained(training, suite, seed + at, neural, within(progress, 0, 0.7))
             bundles.append(self.judged(trained.brain, lineage, trained.records, suite, within(progress, 0.7, 1)))
         played = [Round(seed + at, each.brain.id, each.decision.decision) for at, each in enumerate(bundles)]
         repeats = len({each.decision for each in played}) == 1
@@ -97,6 +98,19 @@ class Governor:
         if decision.decision == "promote" and not repeats:
             decision = held_back(decision, "repeats", "The decision does not repeat with other seeds.")
         return self.commit(replace(bundles[0], decision=decision))
+
+    def trained(
+        self, training: list[Example], suite: list[Example], seed: int, neural: Settings | None, progress: Progress
+    ) -> Trained:
+        """A round that trains no emitter keeps the incumbent's."""
+        held = {each.key for each in suite}
+        trained = self.trainer(seed, within(progress, 0, 0.2) if neural else progress).train(training, held)
+        if not neural:
+            brain = replace(trained.brain, emitter=self.incumbent.emitter, weights=self.incumbent.weights)
+            return replace(trained, brain=brain)
+        from veridic.governance.emitters import with_emitter
+
+        return with_emitter(trained, held, self.view, replace(neural, seed=seed), within(progress, 0.2, 1))
 
     def gate(self, brain: str, suite: Sequence[Example]) -> Decision:
         """On the suite that is given; or else on the store's own held-out questions, and the bundle's."""
@@ -109,8 +123,11 @@ class Governor:
     def judged(
         self, brain: Brain, lineage: list[str], records: list[Example], suite: list[Example], progress: Progress
     ) -> Bundle:
-        candidate = contestant(brain, suite, records)
-        pairs = contest(contestant(self.incumbent, suite), candidate, suite, self.view, self.snapshot, progress)
+        """Where either side has an emitter, both sides' first suggestions are judged too."""
+        suggesting = bool(brain.emitter or self.incumbent.emitter)
+        incumbent = contestant(self.incumbent, suite, suggesting=suggesting)
+        candidate = contestant(brain, suite, records, suggesting=suggesting)
+        pairs = contest(incumbent, candidate, suite, self.view, self.snapshot, progress)
         spare = sum(each.source != "synthetic" for each in records)
         standing = frozenset(each.key for each in self.standing)
         trial = Trial(candidate, pairs, self.policy, self.registry.best_rates(), spare, standing)

@@ -32,6 +32,8 @@ class Tried(Struct, frozen=True):
     """None after a crash."""
     seconds: float
     failure: str = "It crashed."
+    suggested: bool = False
+    """It was refused, and its first suggestion gives the gold answers."""
 
     @property
     def said(self) -> str:

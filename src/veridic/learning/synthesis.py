@@ -14,11 +14,11 @@ from veridic.vm.syntax import Node, thing
 CHAINS, WORDINGS, LONGEST, STARTS, MOST_ANSWERS = 100, 3, 2, 8, 50
 
 
-def synthetic(pipeline: Pipeline, seed: int) -> Iterator[Example]:
+def synthetic(pipeline: Pipeline, seed: int, chains: int = CHAINS) -> Iterator[Example]:
     random, view = Random(seed), pipeline.view
     relations = [each for _, each in sorted(view.relations.items()) if each not in view.naming]
     starts = [term for each in relations for term in each.sample(False, STARTS).tolist()]
-    for start in random.choices(starts, k=CHAINS) if starts else ():
+    for start in random.choices(starts, k=chains) if starts else ():
         program, hops = walk(start, pipeline, random)
         result = result_of(program, pipeline)
         if not (hops and result and len(result.answers) <= MOST_ANSWERS):

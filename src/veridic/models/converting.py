@@ -5,89 +5,75 @@ It covers byte-level BPE tokenizers that split text as GPT-2 or SmolLM does, and
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from safetensors import SafetensorError
 
 from veridic.errors import BadInput
+from veridic.ledger.disk import using
+from veridic.models import hub
 
 try:
     import gguf
-    from huggingface_hub import snapshot_download
-    from safetensors import SafetensorError, deserialize
 except ImportError as error:
-    raise BadInput(f'Converting needs {error.name}. In a clone of Veridic, run: pip install ".[gguf]"') from None
+    raise BadInput(f'Writing GGUF needs {error.name}. In a clone of Veridic, run: pip install ".[gguf]"') from None
 
 Tensors = Iterable[tuple[str, NDArray[Any]]]
 Settings = dict[str, Any]
 ARCHITECTURE = gguf.MODEL_ARCH.LLAMA
 SPLITTERS = {("ByteLevel",): "gpt-2", ("Digits", "ByteLevel"): "smollm"}
-TYPES = {"F32": "<f4", "F16": "<f2", "BF16": "<u2"}
 ROTATED = {"q_proj": "num_attention_heads", "k_proj": "num_key_value_heads"}
 
 
 def convert(source: str, path: Path) -> None:
-    """`source` is a folder, or a model on the Hugging Face Hub. The file appears whole or not at all."""
-    if path.exists():
-        raise BadInput(f"{path} exists. Name another file.")
+    """`source` is a folder, or a model on the Hugging Face Hub."""
+    check_new(path)
+    folder = hub.folder_of(source)
     try:
-        folder = Path(
-            source
-            if Path(source).is_dir()
-            else snapshot_download(source, allow_patterns=["*.json", "model*.safetensors"])
-        )
-    except Exception as error:  # the hub's and its HTTP client's errors share no other base
-        raise BadInput(f"{source} is no folder, and could not be fetched ({type(error).__name__}).") from None
-    try:
-        config, tokenizer, chat = (
-            json.loads((folder / f"{name}.json").read_bytes()) for name in ("config", "tokenizer", "tokenizer_config")
+        tokenizer, chat = (
+            json.loads((folder / f"{name}.json").read_bytes()) for name in ("tokenizer", "tokenizer_config")
         )
         template = "".join(each.read_text("utf-8") for each in folder.glob("chat_template.jinja"))
-        with TemporaryDirectory(dir=path.parent, prefix=f".{path.name}-") as drafts:
-            draft = Path(drafts, path.name)
-            write_gguf(draft, config, tokenizer, tensors_in(folder), template or chat.get("chat_template", ""))
-            draft.replace(path)
+        notes = {"tokenizer.chat_template": template or chat.get("chat_template", "")}
+        write_gguf(path, hub.llama_config(folder), tokenizer, hub.tensors_in(folder), notes, half=True)
     except (OSError, ValueError, KeyError, TypeError, SafetensorError) as error:
         raise BadInput(f"{source} could not be converted ({type(error).__name__}: {error}).") from None
 
 
-def tensors_in(folder: Path) -> Iterator[tuple[str, NDArray[Any]]]:
-    if not (files := sorted(folder.glob("model*.safetensors"))):
-        raise BadInput(f"{folder} has no model.safetensors.")
-    for file in files:
-        for name, tensor in sorted(dict(deserialize(file.read_bytes())).items()):  # type: ignore[no-untyped-call]
-            values = np.frombuffer(tensor["data"], TYPES[tensor["dtype"]]).reshape(tensor["shape"])
-            yield name, (values.astype("<u4") << 16).view("<f4") if tensor["dtype"] == "BF16" else values
+def check_new(path: Path) -> None:
+    if path.exists():
+        raise BadInput(f"{path} exists. Name another file.")
 
 
-def write_gguf(path: Path, config: Settings, tokenizer: Settings, tensors: Tensors, chat_template: str = "") -> None:
-    """`config`, `tokenizer` and the tensors' names are as Hugging Face's files have them. Matrices take 16 bits."""
-    config = {"num_key_value_heads": config.get("num_attention_heads")} | config | (config.get("rope_parameters") or {})
-    if (
-        config.get("model_type") != "llama"
-        or config.get("rope_scaling")
-        or config.get("rope_type", "default") != "default"
-    ):
-        raise BadInput("Only a model in the Llama layout, with no scaling of its rotary positions, can be converted.")
-    writer = gguf.GGUFWriter(path, gguf.MODEL_ARCH_NAMES[ARCHITECTURE], use_temp_file=True)
+def write_gguf(
+    path: Path, config: Settings, tokenizer: Settings, tensors: Tensors, notes: Mapping[str, str], half: bool
+) -> None:
+    """The settings and the tensors' names are as Hugging Face has them. The file appears whole or not at all."""
+    check_new(path)
+    writer = gguf.GGUFWriter(None, gguf.MODEL_ARCH_NAMES[ARCHITECTURE], use_temp_file=True)
+    writer.add_file_type(gguf.LlamaFileType.MOSTLY_F16 if half else gguf.LlamaFileType.ALL_F32)
     add_shape(writer, config)
     add_tokenizer(writer, config, tokenizer)
-    writer.add_chat_template(chat_template)
+    for key, text in notes.items():
+        writer.add_string(key, text)
     names = gguf.get_tensor_name_map(ARCHITECTURE, config["num_hidden_layers"])
     for name, values in tensors:
         if not (known := names.get_name(name, try_suffixes=(".weight", ".bias"))):
             raise BadInput(f"The Llama layout has no tensor {name}.")
         if rotated := re.search("|".join(ROTATED), name):
             values = interleaved(values, config[ROTATED[rotated[0]]])
-        writer.add_tensor(known, values.astype(np.float16 if values.ndim > 1 else np.float32))
-    writer.write_header_to_file()
-    writer.write_kv_data_to_file()
-    writer.write_tensors_to_file()
-    writer.close()
+        writer.add_tensor(known, values.astype(np.float16 if half and values.ndim > 1 else np.float32))
+    with using(path), TemporaryDirectory(dir=path.parent, prefix=f".{path.name}-") as drafts:
+        writer.write_header_to_file(draft := Path(drafts, path.name))
+        writer.write_kv_data_to_file()
+        writer.write_tensors_to_file()
+        writer.close()
+        draft.replace(path)
 
 
 def interleaved(values: NDArray[Any], heads: int) -> NDArray[Any]:
@@ -97,7 +83,6 @@ def interleaved(values: NDArray[Any], heads: int) -> NDArray[Any]:
 
 def add_shape(writer: gguf.GGUFWriter, config: Settings) -> None:
     head = config.get("head_dim") or config["hidden_size"] // config["num_attention_heads"]
-    writer.add_file_type(gguf.LlamaFileType.MOSTLY_F16)
     writer.add_vocab_size(config["vocab_size"])
     writer.add_context_length(config["max_position_embeddings"])
     writer.add_embedding_length(config["hidden_size"])
@@ -108,7 +93,7 @@ def add_shape(writer: gguf.GGUFWriter, config: Settings) -> None:
     writer.add_key_length(head)
     writer.add_value_length(head)
     writer.add_rope_dimension_count(head)
-    writer.add_rope_freq_base(config.get("rope_theta", 10_000))
+    writer.add_rope_freq_base(config["rope_theta"])
     writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
 
 

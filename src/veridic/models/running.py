@@ -13,6 +13,8 @@ from veridic.models.adapter import Adapter
 from veridic.models.exemplars import Echo, Exemplars, Heuristic, Record
 from veridic.models.specs import FILE, File, Spec, home
 
+READ_HERE = ("exemplars", "native")
+
 
 def permit_of(spec: Spec) -> Path:
     return home() / "allowed" / spec.fingerprint
@@ -70,6 +72,10 @@ class Runner:
             from veridic.models.command import Command
 
             return Command(spec, file)
+        if spec.kind == "native":
+            from veridic.models.native.adapter import Native
+
+            return Native(spec, file)
         if spec.kind == "exemplars":
             return Exemplars(spec, lambda: self.records(file()))
         return Echo(spec) if spec.kind == "echo" else Heuristic(spec)
@@ -84,4 +90,4 @@ class Runner:
             if hash_of(served) != spec.file.sha256:
                 raise ModelFailure(f"its server has loaded {served}, which is not the file that was added")
         else:
-            self.located(spec.file, or_copy=spec.kind == "exemplars" or any(FILE in each for each in spec.command))
+            self.located(spec.file, or_copy=spec.kind in READ_HERE or any(FILE in each for each in spec.command))

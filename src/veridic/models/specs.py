@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from veridic.facts.shelves import MODELS, Keeping, newest
 from veridic.ledger.log import Ledger
 
-Kind = Literal["server", "command", "exemplars", "revising", "echo", "heuristic"]
+Kind = Literal["server", "command", "exemplars", "native", "revising", "echo", "heuristic"]
 Seat = Literal["emitter", "talk"]
 SEATS: tuple[Seat, ...] = ("emitter", "talk")
 BASELINES: tuple[Kind, ...] = ("echo", "heuristic")

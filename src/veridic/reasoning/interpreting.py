@@ -38,6 +38,7 @@ WORDLESS = (Reason.UNEXPLAINED_WORDS, Reason.UNKNOWN_RELATION, Reason.UNKNOWN_EN
 MISREAD = (*WORDLESS, Reason.TYPE_MISMATCH)
 EMPTY = (Reason.NO_SUCH_FACT, Reason.FALSE_PREMISE)
 DRAFTABLE = (Reason.UNEXPLAINED_WORDS, Reason.UNKNOWN_RELATION, Reason.TYPE_MISMATCH, Reason.AMBIGUOUS_READING)
+RECONSIDERED = (*DRAFTABLE, Reason.NO_SUCH_FACT, Reason.UNKNOWN_ENTITY)
 
 
 class Seats(Struct, frozen=True):
@@ -70,7 +71,13 @@ class Interpreter:
             return reply
         reply = self.pipeline.ask(text, manifest, explain, suggesting)
         others = [code for code in cues() if code not in cued and reply.reason in WORDLESS and WORD.search(text)]
-        return self.interpreted(text, others, manifest, explain) or reply
+        if foreign := self.interpreted(text, others, manifest, explain):
+            return foreign
+        if suggesting and self.pipeline.brain.emitter and reply.reason in RECONSIDERED:
+            from veridic.reasoning.emitting.own import reconsidered
+
+            return reconsidered(reply, self.pipeline, manifest)
+        return reply
 
     def cued(self, text: str) -> list[str]:
         words = WORD.findall(text.lower()) if len(text) <= LONGEST_QUESTION else []

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -93,16 +94,24 @@ class LearningVerbs(Opened):
         *,
         seed: int = 0,
         rounds: int = 1,
+        neural: bool = False,
+        steps: int | None = None,
         policy: str | PathLike[str] | None = None,
         progress: Callable[[str, float], None] | None = None,
     ) -> "Decision":
-        """One governed round: harvest, train, benchmark, gate, bundle."""
+        """One governed round: harvest, train, benchmark, gate, bundle. `neural` trains an emitter too, for `steps`."""
         from veridic.api.governing import governor, over_the_store
+        from veridic.models.native.settings import settings_of
 
+        if neural:
+            import_module("veridic.training")  # a missing extra is told of before any work is done
+        elif steps:
+            raise BadInput("--steps is for the emitter that --neural trains.")
+        settings = settings_of({"steps": steps}) if neural else None
         given = over_the_store(examples)
         with self._turn() as store:
             store.check_writable()
-            return governor(store, policy, progress).improve(given, seed, rounds)
+            return governor(store, policy, progress).improve(given, seed, rounds, settings)
 
     def harvest(self, examples: "Examples | None" = None, *, seed: int = 0) -> list["Example"]:
         """The records that a round would train on, each with the program that explains it. Nothing is changed."""

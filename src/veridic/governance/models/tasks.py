@@ -14,7 +14,7 @@ from msgspec import Struct
 
 from veridic.errors import BadInput
 from veridic.ingest.decoding import text_of
-from veridic.learning.examples import GENERAL, Example
+from veridic.learning.examples import GENERAL, Example, Source
 from veridic.learning.suites import json_lines, questions_file
 from veridic.models.adapter import bare, letter_in, unfenced
 
@@ -115,6 +115,13 @@ class Exemplar(Struct, frozen=True):
     reply: str = ""
     question: str = ""
     program: str = ""
+    source: Source = "example"
+    rejected: str | tuple[str, ...] = ()
+    """Replies or programs to which this one is preferred."""
+
+    @property
+    def others(self) -> tuple[str, ...]:
+        return (self.rejected,) if isinstance(self.rejected, str) else self.rejected
 
     @property
     def pair(self) -> tuple[str, str] | None:

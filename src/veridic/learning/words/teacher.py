@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+from huggingface_hub import hf_hub_download
+from tokenizers import Tokenizer
 
 from veridic.errors import BadInput
 from veridic.vectors.ranking import Floats
@@ -15,9 +17,7 @@ from veridic.vectors.ranking import Floats
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # or onnxruntime reports to its maker as soon as it loads
 
 try:
-    from huggingface_hub import hf_hub_download
     from onnxruntime import InferenceSession
-    from tokenizers import Tokenizer
 except ImportError as error:
     raise BadInput(f'Distilling needs {error.name}. In a clone of Veridic, run: pip install ".[distil]"') from None
 
@@ -41,20 +41,20 @@ class Teacher:
                 f"Check its name and the network, or give a folder that holds {' and '.join(FILES)}."
             ) from error
         try:
-            tokenizer = Tokenizer.from_file(paths[0])
-            tokenizer.padding = None
-            self.tokenizer, self.session = tokenizer.compile(), InferenceSession(paths[1])
+            tokenizer = Tokenizer.from_file(str(paths[0]))
+            tokenizer.no_padding()
+            self.tokenizer, self.session = tokenizer, InferenceSession(paths[1])
         except Exception as error:  # nor do onnxruntime's
             raise BadInput(f"The teacher {name} needs a sound {' and '.join(FILES)}: {error}") from error
         self.inputs = {each.name for each in self.session.get_inputs()}
 
     def ids(self, text: str) -> list[int]:
-        return self.tokenizer.encode(text).ids
+        return list(self.tokenizer.encode(text).ids)
 
     def pieces(self, word: str) -> list[tuple[str, list[int]]]:
         """How the teacher spells a word: each piece's letters, and the input that shows it that piece alone."""
         first, *ids, last = self.ids(word)
-        tokens = self.tokenizer.decode_tokens(ids)
+        tokens = self.tokenizer.encode(word).tokens[1:-1]
         return [(token.lstrip(PIECE_MARKS), [first, id_, last]) for token, id_ in zip(tokens, ids, strict=True)]
 
     def encode(self, inputs: Sequence[list[int]]) -> Floats:

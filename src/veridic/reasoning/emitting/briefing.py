@@ -2,18 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 
 from veridic.facts.relations import Relation
 from veridic.language.marks import WORDINGS
 from veridic.models.adapter import Prompt, json_object
 from veridic.reasoning.emitting.slots import Slots
 from veridic.reasoning.pipeline import Pipeline
-from veridic.reasoning.requests import LONGEST_QUESTION
 from veridic.vm.manifest import OPERATIONS, Manifest
-from veridic.vm.parser import parse
 from veridic.vm.printer import show
-from veridic.vm.refusals import Refused
 from veridic.vm.syntax import COMPARISONS, IT
 
 MOST_RELATIONS, MOST_TOKENS = 40, 160
@@ -104,12 +100,3 @@ class Briefing:
             *call(granted("union", "intersect", "except"), f"{start}({hop}){{0,3}}"),
         ]
         return f"^{start}({'|'.join(steps)}){{1,6}}$"
-
-
-def as_exemplar(question: str, program: str, pipeline: Pipeline) -> tuple[str, str] | None:
-    """With slots in both. None where the program names something that the question does not."""
-    slots = Slots(pipeline.reader.marker.mark(question[:LONGEST_QUESTION]), pipeline.view)
-    with suppress(Refused):
-        if written := slots.written(parse(program)):
-            return slots.asked, written
-    return None
