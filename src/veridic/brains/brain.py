@@ -63,6 +63,8 @@ class Emitter(Struct, frozen=True):
     """Of its weights, which so come into the brain's id."""
     prompts: tuple[str, ...]
     """The examples that it saw, with slots for their names. An erasure looks here for what the weights might hold."""
+    longest: int
+    """The most words in any prompt that it saw."""
 
 
 class Brain(

@@ -39,5 +39,6 @@ def with_emitter(trained: Trained, held: Container[str], view: View, settings: S
         lessons = [replace(each, key="") for each in varied(pairs, settings.seed)]
         tune(start, "finetune", "emitter", lessons, settings, Path(folder), within(progress, 0.1, 1))
         weights = content_of(load(folder), np.float16)
-    emitter = Emitter(sha256(weights).hexdigest(), tuple(sorted({each.prompt for each in pairs if each.key})))
+    prompts = tuple(sorted({each.prompt for each in pairs if each.key}))
+    emitter = Emitter(sha256(weights).hexdigest(), prompts, max(len(each.prompt.split()) for each in pairs))
     return replace(trained, brain=replace(trained.brain, emitter=emitter, weights=weights))

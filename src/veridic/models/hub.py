@@ -13,7 +13,7 @@ from safetensors import deserialize
 from veridic.errors import BadInput
 
 CONFIG = "config.json"
-TYPES = {"F32": "<f4", "F16": "<f2", "BF16": "<u2"}
+TYPES = {"F32": "<f4", "F16": "<f2", "BF16": "<u2", "I64": "<i8"}
 SETTINGS = {
     "vocabulary": "vocab_size",
     "width": "hidden_size",

@@ -73,10 +73,10 @@ class Interpreter:
         others = [code for code in cues() if code not in cued and reply.reason in WORDLESS and WORD.search(text)]
         if foreign := self.interpreted(text, others, manifest, explain):
             return foreign
-        if suggesting and self.pipeline.brain.emitter and reply.reason in RECONSIDERED:
+        if suggesting and (own := self.pipeline.brain.emitter) and reply.reason in RECONSIDERED:
             from veridic.reasoning.emitting.own import reconsidered
 
-            return reconsidered(reply, self.pipeline, manifest)
+            return reconsidered(reply, self.pipeline, manifest, own.longest)
         return reply
 
     def cued(self, text: str) -> list[str]:

@@ -27,6 +27,7 @@ class Standing(Struct, tag_field="format", tag=1):
     losses: list[float] = []
     """Since the last point."""
     points: list[Point] = []
+    memory: dict[str, list[int]] = {}
 
 
 def save(folder: Path, standing: Standing, weights: dict[str, Tensor], optimizers: Sequence[Optimizer]) -> None:

@@ -35,12 +35,14 @@ class Task(Protocol):
     identity: str
     """It changes with the data, and with the weights that training starts from."""
     learnt: dict[str, Tensor]
+    memory: dict[str, list[int]]
+    """Whatever else its batches depend on. A checkpoint keeps it."""
     steps: int
     rate: float
     """These two hold where the settings give none."""
 
     def loss(self, step: int) -> Tensor:
-        """On a batch that follows from the step and the seed alone."""
+        """On a batch that follows from the step, the seed and the memory."""
 
     def validation(self) -> float: ...
 
@@ -101,7 +103,7 @@ def optimizers_for(learnt: dict[str, Tensor], settings: Settings) -> list[Optimi
         {"params": [each for each in rest if (each.ndim > 1) == decays], "weight_decay": DECAY * decays}
         for decays in (True, False)
     ]
-    muon = [Muon(map(learnt.__getitem__, inner), DECAY, precision_for(settings))] if inner else []
+    muon = [Muon(map(learnt.__getitem__, inner), DECAY, fastest(device_for(settings)))] if inner else []
     return [AdamW(groups, betas=BETAS, fused=True), *muon]
 
 
@@ -138,6 +140,8 @@ class Run:
         self.optimizers = optimizers_for(task.learnt, settings)
         identity = digest((task.identity, settings.optimizer, settings.seed))
         self.standing = checkpoints.resumed(folder, identity, task.learnt, self.optimizers)
+        task.memory.update(self.standing.memory)
+        self.standing.memory = task.memory
         self.saved = self.standing.step, monotonic()
 
     @property

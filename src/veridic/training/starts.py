@@ -29,6 +29,7 @@ class TrunkTask:
         if start.path and folder.absolute() == Path(start.path).parent:
             raise BadInput(f"{folder} holds the model that this starts from. Give another --out.")
         self.card, self.folder, self.seed = start.card, folder, settings.seed
+        self.memory: dict[str, list[int]] = {}
         self.stage = replace(stage, parent=start.sha256)
         weights = on_device(start.weights, settings, lambda name: is_factor(name) or not start.card.base)
         self.trunk = Trunk(start.card.shape, weights, precision_for(settings))

@@ -28,13 +28,15 @@ def speaker_of(weights: bytes) -> Speaker:
     return Speaker(model_in(weights, "The brain's emitter"))
 
 
-def reconsidered(refusal: Reply, pipeline: Pipeline, manifest: Manifest) -> Reply:
+def reconsidered(refusal: Reply, pipeline: Pipeline, manifest: Manifest, longest: int) -> Reply:
+    """It has no say on a question with more words than the `longest` that it learnt from."""
     request = Request(pipeline, manifest, refusal.question, bool(refusal.events), suggesting=False)
     speaker = speaker_of(pipeline.brain.weights)
     with suppress(Refused, RecursionError):
         request.read()
     with suppress(ModelFailure, Refused, RecursionError):
-        judge = Judge(request)
+        if len((judge := Judge(request)).slots.asked.split()) > longest:
+            return refusal
         draft = speaker.reply(judge.slots.asked, MOST_TOKENS)
         if request.rejected is not None and isinstance(outcome := judge.judged(draft), Outcome):
             return replace(pipeline.answered(request, outcome), emitter=f"brain@{pipeline.brain.id[:12]}")
