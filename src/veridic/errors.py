@@ -13,6 +13,10 @@ class StoreUnavailable(VeridicError):
     """The store is missing, read-only, busy, on a full disk, or from a newer version."""
 
 
+class NoStore(StoreUnavailable):
+    """None has been made at that place."""
+
+
 class Damaged(VeridicError):
     """Stored bytes are not what was written."""
 

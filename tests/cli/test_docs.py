@@ -64,6 +64,7 @@ def test_the_spec_has_every_operation():
         "improving.md",
         "sources.md",
         "maze.md",
+        "problems.md",
         "../README.md",
     ],
 )

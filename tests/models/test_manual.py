@@ -14,8 +14,8 @@ import pytest
 from veridic.cli import veridic
 
 DOCS = Path(__file__).parents[2] / "docs"
-RUN_ELSEWHERE = ("serve", "distil", "model convert")
-"""With a real server, teacher and hub. Here only their arguments are read."""
+RUN_ELSEWHERE = re.compile(r"^(?:serve|distil|model convert|train)\b|--neural|\bmine\b")
+"""With a real server, teacher and hub, or a trained model. Here only their arguments are read."""
 
 
 def lines_of(page):
@@ -53,7 +53,7 @@ def test_the_commands_of_a_page_run(cli, given, server, page):
 
     server.turns = [model]
     for arguments in (each[1:] for each in lines_of(page) if each[:1] == ["veridic"]):
-        if " ".join(arguments).startswith(RUN_ELSEWHERE):
+        if RUN_ELSEWHERE.search(" ".join(arguments)):
             parse(arguments)
         else:
             cli(

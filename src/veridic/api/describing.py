@@ -35,7 +35,12 @@ def hashed(given: str | PathLike[str]) -> File:
 def native(name: str, given: str | PathLike[str]) -> Spec:
     from veridic.models.native.files import load
     from veridic.models.native.tokens import Tokens
+    from veridic.models.solver import files as solvers
 
+    if (
+        file := Path(given, solvers.FILE) if Path(given).is_dir() else Path(given)
+    ).name == solvers.FILE and file.exists():
+        return Spec(name, "solver", file=File(str(file.absolute()), solvers.load(file).sha256))
     Tokens((model := load(Path(given))).card)
     if Path(model.path).is_dir():
         raise BadInput(f"{given} was not written by `veridic train`. `model convert` makes a file of it for llama.cpp.")

@@ -129,12 +129,16 @@ class Models:
         return list(map(self._listed, specs))
 
     def seat(self, seat: Seat, name: str | None) -> None:
-        """Give a model the emitter's seat or the talk adapter's, for every request. None empties it."""
-        if seat not in SEATS:
-            raise BadInput(f"The seats are {' and '.join(SEATS)}.")
+        """Give a model the emitter's seat, the talk adapter's or the solver's, for every request. None empties it."""
+        if seat not in (*SEATS, "solver"):
+            raise BadInput("The seats are emitter, talk and solver.")
+        if name and seat != "solver" and self.adapter(name).is_solver:
+            raise BadInput(f"The model {name} is a solver, and can have only that seat.")
         if name and not self.adapter(name).promotable:
             raise BadInput(f"The model {name} is a baseline, which can be measured and never served.")
         with self._writing() as registry:
+            if name and seat == "solver" and not registry.roster.is_incumbent(self._spec(name)):
+                raise BadInput(f"Nothing checks a solver's steps, so it must pass the gate: veridic model gate {name}")
             seats = {each: holder for each, holder in registry.roster.seats.items() if each != seat}
             if name:
                 seats[seat] = name
@@ -146,10 +150,10 @@ class Models:
         return Guarded(name, self._seating.runner.adapter(self._spec(name)))
 
     def check(self, name: str) -> str:
-        """Its reply to a greeting. Raises `ModelFailure`."""
+        """Its reply to a greeting; a solver has none. Raises `ModelFailure`."""
         with self._turn():
             (model := self._ready(self._spec(name))).health()
-            return without_secrets(model.generate(Prompt("Say hello.", most_tokens=16)))
+            return "" if model.is_solver else without_secrets(model.generate(Prompt("Say hello.", most_tokens=16)))
 
     def propose_terms(self, name: str | None = None, *, progress: Progress | None = None) -> Proposed:
         """Have a model, or else the emitter, draft wordings for the schema. They wait for `review` or `improve`."""
@@ -272,10 +276,11 @@ class Models:
 
 def trained_on(spec: Spec, file: Path | None) -> frozenset[str]:
     """The keys of the questions that a model is known to have seen."""
-    from veridic.models.native.files import load
+    from veridic.models.native import files as natives
+    from veridic.models.solver import files as solvers
 
-    if file and spec.kind == "native":
-        return frozenset(load(file).card.seen)
+    if file and spec.kind in ("native", "solver"):
+        return frozenset((natives.load(file) if spec.kind == "native" else solvers.load(file)).card.seen)
     records = tasks.exemplars_in(file) if file and spec.kind == "exemplars" else ()
     return frozenset(key_of(each.prompt or each.question) for each in records)
 

@@ -96,11 +96,12 @@ class Seating:
                 named[seat] = self.seated(seat)
             return named[seat]
 
-        return Seats(lambda: holder("emitter"), lambda: self.talker(holder("talk")))
+        return Seats(lambda: holder("emitter"), lambda: self.talker(holder("talk")), lambda: holder("solver"))
 
     def seated(self, seat: Seat) -> "Guarded | None":
-        """A model that was not allowed on this machine leaves its seat empty."""
-        if not (name := roster_of(self.store.ledger).seats.get(seat)):
+        """A model that was not allowed on this machine leaves its seat empty. So does a solver that was rolled back."""
+        roster = roster_of(self.store.ledger)
+        if not (name := roster.seats.get(seat)) or (seat == "solver" and not roster.is_incumbent(self.spec(name))):
             return None
         from veridic.models.running import is_allowed
 

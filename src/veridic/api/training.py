@@ -1,6 +1,6 @@
 """Training from Python, where no store is needed. `Veridic.tuning` has the rest."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -57,6 +57,28 @@ def pretrain(
     if given not in (None, start.card.tokenizer):
         raise BadInput(f"{tokenizer} is not the tokenizer that {base} was trained with. Leave out --tokenizer.")
     return pretraining.pretrain(start, corpus, chosen, Path(out), progress)
+
+
+def solver(
+    data: File,
+    out: File,
+    *,
+    encoders: Sequence[str] = (),
+    problems: int | None = None,
+    progress: Progress | None = None,
+    **settings: Any,
+) -> Report:
+    """Train the proposers of a solver of word problems, on worked examples and in the school, and calibrate it."""
+    from veridic.governance import solvers
+
+    chosen, progress = settings_of(settings), progress or unwatched
+    if len(encoders) == 1 or not 0 <= (problems or 0) <= solvers.MOST_PROBLEMS:
+        raise BadInput(f"A solver has two encoders or more, and up to {solvers.MOST_PROBLEMS:,} generated problems.")
+    progress("Reading the examples", 0)
+    course = solvers.Course(
+        Path(data), encoders or solvers.ENCODERS, solvers.PROBLEMS if problems is None else problems
+    )
+    return solvers.trained(course, chosen, Path(out), progress)
 
 
 def grow(model: File, out: File, *, widen: int = 1, deepen: int = 0, seed: int = 0) -> Report:

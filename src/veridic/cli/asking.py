@@ -11,6 +11,7 @@ import click
 
 from veridic.cli import text
 from veridic.cli.edge import (
+    DEFAULT_STORE,
     FAILED,
     FILE,
     as_of_option,
@@ -25,7 +26,7 @@ from veridic.cli.edge import (
 from veridic.cli.keeping import added
 from veridic.cli.proving import check_destination, write_certificate
 from veridic.cli.teaching import learnt_lines
-from veridic.errors import BadInput, StoreUnavailable
+from veridic.errors import BadInput, NoStore, StoreUnavailable
 
 if TYPE_CHECKING:
     from veridic.api.veridic import Veridic
@@ -103,7 +104,24 @@ def ask(question: tuple[str, ...], model: str | None, talk: str | None, **given:
     if options.sources and (model or talk):
         with opened(options.store, read_only=True) as keeper:
             seats = {seat: keeper.models.adapter(name) for seat, name in seats.items() if name}
-    respond(options, lambda v: v.ask_many(texts, **options.request, **seats))
+    respond(options, lambda v: v.ask_many(texts, **options.request, **seats), lambda: any(map(needs_no_facts, texts)))
+
+
+def needs_no_facts(question: str) -> bool:
+    from veridic.reasoning.problems.posing import is_plain_sum, posed_in
+    from veridic.reasoning.requests import LONGEST_QUESTION
+
+    return len(question) <= LONGEST_QUESTION and (bool(posed_in(question)) or is_plain_sum(question))
+
+
+def is_arithmetic(program: str) -> bool:
+    from veridic.vm.parser import parse
+    from veridic.vm.refusals import Refused
+
+    try:
+        return all(node.args or node.op in ("number", "step") for node in parse(program).walk())
+    except Refused:
+        return False
 
 
 @click.command()
@@ -124,9 +142,9 @@ def run(program: str | None, choices: tuple[int, ...], **given: Any) -> None:
         raise click.UsageError("--choose is for a single program.")
     texts = requests(program, "program", options)
     if choices:
-        respond(options, lambda v: iter([v.run(texts[0], choices=choices, **options.request)]))
+        respond(options, lambda v: iter([v.run(texts[0], choices=choices, **options.request)]), bool)
     else:
-        respond(options, lambda v: v.run_many(texts, **options.request))
+        respond(options, lambda v: v.run_many(texts, **options.request), lambda: any(map(is_arithmetic, texts)))
 
 
 def requests(single: str | None, field: str, options: Options) -> list[str]:
@@ -162,9 +180,22 @@ def batch_line(line: str, field: str, place: str) -> str:
     return value
 
 
-def respond(options: Options, replies: Callable[["Veridic"], Iterator["Reply"]]) -> None:
+def store_for(options: Options, stands_alone: Callable[[], bool]) -> "Veridic":
+    """What needs no facts needs no store. One is made for it only where it was named, or a certificate is wanted."""
     try:
-        with opened(None) if options.sources else opened(options.store, read_only=options.no_receipt) as veridic:
+        return opened(None) if options.sources else opened(options.store, read_only=options.no_receipt)
+    except NoStore:
+        if options.as_of or not stands_alone():
+            raise
+    is_wanted = options.certificate or options.store != Path(DEFAULT_STORE)
+    return opened(options.store, create=True) if is_wanted and not options.no_receipt else opened(None)
+
+
+def respond(
+    options: Options, replies: Callable[["Veridic"], Iterator["Reply"]], stands_alone: Callable[[], bool]
+) -> None:
+    try:
+        with store_for(options, stands_alone) as veridic:
             if options.sources:
                 added(veridic.add, options.sources)
             for first in replies(veridic):

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from veridic.api.veridic import Veridic
 
 FAILED, BAD_INPUT = 1, 2
+DEFAULT_STORE = ".veridic"
 LARGEST_TEXT = 256 << 20
 RAW_CONTROLS = re.compile(rb"\xc2[\x80-\x9f]|\xe2\x80[\xa8-\xae]|\xe2\x81[\xa6-\xa9]")
 """JSON lets these stand unescaped, but a terminal acts on them, and some readers end a line there."""
@@ -28,7 +29,7 @@ store_option = click.option(
     "--store",
     type=click.Path(path_type=Path),
     envvar="VERIDIC_STORE",
-    default=".veridic",
+    default=DEFAULT_STORE,
     metavar="DIR",
     help="The store's folder; else VERIDIC_STORE, else ./.veridic.",
 )

@@ -106,16 +106,17 @@ def check(name: str, as_json: bool, store: Path) -> None:
     """See whether a model can be reached, and replies."""
     with opened(store, read_only=True) as veridic:
         reply = veridic.models.check(name)
-    say({"ok": True, "reply": reply}, f"Model {inert(name)} replies: {inert(reply.strip()[:200])}", as_json)
+    said = f"replies: {inert(reply.strip()[:200])}" if reply else "runs."
+    say({"ok": True, "reply": reply}, f"Model {inert(name)} {said}", as_json)
 
 
 @model.command()
-@click.argument("seat", type=click.Choice(["emitter", "talk"]))
+@click.argument("seat", type=click.Choice(["emitter", "talk", "solver"]))
 @click.argument("name")
 @json_option
 @store_option
 def seat(seat: Any, name: str, as_json: bool, store: Path) -> None:
-    """Have a model propose readings, or word replies, in every request. `none` empties the seat."""
+    """Have a model propose readings, word replies or solve word problems. `none` empties the seat."""
     holder = None if name == "none" else name
     with opened(store) as veridic:
         veridic.models.seat(seat, holder)

@@ -128,6 +128,21 @@ def dpo(**given: Any) -> None:
 
 
 @train.command()
+@click.argument("data", type=PATH)
+@click.option("--encoder", "encoders", multiple=True, metavar="DIR|NAME", help="A BERT encoder, for each proposer.")
+@click.option("--problems", type=int, metavar="N", help="How many the school generates for each; 0 for no school.")
+@loop_options
+@no_store
+def solver(as_json: bool, **given: Any) -> None:
+    """Train a solver of word problems, on the worked examples in DATA. The settings are for each proposer."""
+    from veridic.api import training
+
+    with progress_bar() as progress:
+        report = training.solver(progress=progress, **given)
+    tell(report, as_json)
+
+
+@train.command()
 @click.argument("model", metavar="DIR")
 @click.option("--widen", default=1, metavar="TIMES", help="Multiply its width, heads and hidden units.")
 @click.option("--deepen", default=0, metavar="N", help="Add so many layers.")

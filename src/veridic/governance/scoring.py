@@ -63,9 +63,10 @@ class Tally(Struct, frozen=True):
         return self.right / max(1, self.questions)
 
 
-def asking(pipeline: Pipeline, emitter: Guarded | None, suggesting: bool) -> Ask:
-    """As the store's owner, with this model in the emitter's seat. It leaves no receipts."""
-    interpreter, manifest, seats = Interpreter(pipeline), Manifest(), Seats(lambda: emitter)
+def asking(pipeline: Pipeline, model: Guarded | None, suggesting: bool) -> Ask:
+    """As the store's owner, with this model in the emitter's seat and the solver's. It leaves no receipts."""
+    interpreter, manifest = Interpreter(pipeline), Manifest()
+    seats = Seats(lambda: None if model and model.is_solver else model, solver=lambda: model)
     return lambda question: interpreter.seated(
         interpreter.ask(question, manifest, suggesting=suggesting), manifest, seats
     )

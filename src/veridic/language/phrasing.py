@@ -17,6 +17,7 @@ from veridic.vm.signatures import Type
 from veridic.vm.syntax import BINDERS, COMPARISONS, IT, MEMBERS, PRECEDENCE, Node, thing
 
 MOST_SPOKEN = 10
+ARITHMETIC = ("+", "-", "*", "/")
 Names = dict[Node, str]
 
 
@@ -213,6 +214,7 @@ class Phrasing:
         if len(answers) > MOST_SPOKEN:
             shown.append(self.say("more", f"{len(answers) - MOST_SPOKEN:,}"))
         plain = len(shown) == 1 and (program.op == "hop" or not answer_type.kind.is_term)
+        reading = reading[1:-1] if program.op in ARITHMETIC and reading.startswith("(") else reading
         text = self.say("one" if plain else "several", reading, self.listed(shown))
         return text[0].upper() + text[1:] if reading.split()[0] in self.openings else text
 

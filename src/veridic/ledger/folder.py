@@ -7,7 +7,7 @@ database is always a finished one, and a key with neither a database nor its dra
 from collections.abc import Callable
 from pathlib import Path
 
-from veridic.errors import BadInput, Damaged, StoreUnavailable, VeridicError
+from veridic.errors import BadInput, Damaged, NoStore, StoreUnavailable, VeridicError
 from veridic.ledger import disk
 from veridic.ledger.database import exclusive
 from veridic.ledger.keys import Signer
@@ -31,7 +31,7 @@ def find_database(folder: Path) -> Path:
             # In the order in which a creator's renames change them, so that a store being made never looks lost.
             if _has_key(folder) and not (folder / _DRAFT_DATABASE).exists() and not path.exists():
                 raise _lost(folder, "was deleted")
-            raise StoreUnavailable(f"There is no store at {folder}. Run `veridic add` first.")
+            raise NoStore(f"There is no store at {folder}. Run `veridic add` first.")
         if path.stat().st_size == 0:  # SQLite would take it for a new database, and throw its WAL away
             raise _lost(folder, "was truncated to zero bytes")
     return path

@@ -30,6 +30,10 @@ class Guarded:
     def label(self) -> str:
         return f"{self.name}@{self.identity[:12]}"
 
+    @property
+    def is_solver(self) -> bool:
+        return isinstance(self.inner, Specified) and self.inner.spec.kind == "solver"
+
     def generate(self, prompt: Prompt) -> str:
         reply = self.call(lambda: msgspec.convert(self.inner.generate(prompt), str))
         return reply.encode(errors="replace")[:LONGEST_OUTPUT].decode(errors="ignore")

@@ -13,7 +13,7 @@ from veridic.models.adapter import Adapter
 from veridic.models.exemplars import Echo, Exemplars, Heuristic, Record
 from veridic.models.specs import FILE, File, Spec, home
 
-READ_HERE = ("exemplars", "native")
+READ_HERE = ("exemplars", "native", "solver")
 
 
 def permit_of(spec: Spec) -> Path:
@@ -76,6 +76,10 @@ class Runner:
             from veridic.models.native.adapter import Native
 
             return Native(spec, file)
+        if spec.kind == "solver":
+            from veridic.models.solver.proposers import Solving
+
+            return Solving(spec, file)
         if spec.kind == "exemplars":
             return Exemplars(spec, lambda: self.records(file()))
         return Echo(spec) if spec.kind == "echo" else Heuristic(spec)

@@ -12,9 +12,10 @@ from msgspec.structs import replace
 from veridic.facts.shelves import MODELS, Keeping, newest
 from veridic.ledger.log import Ledger
 
-Kind = Literal["server", "command", "exemplars", "native", "revising", "echo", "heuristic"]
-Seat = Literal["emitter", "talk"]
+Kind = Literal["server", "command", "exemplars", "native", "solver", "revising", "echo", "heuristic"]
+Seat = Literal["emitter", "talk", "solver"]
 SEATS: tuple[Seat, ...] = ("emitter", "talk")
+"""Those that a request can fill, and that a model can be tuned for."""
 BASELINES: tuple[Kind, ...] = ("echo", "heuristic")
 FILE = "{file}"
 """In a command, this stands for the model's file."""
@@ -114,6 +115,9 @@ class Roster(Keeping, frozen=True, kw_only=True):
     models: dict[str, Spec] = field(default_factory=dict)
     seats: dict[Seat, str] = field(default_factory=dict)
     suites: dict[str, Standing] = field(default_factory=dict)
+
+    def is_incumbent(self, spec: Spec) -> bool:
+        return any(each.line and each.line[-1].id == spec.id for each in self.suites.values())
 
     @property
     def specs(self) -> list[Spec]:

@@ -46,6 +46,7 @@ class Seats(Struct, frozen=True):
 
     emitter: Callable[[], "Guarded | None"]
     talker: Callable[[], "Talker | None"] = lambda: None
+    solver: Callable[[], "Guarded | None"] = lambda: None
 
 
 class Interpreter:
@@ -91,6 +92,11 @@ class Interpreter:
 
     def seated(self, reply: Reply, manifest: Manifest, seats: Seats) -> Reply:
         """The reply once the models have had their turns. They take part only in English."""
+        if reply.reason is Reason.NO_AGREEMENT:
+            from veridic.reasoning.problems.solving import solved
+
+            if not self.hearing(reply.question or "", self.cued(reply.question or ""), manifest, False):
+                return solved(reply, self.pipeline, manifest, seats.solver())
         emitter = seats.emitter() if reply.reason in DRAFTABLE else None
         talker = seats.talker() if reply.answers or emitter else None
         if not (emitter or talker) or self.hearing(reply.question or "", list(cues()), manifest, False):

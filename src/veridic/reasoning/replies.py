@@ -45,6 +45,8 @@ class Reply(Struct, frozen=True, kw_only=True):
     text: str
     reading: str | None = None
     program: str | None = None
+    steps: list[str] = []
+    """Of a word problem."""
     facts: list[Fact] = []
     fact_count: int = 0
     unchecked: list[str] = []
@@ -82,4 +84,4 @@ class Reply(Struct, frozen=True, kw_only=True):
 
 ANSWER_ONLY = {"answers", "reading", "program", "facts", "fact_count", "unchecked", "basis", "taught"}
 REFUSAL_ONLY = {"reason", "suggestions"}
-WHERE_GIVEN = {"events", "taught", "induced", "confidence", "emitter", "talk", "world", "fetched", "taken_as"}
+WHERE_GIVEN = {"events", "steps", "taught", "induced", "confidence", "emitter", "talk", "world", "fetched", "taken_as"}

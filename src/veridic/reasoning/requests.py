@@ -158,7 +158,7 @@ class Request:
         return Outcome(program, result)
 
     def read(self) -> Outcome:
-        """As one question; failing that, as one that was confirmed, as a profile, or as two."""
+        """As one question; failing that, as one that was confirmed, as a profile, as two, or as arithmetic."""
         text = self.question or ""
         if len(text) > LONGEST_QUESTION:
             raise Refused(
@@ -178,12 +178,13 @@ class Request:
                 self.confirmed(self.whole)
                 or (isinstance(refused, Unread) and self.profile(question))
                 or self.compound(question)
+                or self.calculated(isinstance(refused, Unread))
             ):
                 return found
-            raise self.explained(question, refused) from None
+            raise self.posed() or self.explained(question, refused) from None
         if outcome.result.answers:
             return outcome
-        if found := self.confirmed(self.whole) or self.profile(question):
+        if found := self.confirmed(self.whole) or self.profile(question) or self.calculated(False):
             return found
         raise self.nothing_found(outcome, self.chains(question))
 
@@ -222,6 +223,16 @@ class Request:
         outcome = next(map(self.given, programs.values()), None)
         aliases = [lesson for _, lesson in question.lessons if lesson.kind == "name"]
         return replace(outcome, lessons=aliases) if outcome and outcome.result.answers else None
+
+    def calculated(self, over_facts: bool) -> Outcome | None:
+        from veridic.reasoning.problems.calculating import calculated
+
+        return calculated(self, over_facts)
+
+    def posed(self) -> Refused | None:
+        from veridic.reasoning.problems.posing import refusal_of
+
+        return refusal_of(self.whole)
 
     def compound(self, question: Question) -> Outcome | None:
         found = dict(compounds(question, self.mark, self.understand, self.pipeline.sorts))

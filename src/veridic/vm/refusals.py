@@ -15,6 +15,7 @@ class Reason(StrEnum):
     CONFLICTING_FACTS = "conflicting_facts"
     NOT_A_QUESTION = "not_a_question"
     UNATTESTED = "unattested"
+    NO_AGREEMENT = "no_agreement"
     SOURCE_UNAVAILABLE = "source_unavailable"
     OVER_BUDGET = "over_budget"
     INVALID_PROGRAM = "invalid_program"

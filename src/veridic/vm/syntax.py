@@ -1,6 +1,8 @@
 """A program is a tree of one kind of node. These tables say how each operation is written."""
 
 from collections.abc import Iterator
+from decimal import Decimal, localcontext
+from fractions import Fraction
 
 from msgspec import Struct
 
@@ -59,3 +61,11 @@ KEYWORDS = {"let", "it", "members", "yes", "no", "and", "or", "not", "ask", *SOU
 
 def thing(key: str) -> Node:
     return Node("thing", word=key)
+
+
+def literal(value: Fraction) -> Node:
+    """A decimal where it has one, and else a quotient."""
+    if 10**60 % value.denominator:
+        return Node("number", word=str(value.numerator)).then("/", Node("number", word=str(value.denominator)))
+    with localcontext(prec=200):
+        return Node("number", word=f"{Decimal(value.numerator) / value.denominator:f}")

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from veridic.language.marks import WORDINGS, Mark, Question
 from veridic.language.names import Closeness
 from veridic.reasoning.interpreting import MISREAD, Interpreter
+from veridic.reasoning.problems.posing import stands_alone
 from veridic.reasoning.requests import LONGEST_QUESTION
 from veridic.reasoning.worlds.choices import Unplaced
 from veridic.vm.manifest import Manifest
@@ -59,6 +60,8 @@ def world_of_question(text: str, worlds: Worlds) -> str:
     """The best covered, by a margin or as the one that can read it. Of two that can, only closer names tell."""
     text = text[:LONGEST_QUESTION]
     questions = {name: interpreter.marked(text) for name, (interpreter, _) in worlds.items()}
+    if all(map(stands_alone, questions.values())):
+        return next(iter(worlds))
     shares = coverage(questions)
     best = max(shares.values())
     if best < FLOOR:

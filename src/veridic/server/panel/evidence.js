@@ -12,10 +12,11 @@ const BASES = {
   unique: "One reading came first",
   chosen: "The reading was chosen, now or when it was confirmed",
   ranked: "The brain ranked this reading first",
+  agreement: "Two proposers agreed on the steps, of which only the arithmetic is proved",
 };
 
 function citedRows({ facts, fact_count: total }) {
-  if (!facts.length) return html("p.muted", "No row is cited: the answer is that there are none.");
+  if (!facts.length) return html("p.muted", "No row is cited: there are none, or the answer needs none.");
   const rows = facts.map((fact) => [fact.subject, fact.relation, fact.object, fact.source]);
   const cut = total > facts.length && `These are the first ${facts.length} of ${counted(total, "fact")}.`;
   return [table("Cited rows", COLUMNS, rows, { first: FIRST_FACTS, stacked: true }), cut && html("p.muted", cut)];

@@ -1,0 +1,1 @@
+"""The proposers of steps for word problems. They see a problem's words, and none of its numbers."""
