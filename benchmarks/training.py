@@ -89,6 +89,8 @@ def kinds(corpus: Corpus, options: argparse.Namespace) -> None:
         "attention": (new(tiny, corpus), settings),
         "hybrid": (new(replace(tiny, kind="hybrid"), corpus), settings),
         "grown": (grown(early, 2, 0, 0), replace(settings, minutes=settings.minutes * 2 / 3)),
+        "n-gram layer": (new(replace(tiny, ngrams=2048), corpus), settings),
+        "retrieval head": (new(replace(tiny, retrieves=True), corpus), settings),
     }
     for name, (start, own) in starts.items():
         model, report = trained(start, corpus, own)

@@ -39,3 +39,7 @@ class SourceUnavailable(VeridicError):
 
 class Diverged(VeridicError):
     """Training stopped, since its loss ran away. The last good checkpoint stays."""
+
+
+class DeviceFailure(VeridicError):
+    """A GPU is missing, was lost, or is too small for the table."""

@@ -5,7 +5,7 @@ import pytest
 from msgspec.structs import replace
 
 from veridic.api import training
-from veridic.models.native.shapes import PRESETS, Shape
+from veridic.models.native.shapes import GRAMS, PRESETS, Shape
 from veridic.training.starts import untrained
 
 TOY = Shape(vocabulary=330, width=32, layers=3, heads=4, kv_heads=2, hidden=64, context=64, window=8)
@@ -40,6 +40,8 @@ def drawn(story):
     def model(**changes):
         start, draw = untrained(replace(TOY, **changes), [story.read_text("utf-8")], 0), np.random.default_rng(1)
         noise = {name: draw.standard_normal(each.shape, np.float32) for name, each in start.weights.items()}
-        return replace(start, weights={name: each + noise[name] / 10 for name, each in start.weights.items()})
+        return replace(
+            start, weights={name: each + noise[name] / 10 * (name != GRAMS) for name, each in start.weights.items()}
+        )
 
     return model

@@ -9,7 +9,8 @@ from transformers import LlamaConfig, LlamaForCausalLM
 from veridic.models import hub
 from veridic.models.native.files import merged
 from veridic.models.native.forward import Forward, State
-from veridic.models.native.shapes import PRESETS, UP
+from veridic.models.native.recalling import lookup_for
+from veridic.models.native.shapes import GRAMS, PRESETS, UP
 from veridic.training.growing import grown
 from veridic.training.kernels import scan
 from veridic.training.trunk import Trunk, initial, low_rank
@@ -19,9 +20,8 @@ SHAPES = [{}, {"kind": "hybrid"}, {"tied": False, "kv_heads": 4}]
 
 
 def trunk_of(model):
-    return Trunk(
-        model.card.shape, {name: torch.tensor(each, requires_grad=True) for name, each in model.weights.items()}
-    )
+    weights = {name: torch.tensor(each, requires_grad=True) for name, each in model.weights.items()}
+    return Trunk(model.card.shape, weights, lookup=lookup_for(model.card, model.weights.get(GRAMS)))
 
 
 def trained_logits(model):
@@ -38,7 +38,7 @@ def served_logits(model, stride=100):
 
 
 @pytest.mark.parametrize("stride", [1, 7, 100])
-@pytest.mark.parametrize("changes", SHAPES, ids=str)
+@pytest.mark.parametrize("changes", [*SHAPES, {"ngrams": 40}, {"retrieves": True}], ids=str)
 def test_the_served_pass_is_the_trained_one(drawn, changes, stride):
     model = drawn(**changes)
     served = served_logits(model, stride)

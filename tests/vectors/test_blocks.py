@@ -8,7 +8,8 @@ from hypothesis.extra.numpy import arrays
 from numpy.testing import assert_allclose, assert_array_equal
 
 from veridic.errors import BadInput
-from veridic.vectors.blocks import BLOCKS, PLACES, CleanUp, bind, bundle, code_of, overlap, permute, unbind
+from veridic.vectors.blocks import BLOCKS, CleanUp, bind, bundle, code_of, overlap, permute, unbind
+from veridic.vectors.engines.plain import PLACES
 from veridic.vectors.phases import phasors, quantised
 from veridic.vectors.ranking import unit
 

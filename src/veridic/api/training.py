@@ -15,6 +15,7 @@ from veridic.models.native.settings import Report, settings_of
 from veridic.models.native.shapes import PRESETS, Kind, Shape
 
 File = str | PathLike[str]
+MOST_NGRAMS = 100_000
 
 
 def paths(given: File | Iterable[File]) -> list[Path]:
@@ -38,6 +39,8 @@ def pretrain(
     *,
     preset: str | None = None,
     kind: Kind | None = None,
+    ngrams: int = 0,
+    retrieval_head: bool = False,
     base: File | None = None,
     tokenizer: File | None = None,
     validation: File | Iterable[File] = (),
@@ -48,8 +51,11 @@ def pretrain(
     from veridic.training import corpora, pretraining, starts
 
     chosen, shape, progress = settings_of(settings), shape_of(preset, kind), progress or unwatched
-    if base and (preset or kind):
-        raise BadInput("A model that --base names has its shape already. Leave out --preset and --kind.")
+    if base and (preset or kind or ngrams or retrieval_head):
+        raise BadInput("A model that --base names has its shape already. Leave out --preset, --kind and their like.")
+    if not 0 <= ngrams <= MOST_NGRAMS:
+        raise BadInput(f"An n-gram memory has up to {MOST_NGRAMS:,} rows.")
+    shape = replace(shape, ngrams=ngrams, retrieves=retrieval_head)
     progress("Reading the text", 0)
     corpus = corpora.corpus_of(paths(text), paths(validation))
     given = text_of(Path(tokenizer))[0].decode() if tokenizer else None
@@ -104,6 +110,13 @@ def export(model: File, path: File, *, half: bool = False) -> str:
 
 def sample(model: File, prompt: str, *, tokens: int = 100, temperature: float = 0, seed: int = 0) -> str:
     """What it writes after a prompt. This needs no torch."""
+    from veridic.models.native.generated import Speakers
+
+    return Speakers(loaded(model)).to(prompt).reply(prompt, tokens, temperature, seed)
+
+
+def nearest(model: File, prompt: str, symbols: Sequence[str]) -> list[tuple[str, float]]:
+    """How likely a retrieval head finds each symbol to come next, the likeliest first. They may all be new to it."""
     from veridic.models.native.speaking import Speaker
 
-    return Speaker(loaded(model)).reply(prompt, tokens, temperature, seed)
+    return Speaker(loaded(model)).nearest(prompt, symbols)

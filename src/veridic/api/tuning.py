@@ -4,11 +4,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
+
 from veridic.api.access import Access
 from veridic.api.governing import Examples, File, governor, over_the_store
 from veridic.api.seating import Seating
 from veridic.api.training import loaded, shape_of
 from veridic.errors import BadInput
+from veridic.governance import retention
 from veridic.governance.models.tasks import exemplars_in
 from veridic.learning import pairs
 from veridic.learning.examples import Example
@@ -17,10 +20,11 @@ from veridic.models.native.files import Model, Role
 from veridic.models.native.settings import Pair, Report, Settings, settings_of
 from veridic.models.native.shapes import Shape
 from veridic.models.specs import SEATS
-from veridic.training import starts, tuning
+from veridic.training import continuing, starts, tuning
 
 ROLES = ("chat", *SEATS)
-LARGEST_RANK = 256
+LARGEST_RANK, LARGEST_GENERATED = 256, 32
+NOTHING_TO_LEARN = "No record has a program that names only what its question does, so there is none to learn."
 
 
 class Tuning:
@@ -55,7 +59,7 @@ class Tuning:
         else:
             found, implied = self._harvested(role or "emitter", examples), "emitter"
         if not found:
-            raise BadInput("No record has a program that names only what its question does, so there is none to learn.")
+            raise BadInput(NOTHING_TO_LEARN)
         verb, stage = "distil" if teacher else "lora" if rank else "finetune", within(progress, 0.5 * bool(teacher), 1)
         return tuning.tune(start(found), verb, role or implied, found, chosen, Path(out), stage)
 
@@ -81,6 +85,34 @@ class Tuning:
             )
         role = start.card.role if start.card.role in SEATS else role
         return tuning.tune(start, "dpo", role, found, chosen, Path(out), progress or unwatched)
+
+    def continual(
+        self,
+        out: File,
+        *,
+        base: File,
+        rank: int | None = None,
+        hardening: float = continuing.HARDENING,
+        records: File | None = None,
+        examples: Examples | None = None,
+        progress: Progress | None = None,
+        **settings: Any,
+    ) -> Report:
+        """Teach an emitter this world's schema, beside those that it has. `out` also gets a suite for the gate."""
+        chosen, start = settings_of(settings), loaded(base)
+        if not (0 <= hardening <= 1e6 and 1 <= (1 if rank is None else rank) <= LARGEST_GENERATED):
+            raise BadInput(f"The hardening is 0 or more, and the rank from 1 to {LARGEST_GENERATED}.")
+        found = self._recorded(records)[0] if records else self._harvested("emitter", examples)
+        if not found:
+            raise BadInput(NOTHING_TO_LEARN)
+        with self._turn():
+            name, context = retention.schema_of(self._seating.pipeline().view)
+        learnt, held = retention.split(found)
+        grown = continuing.with_world(start, name, context, learnt, rank, chosen.seed)
+        report = continuing.continued(grown, name, hardening, learnt, chosen, Path(out), progress or unwatched)
+        retention.write_suite(name, held, Path(start.path).parent, Path(out))
+        note = f"It knows {', '.join(grown.card.worlds)}. The gate's suite for them all is {retention.FILE}."
+        return replace(report, notes=[note])
 
     def _start(
         self, base: File | None, shape: Shape, rank: int | None, settings: Settings

@@ -14,6 +14,7 @@ from veridic.errors import BadInput
 @click.option("--out", type=FILE, required=True, help="Where to write the table.")
 @click.option("--attract", type=FILE, help="Pairs to draw together: synonyms.")
 @click.option("--repel", type=FILE, help="Pairs to push apart: antonyms and rival names.")
+@click.option("--generalise", is_flag=True, help="Let the pairs move every word, and not only their own.")
 @click.option(
     "--teacher",
     default="Xenova/all-MiniLM-L6-v2",
@@ -35,6 +36,7 @@ def distil(
     out: Path,
     attract: Path | None,
     repel: Path | None,
+    generalise: bool,
     teacher: str,
     hold_out: float,
     seed: int,
@@ -57,7 +59,9 @@ def distil(
 
     model = Teacher(teacher)
     with progress_bar() as progress:
-        table, made = distilling.distil(model, counts, near, far, hold_out=hold_out, seed=seed, progress=progress)
+        table, made = distilling.distil(
+            model, counts, near, far, generalise=generalise, hold_out=hold_out, seed=seed, progress=progress
+        )
     table.save(out)
     if as_json:
         print_json(made)

@@ -75,6 +75,8 @@ def tune(verb: Callable[["Tuning"], Callable[..., "Report"]], as_json: bool, sto
 @click.option("--text", type=PATH, multiple=True, required=True, help="A file, or a folder of texts. Repeatable.")
 @preset_option
 @click.option("--kind", type=click.Choice(["attention", "hybrid"]), help="The layers of a new model; else attention.")
+@click.option("--ngrams", default=0, metavar="ROWS", help="Give a new model a gated n-gram memory.")
+@click.option("--retrieval-head", is_flag=True, help="Have a new model score tokens by their codes.")
 @click.option("--base", metavar="DIR|NAME", help=BASE)
 @click.option("--tokenizer", type=FILE, help="Use this tokenizer.json, and learn none.")
 @click.option("--validation", type=PATH, multiple=True, help="Validate on this; else on the end of the text.")
@@ -125,6 +127,16 @@ def distil(**given: Any) -> None:
 def dpo(**given: Any) -> None:
     """Train a model to prefer each correction to what was rejected for it."""
     tune(lambda tuning: tuning.dpo, **given)
+
+
+@train.command()
+@click.option("--base", required=True, metavar="DIR|NAME", help="What this wrote last, or any base to start from.")
+@click.option("--rank", type=int, metavar="N", help="Of the adapters, at the start; else 8.")
+@click.option("--hardening", default=0.03, metavar="X", help="The penalty on drift in earlier worlds' adapters.")
+@options(records_option, loop_options, in_store)
+def continual(**given: Any) -> None:
+    """Teach an emitter this world's schema, without forgetting those that it has."""
+    tune(lambda tuning: tuning.continual, **given)
 
 
 @train.command()

@@ -23,7 +23,7 @@ BATCH, STEPS, RATE, DROPOUT, HIDDEN = 128, 10_000, 2e-4, 0.1, 0.06
 """`HIDDEN` is the share of a lesson's words that are masked."""
 EXAMPLES_EVERY, TERM = 4, 40
 """One batch in so many is of worked examples. The school marks the learner's work after so many."""
-ON_A_CPU, IGNORED, MOST_CHECKED = 16, -100, 400
+ON_A_CPU, IGNORED, MOST_CHECKED = 8, -100, 200
 TEMPERATURES = (1, 1.25, 1.5, 1.75, 2, 2.5, 3)
 
 
@@ -56,6 +56,9 @@ class Torch:
         return functional.dropout(x, DROPOUT, torch.is_grad_enabled())
 
     def attention(self, queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor) -> Tensor:
+        """On a CPU, the fused kernel's gradient in 16 bits takes as long as all the other products."""
+        if queries.is_cpu:
+            return (queries @ keys.mT * queries.shape[-1] ** -0.5 + mask).softmax(-1) @ values
         return functional.scaled_dot_product_attention(queries, keys, values, mask.to(queries.dtype))
 
     def joined(self, parts: Sequence[Tensor], axis: int) -> Tensor:

@@ -6,7 +6,20 @@ from torch import Tensor
 from torch.nn import functional
 
 from veridic.models.native.files import Weights
-from veridic.models.native.shapes import DOWN, EMBEDDING, LAST_NORM, OUTPUTS, UP, Shape, tensor_name
+from veridic.models.native.recalling import Lookup
+from veridic.models.native.shapes import (
+    CODES,
+    CODING,
+    DOWN,
+    EMBEDDING,
+    GATE,
+    LAST_NORM,
+    MEMORY,
+    OUTPUTS,
+    UP,
+    Shape,
+    tensor_name,
+)
 from veridic.training.kernels import linear, mean_loss, scan
 
 
@@ -30,9 +43,15 @@ def low_rank(shape: Shape, rank: int, seed: int) -> Weights:
 
 
 class Trunk:
-    def __init__(self, shape: Shape, weights: dict[str, Tensor], precision: torch.dtype = torch.float32) -> None:
+    def __init__(
+        self,
+        shape: Shape,
+        weights: dict[str, Tensor],
+        precision: torch.dtype = torch.float32,
+        lookup: Lookup | None = None,
+    ) -> None:
         """Products are taken at `precision`. The weights and the residual stream keep 32 bits."""
-        self.shape, self.weights, self.precision = shape, weights, precision
+        self.shape, self.weights, self.precision, self.lookup = shape, weights, precision, lookup
         self.device = weights[EMBEDDING].device
 
     def hidden(self, tokens: Tensor) -> Tensor:
@@ -44,16 +63,24 @@ class Trunk:
             normed = self.norm(x, tensor_name(layer, "input_layernorm"))
             x = x + (self.recur(normed, layer) if self.shape.is_recurrent(layer) else self.attend(normed, layer, turns))
             x = x + self.feed(self.norm(x, tensor_name(layer, "post_attention_layernorm")), layer)
+            if self.lookup and not layer:
+                rows = torch.tensor([self.lookup.rows(each) for each in tokens.tolist()], device=self.device)
+                x = x + self.project(x.to(self.precision), GATE).sigmoid() * self.weights[MEMORY][rows]
         return self.norm(x, LAST_NORM)
 
+    @property
+    def output(self) -> Tensor:
+        weights = self.weights
+        return weights[CODES] @ weights[CODING] if self.shape.retrieves else weights[self.shape.output]
+
     def logits(self, hidden: Tensor) -> Tensor:
-        return self.project(hidden, self.shape.output).float()
+        return linear(hidden, self.output).float()
 
     def loss(self, tokens: Tensor) -> Tensor:
         """The mean, over each token after the first."""
         hidden, targets = self.hidden(tokens[:, :-1]).flatten(0, 1), tokens[:, 1:].flatten()
         if torch.is_grad_enabled():
-            return mean_loss(hidden, self.weights[self.shape.output], targets)
+            return mean_loss(hidden, self.output, targets)
         return functional.cross_entropy(self.logits(hidden), targets)
 
     def likelihoods(self, tokens: Tensor, scored: Tensor) -> Tensor:

@@ -97,7 +97,7 @@ class Preferring(Tuning):
     def __init__(self, start: Model, verb: str, pairs: Sequence[Pair], settings: Settings, folder: Path) -> None:
         super().__init__(start, verb, pairs, settings, folder)
         first = on_device({name: start.weights[name] for name in self.learnt}, settings, lambda _: False)
-        reference = Trunk(self.trunk.shape, self.trunk.weights | first, self.trunk.precision)
+        reference = Trunk(self.trunk.shape, self.trunk.weights | first, self.trunk.precision, self.trunk.lookup)
         self.first_lead = cache(lambda item: -likelihoods(reference, item.rows).diff())
         self.rate /= 5
 
@@ -124,6 +124,8 @@ def adapted(base: Model, rank: int, seed: int) -> Model:
 def tune(
     start: Model, verb: str, role: Role, pairs: Sequence[Pair], settings: Settings, folder: Path, progress: Progress
 ) -> Report:
+    if start.card.worlds:
+        raise BadInput("That model generates its adapters. Go on with it by `train continual`.")
     seen = tuple(sorted({*start.card.seen, *(each.key for each in pairs if each.key)}))
     start = replace(start, card=replace(start.card, role=role, seen=seen))
     task = (Preferring if verb == "dpo" else Tuning)(start, verb, pairs, settings, folder)

@@ -8,9 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from veridic.errors import BadInput
-from veridic.vectors.ranking import Floats, Symbol, best
+from veridic.vectors.engines import Name, engine_for
+from veridic.vectors.engines.plain import PLACES
+from veridic.vectors.ranking import Floats, Symbol
+from veridic.vectors.scans import BlockIndex
 
-BLOCKS, PLACES = 80, 128
+BLOCKS = 80
 
 Code = NDArray[np.uint8]
 
@@ -20,13 +23,13 @@ def code_of(name: str) -> Code:
     return np.frombuffer(shake_128(name.encode(errors="surrogatepass")).digest(BLOCKS), np.uint8) % PLACES
 
 
-def bind(one: Code, other: Code) -> Code:
+def bind(one: Code, other: Code, backend: Name = "numpy") -> Code:
     """A code unlike both, from which either recovers the other. This is circular convolution within each block."""
-    return (one + other) % PLACES
+    return engine_for(backend, one.nbytes).added(one, other)
 
 
-def unbind(bound: Code, key: Code) -> Code:
-    return (bound - key) % PLACES
+def unbind(bound: Code, key: Code, backend: Name = "numpy") -> Code:
+    return bind(bound, (PLACES - key) % PLACES, backend)
 
 
 def permute(code: Code, steps: int = 1) -> Code:
@@ -34,15 +37,14 @@ def permute(code: Code, steps: int = 1) -> Code:
     return np.roll(code, steps, axis=-1)
 
 
-def bundle(codes: Sequence[Code]) -> Code:
+def bundle(codes: Sequence[Code], backend: Name = "numpy") -> Code:
     """A code like each of these, whatever their order: every block takes its commonest place.
 
     Ties are drawn by a hash of the votes, so that no member is favoured.
     """
     if not len(codes):
         raise BadInput("There is nothing to bundle. Give at least one code.")
-    votes = np.zeros((BLOCKS, PLACES), "<i8")
-    np.add.at(votes, (np.arange(BLOCKS), np.array(codes)), 1)
+    votes = engine_for(backend, BLOCKS * len(codes)).votes(np.array(codes)).astype("<i8")
     lots = np.frombuffer(shake_128(votes.tobytes()).digest(2 * votes.size), "<u2").reshape(votes.shape)
     winners: Code = (votes << 16 | lots).argmax(axis=1).astype(np.uint8)
     return winners
@@ -57,9 +59,10 @@ def overlap(codes: Code, code: Code) -> Floats:
 class CleanUp(Generic[Symbol]):
     """Finds which known codes a noisy one is most like."""
 
-    def __init__(self, codes: Mapping[Symbol, Code]) -> None:
+    def __init__(self, codes: Mapping[Symbol, Code], backend: Name = "auto") -> None:
         self.symbols = list(codes)
-        self.codes = np.array(list(codes.values()), np.uint8).reshape(len(codes), BLOCKS)
+        self.index = BlockIndex(np.array(list(codes.values()), np.uint8).reshape(len(codes), BLOCKS), backend)
 
     def nearest(self, code: Code, k: int) -> list[tuple[Symbol, float]]:
-        return best(self.symbols, overlap(self.codes, code), k)
+        distances, rows = (found[0].tolist() for found in self.index.search(code[None], k))
+        return [(self.symbols[row], 1 - distance / BLOCKS) for distance, row in zip(distances, rows, strict=True)]

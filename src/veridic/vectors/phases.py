@@ -4,8 +4,10 @@ Binding is the same sum under both readings. Read as phases, near places count a
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
-from veridic.vectors.blocks import BLOCKS, PLACES, Code
+from veridic.vectors.blocks import BLOCKS, Code
+from veridic.vectors.engines.plain import PLACES
 from veridic.vectors.ranking import Floats
 
 WIDTH = 2 * BLOCKS
@@ -16,7 +18,11 @@ def quantised(vectors: Floats, random: np.random.Generator) -> Code:
     """Projects the rows on 80 random planes, and keeps the angle in each. Rows that were near stay near."""
     size = vectors.shape[1]
     axes = np.linalg.qr(random.standard_normal((max(size, WIDTH), WIDTH))).Q[:size]
-    turns = np.angle((vectors @ axes).view(np.complex128)) / (2 * np.pi)
+    return angles((vectors @ axes).view(np.complex128))
+
+
+def angles(points: NDArray[np.complexfloating]) -> Code:
+    turns = np.angle(points) / (2 * np.pi)
     codes: Code = (np.rint(turns * PLACES) % PLACES).astype(np.uint8)
     return codes
 

@@ -11,8 +11,9 @@ from typing import Generic
 import numpy as np
 
 from veridic.errors import BadInput
-from veridic.vectors.hamming import HammingIndex, Packed
+from veridic.vectors.engines.plain import Packed
 from veridic.vectors.ranking import Symbol
+from veridic.vectors.scans import HammingIndex
 
 BITS, BYTES = 256, 32
 REACH = 6

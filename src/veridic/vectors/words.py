@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from veridic.errors import BadInput, Damaged
-from veridic.vectors.blocks import BLOCKS, code_of
-from veridic.vectors.phases import WIDTH, phasors, quantised
+from veridic.vectors.blocks import BLOCKS, Code, code_of
+from veridic.vectors.phases import WIDTH, angles, phasors, quantised
 from veridic.vectors.ranking import Floats, Symbol, best, unit
 from veridic.vectors.spelling import pieces_of, words_of
 
@@ -49,6 +49,20 @@ class WordTable:
             if word not in self.rows:
                 total += self.spelt_out(word)
         return total
+
+    def code(self, text: str) -> Code:
+        """As one block code. A text without a word is like nothing but itself."""
+        total = self.encode(text)
+        return angles(total.view(np.complex64)) if total.any() else code_of(text)
+
+    def features(self, symbols: Sequence[str]) -> Floats:
+        """For a network: a row of length 1 for each, half of it by its meaning and half by its exact spelling."""
+        codes = [np.concatenate([self.code(each), code_of(f"spelt {each}")]) for each in symbols]
+        return unit(phasors(np.array(codes, np.uint8).reshape(-1, 2 * BLOCKS)))
+
+    def context(self, texts: Iterable[str]) -> Floats:
+        """For a network: the bundle of their words' codes, at length 1. Each word counts once."""
+        return unit(self.encode(" ".join(sorted({word for text in texts for word in words_of(text)}))))
 
     def summed(self, rows: list[int]) -> Floats:
         at = np.array(rows, np.intp)

@@ -6,8 +6,10 @@ from itertools import chain
 import numpy as np
 from msgspec import Struct
 
+from veridic.errors import BadInput
 from veridic.learning.progress import Progress
 from veridic.learning.words.attract_repel import attract_repel
+from veridic.learning.words.generalising import generalised
 from veridic.learning.words.teacher import Teacher
 from veridic.learning.words.word_lists import Pair, kept
 from veridic.vectors.ranking import Floats, unit
@@ -34,6 +36,7 @@ def distil(
     attract: set[Pair],
     repel: set[Pair],
     *,
+    generalise: bool = False,
     hold_out: float = 0,
     seed: int = 0,
     progress: Progress | None = None,
@@ -50,7 +53,10 @@ def distil(
         np.array([(rows[one], rows[other]) for one, other in kept(pairs, hold_out, seed)], np.intp)
         for pairs in (attract - repel, repel)
     )
-    tuned = attract_repel(unit(vectors), near, far, tuning)
+    if generalise and not (len(near) and len(far)):
+        raise BadInput("To generalise takes pairs of both kinds. Give --attract and --repel, and hold fewer out.")
+    start = generalised(unit(vectors), near, far, tuning) if generalise else unit(vectors)
+    tuned = attract_repel(start, near, far, tuning)
 
     shares = np.array([uses[entry] for entry in inputs], np.float32) / max(uses.total(), 1)
     lengths = np.linalg.norm(vectors, axis=1)  # the teacher gives a vague word a short vector

@@ -10,7 +10,7 @@ import numpy as np
 from veridic.models.adapter import Prompt
 from veridic.models.native.files import load
 from veridic.models.native.forward import log_softmax
-from veridic.models.native.speaking import Speaker
+from veridic.models.native.generated import Speakers
 from veridic.models.specs import SEATS, Spec, Specified
 from veridic.models.timing import too_slow
 
@@ -21,28 +21,28 @@ class Native(Specified):
         self.file = file
 
     @cached_property
-    def speaker(self) -> Speaker:
-        return Speaker(load(self.file()))
+    def speakers(self) -> Speakers:
+        return Speakers(load(self.file()))
 
     @property
     def is_tuned(self) -> bool:
-        return self.speaker.card.role in SEATS
+        return self.speakers.model.card.role in SEATS
 
     def asked(self, prompt: Prompt) -> str:
         return prompt.text if self.is_tuned else prompt.whole
 
     def generate(self, prompt: Prompt) -> str:
-        tokens, deadline = [], monotonic() + self.spec.timeout
-        for token in self.speaker.written(self.asked(prompt), prompt.most_tokens):
+        tokens, deadline, speaker = [], monotonic() + self.spec.timeout, self.speakers.to(self.asked(prompt))
+        for token in speaker.written(self.asked(prompt), prompt.most_tokens):
             if monotonic() > deadline:
                 raise too_slow(self.spec.timeout)
             tokens.append(token)
-        return self.speaker.tokens.text(tokens)
+        return speaker.tokens.text(tokens)
 
     def score(self, prompt: Prompt, options: Sequence[str]) -> list[float]:
         """One that was tuned for a seat may find every option unlikely, and is not made to choose."""
-        found = np.array(self.speaker.likelihoods(self.asked(prompt), options), np.float32)
+        found = np.array(self.speakers.to(asked := self.asked(prompt)).likelihoods(asked, options), np.float32)
         return list(map(float, np.exp(found if self.is_tuned else log_softmax(found))))
 
     def health(self) -> None:
-        self.speaker.primed("")
+        self.speakers.of(0).primed("")

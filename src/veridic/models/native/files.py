@@ -22,6 +22,7 @@ from veridic.models.native.shapes import DOWN, HEAD, UP, Shape
 
 FORMAT = 1
 FILE, TOKENIZER = "model.safetensors", "tokenizer.json"
+GENERATOR = "generator."
 Array = NDArray[np.float32]
 Weights = dict[str, Array]
 Role = Literal["text", "chat", "emitter", "talk"]
@@ -54,6 +55,8 @@ class Card(Struct, frozen=True, omit_defaults=True, tag_field="format", tag=FORM
     """Where the file holds only an adapter, the model that it adapts."""
     seen: tuple[str, ...] = ()
     """The keys of the questions that it was trained on, so that the gate can tell a leak."""
+    worlds: tuple[str, ...] = ()
+    """Those for which it generates an adapter."""
 
 
 class Model(Struct, frozen=True):
@@ -65,7 +68,8 @@ class Model(Struct, frozen=True):
 
 
 def is_factor(name: str) -> bool:
-    return name.endswith((DOWN, UP))
+    """It belongs to an adapter, or to what generates adapters."""
+    return name.endswith((DOWN, UP)) or name.startswith(GENERATOR)
 
 
 def packed(card: Struct, tensors: dict[str, NDArray[np.generic]]) -> bytes:
@@ -145,6 +149,8 @@ def foreign(folder: Path) -> Model:
 
 def merged(model: Model) -> Model:
     """With its adapter added into its weights."""
+    if model.card.worlds or model.card.shape.ngrams or model.card.shape.retrieves:
+        raise BadInput("A model with generated adapters, an n-gram layer or a retrieval head is only served as it is.")
     weights = {name: each for name, each in model.weights.items() if not is_factor(name)}
     for name in (name for name in weights if name + UP in model.weights):
         weights[name] = weights[name] + model.weights[name + UP] @ model.weights[name + DOWN]

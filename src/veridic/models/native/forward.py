@@ -4,7 +4,20 @@ import numpy as np
 from msgspec import Struct
 
 from veridic.models.native.files import Array, Model
-from veridic.models.native.shapes import DOWN, EMBEDDING, LAST_NORM, UP, tensor_name
+from veridic.models.native.recalling import lookup_for
+from veridic.models.native.shapes import (
+    CODES,
+    CODING,
+    DOWN,
+    EMBEDDING,
+    GATE,
+    GRAM,
+    GRAMS,
+    LAST_NORM,
+    MEMORY,
+    UP,
+    tensor_name,
+)
 
 STRETCH = 256
 """A long input is read so many tokens at a time, which bounds the table of attention."""
@@ -16,6 +29,8 @@ class State(Struct, frozen=True):
     position: int = 0
     layers: tuple[Array, ...] = ()
     """A recurrent layer's one vector, or another's keys and values."""
+    last: tuple[int, ...] = ()
+    """The last few tokens."""
 
 
 def sigmoid(x: Array) -> Array:
@@ -30,6 +45,7 @@ def log_softmax(x: Array) -> Array:
 class Forward:
     def __init__(self, model: Model) -> None:
         self.shape, self.weights = model.card.shape, model.weights
+        self.lookup = lookup_for(model.card, model.weights.get(GRAMS))
         self.rates = self.shape.rope_base ** (-np.arange(0, self.shape.head, 2) / self.shape.head)
 
     def read(self, tokens: list[int], state: State) -> tuple[Array, State]:
@@ -40,7 +56,10 @@ class Forward:
             found.append(hidden)
         return np.concatenate(found), state
 
-    def logits(self, hidden: Array) -> Array:
+    def logits(self, hidden: Array, codes: Array | None = None) -> Array:
+        """A retrieval head scores any `codes`, and else those of the tokens."""
+        if self.shape.retrieves:
+            return self.project(hidden, CODING) @ (self.weights[CODES] if codes is None else codes).T
         return self.project(hidden, self.shape.output)
 
     def stretch(self, tokens: list[int], state: State) -> tuple[Array, State]:
@@ -56,7 +75,9 @@ class Forward:
             kept.append(past)
             x = x + mixed
             x = x + self.feed(self.norm(x, tensor_name(layer, "post_attention_layernorm")), layer)
-        return self.norm(x, LAST_NORM), State(state.position + len(tokens), tuple(kept))
+            if self.lookup and not layer:
+                x = x + sigmoid(self.project(x, GATE)) * self.weights[MEMORY][self.lookup.rows(tokens, state.last)]
+        return self.norm(x, LAST_NORM), State(state.position + len(tokens), tuple(kept), (*state.last, *tokens)[-GRAM:])
 
     def project(self, x: Array, name: str) -> Array:
         y = x @ self.weights[name].T

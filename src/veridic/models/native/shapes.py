@@ -12,6 +12,9 @@ DOWN, UP = ".lora_a", ".lora_b"
 """After a matrix's name, these name the two factors of an adapter's change to it."""
 OUTPUTS = ("o_proj.weight", "down_proj.weight")
 """The matrices that write to the residual stream."""
+GRAMS, MEMORY, GATE, CODES, CODING = "memory.grams", "memory.weight", "memory.gate.weight", "codes", "coding.weight"
+"""Of the n-gram layer and the retrieval head. `GRAMS` and `CODES` are never learnt."""
+GRAM, CODE = 2, 320
 
 
 class Shape(Struct, frozen=True, kw_only=True):
@@ -29,6 +32,10 @@ class Shape(Struct, frozen=True, kw_only=True):
     rope_base: float = 10_000.0
     epsilon: float = 1e-5
     tied: bool = True
+    ngrams: Annotated[int, Meta(ge=0, le=1 << 20)] = 0
+    """The rows of an n-gram memory, which is read after the first layer."""
+    retrieves: bool = False
+    """Tokens are scored by their codes."""
 
     @property
     def head(self) -> int:
@@ -60,6 +67,10 @@ class Shape(Struct, frozen=True, kw_only=True):
         for layer in range(self.layers):
             own = (recurrence if self.is_recurrent(layer) else attention) | rest
             found |= {tensor_name(layer, part): sizes for part, sizes in own.items()}
+        if self.ngrams:
+            found |= {GRAMS: (self.ngrams, GRAM), MEMORY: (self.ngrams + 1, width), GATE: (width, width)}
+        if self.retrieves:
+            found |= {CODES: (self.vocabulary, CODE), CODING: (CODE, width)}
         return found | {LAST_NORM: (width,)}
 
 

@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from veridic.errors import ModelFailure
+from veridic.errors import BadInput, ModelFailure
 from veridic.models.native.files import Array, Model
 from veridic.models.native.forward import Forward, State, log_softmax
+from veridic.models.native.recalling import codes_of
 from veridic.models.native.tokens import Tokens
+from veridic.vectors.ranking import best
 
 
 class Speaker:
@@ -42,3 +44,10 @@ class Speaker:
             hidden = np.concatenate([first, self.forward.read(tokens, state)[0][:-1]])
             found.append(float(log_softmax(self.forward.logits(hidden))[range(len(tokens)), tokens].sum()))
         return found
+
+    def nearest(self, prompt: str, symbols: Sequence[str]) -> list[tuple[str, float]]:
+        """How likely each is to come next, among these. A retrieval head need never have seen them."""
+        if not (self.card.shape.retrieves and symbols):
+            raise BadInput("That takes some symbols, and a model that was trained with --retrieval-head.")
+        logits = self.forward.logits(self.primed(prompt)[0], codes_of(symbols))[0]
+        return best(symbols, np.exp(log_softmax(logits)), len(symbols))

@@ -5,7 +5,7 @@ the one that has its plan.
 """
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property, lru_cache
 
 from msgspec import Struct
 
@@ -16,18 +16,20 @@ from veridic.language.tokens import normal, tokenize
 from veridic.reasoning.compiling.answers import Compiled
 from veridic.reasoning.effort import Effort
 from veridic.reasoning.reader import Reader, Verdict
+from veridic.vectors.frames import Fillers, Frame
 from veridic.vectors.shapes import Recall, shape_code
 from veridic.vm.parser import parse
 from veridic.vm.syntax import Node
 
 NEAR = 0.4
-RECALLED = 8
+RECALLED, KEPT_PLANS = 8, 4096
 LITERALS = ("thing", "number", "date", "text")
 
 
 class Episode(Struct, frozen=True):
     lesson: Lesson
-    plan: Node
+    plan: Node | None
+    """None where its frame does not give it back surely."""
     same_shape: bool
 
     def fits(self, verdict: Verdict) -> bool:
@@ -41,6 +43,15 @@ def plan_of(program: Node) -> Node:
         if program.op in LITERALS
         else Node(program.op, tuple(map(plan_of, program.args)), program.word)
     )
+
+
+def symbols_of(plan: Node) -> list[str]:
+    return [f"{node.op} {len(node.args)} {node.word}" for node in plan.walk()]
+
+
+def rebuilt(symbols: Iterator[str]) -> Node:
+    op, count, word = next(symbols).split(" ", 2)
+    return Node(op, tuple(rebuilt(symbols) for _ in range(int(count))), word)
 
 
 def placeholder(mark: Mark, view: View) -> str:
@@ -75,12 +86,23 @@ class Memory:
     def __init__(self, view: View, episodes: list[Lesson]) -> None:
         self.view, self.lessons = view, {lesson.number: lesson for lesson in reversed(episodes)}
         self.codes = Recall({number: bytes.fromhex(lesson.code) for number, lesson in self.lessons.items()})
+        self.plan = lru_cache(KEPT_PLANS)(self.recovered)
+
+    @cached_property
+    def fillers(self) -> Fillers:
+        plans = {each.program for each in self.lessons.values()}
+        return Fillers(symbol for each in plans for symbol in symbols_of(plan_of(parse(each))))
+
+    def recovered(self, program: str) -> Node | None:
+        """Its plan, as that comes back from the role-bound frame which holds it."""
+        symbols = self.fillers.recovered(Frame(symbols_of(plan_of(parse(program)))))
+        return rebuilt(iter(symbols)) if symbols else None
 
     def recall(self, question: Question) -> list[Episode]:
         """The nearest first, and of those the latest."""
         found = self.codes.nearest(bytes.fromhex(code_of(question, self.view)), RECALLED)
         near = ((self.lessons[number], likeness) for number, likeness in found if likeness >= NEAR)
-        return [Episode(lesson, plan_of(parse(lesson.program)), likeness == 1) for lesson, likeness in near]
+        return [Episode(lesson, self.plan(lesson.program), likeness == 1) for lesson, likeness in near]
 
     def guided(
         self, question: Question, verdicts: list[Verdict], reader: Reader, effort: Effort
