@@ -31,7 +31,8 @@ from veridic.models.native.settings import Settings
 from veridic.models.native.shapes import DOWN, UP
 from veridic.models.native.speaking import Speaker
 from veridic.training import continuing, tuning
-from veridic.training.loop import Run
+from veridic.training.loop import Run, device_for
+from veridic.training.teams import Team
 from veridic.vectors.ranking import unit
 from veridic.vectors.words import word_table
 
@@ -73,7 +74,7 @@ class Linear:
 
         job = SimpleNamespace(identity="", learnt=learnt, memory={}, steps=600, rate=rate, loss=loss, keep=len)
         job.validation = lambda: loss().item()
-        Run(job, self.settings, Path(mkdtemp())).finish(unwatched)
+        Run(job, self.settings, Path(mkdtemp()), Team(device_for(self.settings))).finish(unwatched)
 
     def plain(self, apart: bool) -> Iterator[Scores]:
         kept = []

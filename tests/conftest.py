@@ -21,6 +21,7 @@ Zoë Brandt,salary,91000.50
 Acme,city,Oslo
 Borealis,city,Bergen
 """
+TABLE_FILES = "SELECT pg_relation_filepath(oid) FROM pg_class WHERE oid > 16383 OR relname = 'pg_statistic'"
 
 
 @pytest.fixture
@@ -30,12 +31,75 @@ def people(tmp_path):
     return path
 
 
+def running(name):
+    import engines
+
+    try:
+        with getattr(engines, name)() as server:
+            yield server
+    except engines.Missing as missing:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(str(missing))
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    yield from running("postgres")
+
+
+@pytest.fixture(scope="session")
+def bucket():
+    yield from running("bucket")
+
+
 @pytest.fixture
-def folder(tmp_path, people):
+def shared(postgres, bucket, tmp_path, monkeypatch):
+    """The address of an empty database, with the variables that a shared store needs."""
+    for name, value in (bucket | {"VERIDIC_HOME": str(tmp_path / "home")}).items():
+        monkeypatch.setenv(name, value)
+    return postgres.new_database()
+
+
+@pytest.fixture
+def place(request, tmp_path):
+    """Where the test's store is."""
+    return request.getfixturevalue("shared") if getattr(request, "param", "") == "shared" else tmp_path / "store"
+
+
+@pytest.fixture
+def stored(request, place, tmp_path):
+    """Every byte of the store. Of a shared one: its tables' files, the bucket's objects, and this node's cache."""
+
+    def in_files(paths):
+        return b"".join(path.read_bytes() for path in paths if path.is_file())
+
+    def in_engines():
+        import psycopg
+        from s3fs import S3FileSystem
+
+        with psycopg.connect(place, autocommit=True) as connection:
+            connection.execute("ANALYZE; CHECKPOINT")
+            files = connection.execute(TABLE_FILES).fetchall()
+            [(own,)] = connection.execute("SELECT encode(content, 'escape') FROM veridic.files WHERE name = 'id'")
+        tables = [request.getfixturevalue("postgres").folder / "data" / file for (file,) in files if file]
+        bucket = S3FileSystem(use_listings_cache=False)
+        objects = map(bucket.cat_file, bucket.find(f"{os.environ['VERIDIC_BLOBS']}/{own}"))
+        return in_files([*tables, *(tmp_path / "home").rglob("*")]) + b"".join(objects)
+
+    return (lambda: in_files(place.rglob("*"))) if isinstance(place, Path) else in_engines
+
+
+def pytest_generate_tests(metafunc):
+    marks = {mark.name for mark in metafunc.definition.iter_markers()}
+    if "place" in metafunc.fixturenames and "both_forms" in marks and "embedded" not in marks:
+        metafunc.parametrize("place", ["embedded", "shared"], indirect=True)
+
+
+@pytest.fixture
+def folder(place, people):
     """A closed store that holds `people`, under receipt 2."""
-    with Veridic.open(tmp_path / "store") as store:
+    with Veridic.open(place) as store:
         store.add(people)
-    return tmp_path / "store"
+    return place
 
 
 @pytest.fixture
@@ -45,10 +109,10 @@ def kept(folder):
 
 
 @pytest.fixture
-def cli(tmp_path, monkeypatch):
+def cli(tmp_path, place, monkeypatch):
     """Runs the command in this process, in the test's folder, on its `store`. A traceback fails the test."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("VERIDIC_STORE", "store")
+    monkeypatch.setenv("VERIDIC_STORE", "store" if isinstance(place, Path) else place)
 
     def run(*arguments, status=0, input=None):
         result = CliRunner().invoke(veridic, list(map(str, arguments)), input=input, catch_exceptions=False)
@@ -64,13 +128,13 @@ def cli_json(cli):
 
 
 @pytest.fixture
-def start(tmp_path):
+def start(tmp_path, place):
     """Starts Python with these arguments, in the test's folder, on its `store`."""
     children = []
 
     def process(*arguments, **variables):
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-        environment = os.environ | {"VERIDIC_STORE": "store"} | variables
+        environment = os.environ | {"VERIDIC_STORE": "store" if isinstance(place, Path) else place} | variables
         children.append(
             subprocess.Popen([sys.executable, *map(str, arguments)], cwd=tmp_path, env=environment, **pipes)
         )
@@ -117,8 +181,8 @@ def teams(write):
 
 
 @pytest.fixture
-def empty(tmp_path):
-    with Veridic.open(tmp_path / "store") as store:
+def empty(place):
+    with Veridic.open(place) as store:
         yield store
 
 

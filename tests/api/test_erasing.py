@@ -10,16 +10,18 @@ from veridic import BadInput, Damaged, Veridic, verify
 from veridic.cli import erasing
 from veridic.reasoning.pipeline import Pipeline
 
+pytestmark = pytest.mark.both_forms
+
 PAYROLL = 'all("staff").salary.sum()'
 ZOE = ("Quist", "zq@firm", "91357")
 
 
 @pytest.fixture
-def left(tmp_path):
+def left(stored):
     """Those of some texts that any file of the store still has, in any case."""
 
     def found(*texts):
-        content = b"".join(path.read_bytes() for path in (tmp_path / "store").rglob("*") if path.is_file()).lower()
+        content = stored().lower()
         return [text for text in texts if text.encode().lower() in content]
 
     return found
@@ -266,8 +268,8 @@ from veridic.ledger.database import Database
 moment = sys.argv[1]
 owner, name, sql = (Blobs, moment, "") if hasattr(Blobs, moment) else (Database, "execute", moment)
 real = getattr(owner, name)
-setattr(owner, name, lambda self, first, *rest: os._exit(9) if sql in str(first) else real(self, first, *rest))
-Veridic.open("store").erase("part 1234", confirm=True)
+setattr(owner, name, lambda self, *given, **more: os._exit(9) if sql in str(given[0]) else real(self, *given, **more))
+Veridic.open(os.environ["VERIDIC_STORE"]).erase("part 1234", confirm=True)
 """
 
 
@@ -282,6 +284,7 @@ Veridic.open("store").erase("part 1234", confirm=True)
         ("wal_checkpoint", True),
     ],
 )
+@pytest.mark.embedded
 def test_a_kill_leaves_all_or_nothing(start, write, left, tmp_path, moment, erased):
     with Veridic.open(tmp_path / "store") as store:
         store.add(write("parts.csv", "id,name", *(f"{n},part {n}" for n in range(4000))))

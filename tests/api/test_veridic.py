@@ -6,6 +6,8 @@ import pytest
 import veridic
 from veridic import BadInput, Manifest, StoreUnavailable, Veridic
 
+pytestmark = pytest.mark.both_forms
+
 CITY = 'thing("Ada Park").employer.city'
 
 
@@ -50,6 +52,7 @@ def test_an_empty_store_refuses():
         assert store.schema().relations == []
 
 
+@pytest.mark.embedded
 def test_only_the_owner_can_read_the_key_and_the_facts(folder):
     assert stat.S_IMODE((folder / "key").stat().st_mode) == 0o600
     assert stat.S_IMODE(folder.stat().st_mode) == 0o700

@@ -8,6 +8,8 @@ import pytest
 from veridic import BadInput, Veridic
 from veridic.ledger import log
 
+pytestmark = pytest.mark.both_forms
+
 SALARY = 'thing("Ada Park").salary'
 STAFF = 'thing("Acme").^employer'
 
@@ -53,6 +55,7 @@ def test_a_namesake_file_in_another_folder_is_another_source(kept, tmp_path):
     assert len(kept.run(STAFF).answers) == 3
 
 
+@pytest.mark.embedded
 def test_a_store_that_moved_with_its_files_knows_them_again(folder, people, tmp_path_factory):
     moved = shutil.copytree(folder.parent, tmp_path_factory.mktemp("moved") / "work")
     raise_ada(moved / people.name)

@@ -4,7 +4,11 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
+import pytest
+
 from veridic import Veridic
+
+pytestmark = pytest.mark.both_forms
 
 FACTS = 3000
 """Enough for a file's segment to be a file too."""

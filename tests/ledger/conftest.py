@@ -9,22 +9,23 @@ from pathlib import Path
 import pytest
 
 from veridic.ledger.log import Ledger
+from veridic.ledger.places import place_of
 
 PRELUDE = """
 import os, signal, sys
 from pathlib import Path
 from veridic.errors import *
 from veridic.ledger.audit import audit
-from veridic.ledger.database import Database, exclusive
+from veridic.ledger.sqlite import Sqlite, exclusive
 from veridic.ledger.log import Ledger
 path = Path(sys.argv[1])
 """
 
 
 @pytest.fixture
-def store(tmp_path):
+def store(place):
     """A closed store of 13 entries. Entry n holds b"payload n"; 5 and 10 are of kind "added"."""
-    folder = tmp_path / "store"
+    folder = place_of(place)
     with closing(Ledger.create(folder, ["CREATE TABLE notes (text TEXT)"])) as ledger:
         for number in range(2, 14):
             ledger.append("reply" if number % 5 else "added", [b"payload %d" % number])

@@ -98,7 +98,7 @@ def test_a_broken_end_is_named_and_not_signed_over(store, sql, named):
 
 def test_a_swapped_private_key(ledger, store):
     (store / "key").unlink()
-    Signer.generate().save(store / "key")
+    (store / "key").write_bytes(Signer.generate().written)
     (problem,) = audit(ledger)
     assert "swapped" in problem
     with pytest.raises(Damaged, match="swapped"):

@@ -5,8 +5,8 @@ from contextlib import closing
 import pytest
 
 from veridic.errors import Damaged, StoreUnavailable
-from veridic.ledger import database as module
-from veridic.ledger.database import Database, exclusive
+from veridic.ledger import sqlite as module
+from veridic.ledger.sqlite import Sqlite, exclusive
 
 
 @pytest.fixture
@@ -16,7 +16,7 @@ def path(tmp_path):
 
 @pytest.fixture
 def database(path):
-    with closing(Database(path)) as database:
+    with closing(Sqlite(path)) as database:
         database.execute("CREATE TABLE t (x)")
         yield database
 
@@ -32,7 +32,7 @@ def test_it_is_durable(database, path):
 
 
 def test_an_interrupt_rolls_back_every_level():
-    with closing(Database(None)) as database:
+    with closing(Sqlite(None)) as database:
         database.execute("CREATE TABLE t (x)")
         with pytest.raises(KeyboardInterrupt), database.transaction():
             with database.transaction(), database.reading():
@@ -51,7 +51,7 @@ def test_an_inner_failure_undoes_only_itself(database):
 
 
 def test_a_reading_sees_one_moment_and_cannot_become_a_transaction(database, path):
-    with closing(Database(path)) as other, database.reading():
+    with closing(Sqlite(path)) as other, database.reading():
         other.execute("INSERT INTO t VALUES (1)")
         assert values(database) == []
         with pytest.raises(RuntimeError), database.transaction():
@@ -73,7 +73,7 @@ def test_processes_race_to_make_one_file(spawn, path):
     script = """
         print(); input()
         for attempt in range(10):
-            database = Database(path.with_name(str(attempt)))
+            database = Sqlite(path.with_name(str(attempt)))
             database.execute("CREATE TABLE IF NOT EXISTS t (x)")
             database.execute("INSERT INTO t VALUES (1)")
     """
@@ -100,14 +100,14 @@ def test_a_mistake_in_sql_is_not_called_damage(database):
 def test_another_kind_of_file_is_damage(path, read_only):
     path.write_text("name,age\n" * 100)
     with pytest.raises(Damaged, match="not a database"):
-        Database(path, read_only)
+        Sqlite(path, read_only)
 
 
 def test_read_only_and_locked_are_named(database, path, monkeypatch):
-    with closing(Database(path, read_only=True)) as reader, pytest.raises(StoreUnavailable, match="read-only"):
+    with closing(Sqlite(path, read_only=True)) as reader, pytest.raises(StoreUnavailable, match="read-only"):
         reader.execute("INSERT INTO t VALUES (1)")
     monkeypatch.setattr(module, "PATIENCE_SECONDS", 0.01)
-    with closing(Database(path)) as other, other.transaction(), pytest.raises(StoreUnavailable, match="locked"):
+    with closing(Sqlite(path)) as other, other.transaction(), pytest.raises(StoreUnavailable, match="locked"):
         database.execute("INSERT INTO t VALUES (1)")
 
 

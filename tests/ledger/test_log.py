@@ -14,6 +14,8 @@ from veridic.ledger.keys import Signer
 from veridic.ledger.log import Ledger
 from veridic.ledger.proofs import Proof, check_proof
 
+pytestmark = pytest.mark.both_forms
+
 
 def numbers(entries):
     return [entry.number for entry in entries]
@@ -64,6 +66,7 @@ def test_a_listing_ends_though_its_reader_appends(ledger):
         lambda ledger: list(ledger.entries({"added"}, newest_first=True)),
     ],
 )
+@pytest.mark.embedded
 def test_no_scan_of_the_replies(ledger, store, work):
     ledger.append("reply", [b""] * 5000)
     steps = []
@@ -124,6 +127,7 @@ def test_a_proof_is_of_one_payload_under_one_key(ledger):
         check_proof(proof, b"payload 3", Signer.generate().public)
 
 
+@pytest.mark.embedded
 def test_a_copy_does_not_hold_what_came_after_it(store, tmp_path):
     shutil.copytree(store, tmp_path / "copy")
     with closing(Ledger.open(store)) as ledger, closing(Ledger.open(tmp_path / "copy")) as copy:
@@ -133,6 +137,7 @@ def test_a_copy_does_not_hold_what_came_after_it(store, tmp_path):
         assert not copy.holds(ledger.prove(14), b"same")
 
 
+@pytest.mark.embedded
 def test_only_signing_needs_the_private_key(ledger, store):
     assert ledger.public_key.verifies(b"hello", ledger.sign(b"hello"))
     (store / "key").unlink()

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from veridic.errors import BadInput, Damaged, StoreUnavailable
+from veridic.errors import BadInput, Damaged
 from veridic.ledger.checkpoints import Checkpoint
 from veridic.ledger.keys import PublicKey, Signer
 
@@ -39,21 +39,18 @@ def test_rubbish_is_no_public_key(text):
         PublicKey.parse(text)
 
 
-def test_a_saved_key_is_private_and_is_never_overwritten(tmp_path):
-    SIGNER.save(tmp_path / "key")
-    with pytest.raises(StoreUnavailable):
-        Signer.generate().save(tmp_path / "key")
-    assert Signer.load(tmp_path / "key").public == SIGNER.public
-    assert os.name != "posix" or (tmp_path / "key").stat().st_mode & 0o777 == 0o600
+def test_a_stores_key_is_private(store):
+    written = (store / "key").read_bytes()
+    assert Signer.parse(written.replace(b"\n", b"\r\n"), store).written == written
+    assert os.name != "posix" or (store / "key").stat().st_mode & 0o777 == 0o600
     with pytest.raises(BadInput, match="This is a private key"):
-        PublicKey.parse((tmp_path / "key").read_text())
+        PublicKey.parse(written.decode())
 
 
 @pytest.mark.parametrize("content", [b"", b"\xff\xfe", EXAMPLE_KEY.encode()])
-def test_a_garbled_private_key_is_damage(tmp_path, content):
-    (tmp_path / "key").write_bytes(content)
+def test_a_garbled_private_key_is_damage(content):
     with pytest.raises(Damaged, match="does not hold a private key"):
-        Signer.load(tmp_path / "key")
+        Signer.parse(content, "store")
 
 
 def test_a_checkpoint_is_a_signed_note():

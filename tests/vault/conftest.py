@@ -6,7 +6,6 @@ import pytest
 from veridic import Veridic
 from veridic.conversation.turns import Kept, State
 from veridic.ledger import passphrases
-from veridic.ledger.keys import Signer
 
 
 @pytest.fixture(autouse=True)
@@ -29,18 +28,20 @@ def secrets(folder, write):
         store._ledger.append("user", [b'{"summary": "token-hash"}'])
         turn = Kept("numbat " * 2000, "", "small_talk", (), State())  # longer than a page
         store._ledger.append("turn:1", [msgspec.json.encode(turn)])
-        salt = store._ledger.prove(3).salt
-    key = (folder / "key").read_bytes().strip()[-40:]
+        salt, signer = store._ledger.prove(3).salt, store._ledger.signer
+    key = signer.written.strip()[-40:]
     return [b"employer of Ada", b"quokka", b"wombat", b"token-hash", b"numbat", salt, key]
 
 
 @pytest.fixture
-def leaks(folder, secrets):
-    """The secrets that are in this file, or in any file of this folder. The private key counts in its raw form too."""
-    sought = [*secrets, Signer.load(folder / "key").seed]
+def leaks(folder, secrets, stored):
+    """The secrets that are in the store, this file, or any file of this folder. The raw private key counts too."""
+    with Veridic.open(folder) as store:
+        sought = [*secrets, store._ledger.signer.seed]
 
     def found(path):
-        files = [each.read_bytes() for each in (Path(path), *Path(path).rglob("*")) if each.is_file()]
+        paths = () if path == folder else (Path(path), *Path(path).rglob("*"))
+        files = [each.read_bytes() for each in paths if each.is_file()] or [stored()]
         return [secret for secret in sought if any(secret in content for content in files)]
 
     return found

@@ -6,6 +6,8 @@ import pytest
 
 from veridic.cli import edge
 
+pytestmark = pytest.mark.both_forms
+
 QUESTION = "Who is the employer of Ada Park?"
 NEEDING = [
     ("ask", QUESTION),

@@ -8,6 +8,9 @@ from nacl.pwhash import argon2id
 from veridic import BadInput, StoreUnavailable, Veridic, verify
 from veridic.ledger import passphrases
 from veridic.ledger.log import Ledger
+from veridic.ledger.places import place_of
+
+pytestmark = pytest.mark.both_forms
 
 QUESTION = "Who is the employer of Ada Park?"
 
@@ -18,7 +21,7 @@ from veridic import Veridic
 from veridic.api import vault
 from veridic.ledger import passphrases
 passphrases.PASSES, passphrases.MEMORY = 1, 8192
-WATCHED = {"erasing", "amend", "encrypt", "rewrap", "decrypt", "install", "clear_away", "hide_key", "write_private"}
+WATCHED = {"erasing", "amend", "encrypt", "rewrap", "decrypt", "install", "clear_away", "write", "write_private"}
 
 def die_at(count):
     seen = set()
@@ -43,7 +46,7 @@ for count in itertools.count():
 
 
 def entries(folder, passphrase=None):
-    with closing(Ledger.open(folder, True, passphrase)) as ledger:
+    with closing(Ledger.open(place_of(folder), True, passphrase)) as ledger:
         return [entry for entry in ledger.entries() if entry.kind != "vault"]
 
 
@@ -135,6 +138,7 @@ def test_those_who_had_the_store_open_write_no_more_plaintext(folder, leaks):
             assert without.ask(QUESTION).receipt
 
 
+@pytest.mark.embedded
 def test_a_version_without_a_vault_cannot_sign_on(locked):
     with closing(sqlite3.connect(locked / "store.sqlite")) as older, pytest.raises(sqlite3.Error, match="Upgrade"):
         older.execute("UPDATE ledger_checkpoint SET note = 'a plain checkpoint'")
@@ -142,6 +146,7 @@ def test_a_version_without_a_vault_cannot_sign_on(locked):
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 @pytest.mark.parametrize("change", ["lock", "change_passphrase", "unlock"])
+@pytest.mark.embedded
 def test_a_kill_at_any_line_loses_nothing(change, folder, leaks, start, tmp_path):
     before, outcomes = entries(folder), set()
     if change != "lock":

@@ -126,7 +126,7 @@ def carry_out(store: Store, erasure: erasing.Erasure, kind: str, plan: Erased, c
         forgetting.carry_out()
         turns = erased_with(ledger, replies, sought)
         findings = naming(ledger, erasure.mentions)
-        shutil.rmtree(ledger.folder / INDEXES, ignore_errors=True)  # each is made again from its files
+        shutil.rmtree(ledger.home.folder / INDEXES, ignore_errors=True)  # each is made again from its files
         receipt = ledger.erase([*replies, *turns, *findings, *plan.feedback, *erasure.entries()], f"{kind} was erased")
         erasure.commit(store)
     return replace(plan, replies=sorted(replies), done=True, receipt=receipt)

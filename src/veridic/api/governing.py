@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from functools import lru_cache
 from os import PathLike
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -27,6 +28,7 @@ from veridic.learning.examples import Example
 from veridic.learning.harvest import with_answers
 from veridic.learning.progress import Progress, unwatched
 from veridic.learning.suites import example_of, read_suite
+from veridic.ledger.homes import POLICY
 from veridic.ledger.keys import PublicKey
 from veridic.models.guarding import Guarded
 from veridic.reasoning.pipeline import Pipeline
@@ -61,8 +63,10 @@ def policy_for(store: Store, file: File | None) -> policy.Policy:
     """The one that is given, else the store's own, else the default."""
     if file:
         return policy.read_policy(Path(file))
-    if store.folder and (own := store.folder / policy.FILE).exists():
-        return policy.read_policy(own)
+    if store.ledger and (own := store.ledger.home.read(POLICY)) is not None:
+        with TemporaryDirectory() as scratch:
+            Path(scratch, POLICY).write_bytes(own)
+            return policy.read_policy(Path(scratch, POLICY))
     return policy.Policy()
 
 

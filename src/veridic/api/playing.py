@@ -1,13 +1,13 @@
 """Where a game is kept. A second world changes how questions are routed, so one is never added unasked."""
 
-import os
 from contextlib import closing
 from pathlib import Path
 
 from veridic.api.picking import worlds_with_sources
 from veridic.errors import BadInput
 from veridic.facts.store import Store
-from veridic.ledger.folder import DATABASE
+from veridic.ledger.homes import home_at
+from veridic.ledger.places import Place
 from veridic.maze.games import Game, Watch, play
 from veridic.maze.journals import WORLD, Journal, is_game
 
@@ -18,13 +18,14 @@ def worlds_in_use(store: Store) -> set[str]:
     return {each.world for each in batches if not is_game(store, each)} | worlds_with_sources(store)
 
 
-def home_of(path: Path, named: bool) -> Path:
+def home_of(path: Place, named: bool) -> Place:
     """The store for a game: this one if it has only a game, or is empty and was `named` for it; else one beside it."""
-    is_free = named
-    if os.path.exists(path / DATABASE):  # noqa: PTH110 (`Path.exists` raises on a name that is too long)
+    is_free, folder = named, path
+    if home_at(path).exists():
         with closing(Store.open(path, read_only=True)) as store:
             is_free = not worlds_in_use(store) and (named or WORLD in store.snapshot().worlds)
-    return path if is_free else Path(f"{path}-{WORLD}")
+            folder = store.folder or path
+    return path if is_free else Path(f"{folder}-{WORLD}")
 
 
 def play_in(store: Store, seed: int, ghosts: int, watch: Watch | None) -> Game:

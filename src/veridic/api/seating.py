@@ -40,7 +40,7 @@ class Seating:
     def runner(self) -> "Runner":
         from veridic.models.running import Runner
 
-        return Runner(self.store.bundles.folder if self.store.bundles else None, self.exemplars)
+        return Runner(self.store.bundles, self.exemplars)
 
     def exemplars(self, path: Path) -> "Iterator[Record]":
         """A harvested record becomes what the emitter would be asked, and should write."""

@@ -9,10 +9,10 @@ from msgspec import Struct
 
 from veridic.api.access import Access, ledger_of
 from veridic.errors import BadInput, VeridicError
-from veridic.facts.store import UNSCRUBBED
 from veridic.ledger import locking, streams, tables
 from veridic.ledger.log import Ledger
 from veridic.ledger.passphrases import NEW_VARIABLE, VARIABLE, at_hand
+from veridic.ledger.places import Place
 
 PRIVATE = (
     "the private signing key",
@@ -54,7 +54,7 @@ class Vault:
             ledger = ledger_of(store)
             if not ledger.fingerprint:
                 return VaultStatus(False, 0, [], [*PRIVATE, *NEVER_ENCRYPTED], False)
-            payloads, unfinished = tables.count_encrypted(ledger.database), (ledger.folder / UNSCRUBBED).exists()
+            payloads, unfinished = tables.count_encrypted(ledger.database), store.is_unscrubbed
             return VaultStatus(True, payloads, [*PRIVATE], [*NEVER_ENCRYPTED], unfinished)
 
     def lock(self, passphrase: str | None = None) -> int:
@@ -82,10 +82,10 @@ class Vault:
                 return change(ledger)
 
 
-def is_locked(path: Path) -> bool:
+def is_locked(path: Place) -> bool:
     """Whether this store or backup is in the vault. What cannot be read is left for its reader to explain."""
     with suppress(OSError, VeridicError):
-        if path.is_file():
+        if isinstance(path, Path) and path.is_file():
             with path.open("rb") as file:
                 return streams.is_encrypted(file)
         with closing(Ledger.open(path, read_only=True)) as ledger:

@@ -1,8 +1,6 @@
 """`Veridic`: one store, and all that can be done with it. The command line has the same verbs."""
 
-import os
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -12,8 +10,9 @@ from veridic.api.verbs.keeping import KeepingVerbs
 from veridic.api.verbs.learning import LearningVerbs
 from veridic.api.verbs.proving import ProvingVerbs
 from veridic.facts.worlds import AUTO, world_name
-from veridic.ledger.folder import DATABASE
+from veridic.ledger.homes import home_at
 from veridic.ledger.keys import PublicKey
+from veridic.ledger.places import Place
 
 if TYPE_CHECKING:
     from veridic.api.desks import Desk
@@ -102,7 +101,7 @@ class Veridic(AskingVerbs, KeepingVerbs, LearningVerbs, ProvingVerbs):
 
 
 def add_to(
-    path: Path,
+    path: Place,
     *items: object,
     world: str | None = None,
     skip_bad_rows: bool = False,
@@ -114,7 +113,7 @@ def add_to(
 
     world = world if world in (None, AUTO) else world_name(str(world))
     found, notes = sources(items, progress, skip_bad_rows)
-    if not os.path.exists(path / DATABASE):  # noqa: PTH110 (`Path.exists` raises on a name that is too long)
+    if not home_at(path).exists():
         found = [replace(source, read=[source.read()].pop) for source in found]
     with Veridic.open(path) as veridic:
         return veridic._add(items, found, notes, world, readmit)

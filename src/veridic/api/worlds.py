@@ -19,6 +19,7 @@ from veridic.facts.store import Store
 from veridic.facts.values import Kind
 from veridic.facts.view import Scope
 from veridic.facts.worlds import AUTO, LONGEST_NAME
+from veridic.ledger.places import place_of
 from veridic.reasoning.pipeline import Pipeline
 from veridic.reasoning.worlds.placing import world_of_data
 from veridic.reasoning.worlds.possibility import Edge, Possibility, possibility
@@ -83,7 +84,7 @@ def points(own: Sequence[Layout], others: Sequence[Layout]) -> bool:
 
 def placed(store: Store, found: Sequence[Source], items: Sequence[object]) -> tuple[list[Source], str]:
     """The sources, now read, and their world: where they were before, else where they fit, else a new one."""
-    snapshot, places = store.snapshot(), [Origin(locations(each, store.folder), "") for each in found]
+    snapshot, places = store.snapshot(), [Origin(locations(each, store.place), "") for each in found]
     before = [
         world
         for world in snapshot.worlds
@@ -96,7 +97,8 @@ def placed(store: Store, found: Sequence[Source], items: Sequence[object]) -> tu
     drafts = [each.read() for each in found]
     world = world_of_data(drafts, {each: store.view(scope=Scope(world=each)) for each in snapshot.worlds}, points)
     read = [replace(each, read=[draft].pop) for each, draft in zip(found, drafts, strict=True)]
-    title = Path(items[0]).resolve().name if items and isinstance(items[0], str | Path) else ""
+    first = place_of(items[0]) if items and isinstance(items[0], str | Path) else None
+    title = first.resolve().name if isinstance(first, Path) else ""
     return read, world or new_name(title or (found[0].name if found else ""), snapshot.worlds)
 
 

@@ -15,6 +15,7 @@ from veridic.governance import backups, bundles
 from veridic.governance.archives import Archive
 from veridic.ledger import disk, streams
 from veridic.ledger.keys import PublicKey
+from veridic.ledger.places import Address, place_of
 
 
 class Vouched(Struct, frozen=True):
@@ -86,9 +87,14 @@ def verify_bundle(path: str | PathLike[str], key: str, *, passphrase: str | None
 
 
 def restore(
-    backup: str | PathLike[str], path: str | PathLike[str], key: str | None = None, *, passphrase: str | None = None
+    backup: str | PathLike[str],
+    path: str | PathLike[str] | Address,
+    key: str | None = None,
+    *,
+    passphrase: str | None = None,
 ) -> backups.Copied:
     """Make a store at a new path from a backup. With a public key, only a backup that it signed is taken."""
-    nearest = next(filter(os.path.isdir, Path(path).absolute().parents), None)  # the disk that will hold the facts
+    parents = place.absolute().parents if isinstance(place := place_of(path), Path) else ()
+    nearest = next(filter(os.path.isdir, parents), None)  # the disk that will hold the facts
     with reading(Path(backup), passphrase, nearest) as archive:
-        return backups.restore(archive, Path(path), PublicKey.parse(key) if key else None, passphrase)
+        return backups.restore(archive, place, PublicKey.parse(key) if key else None, passphrase)

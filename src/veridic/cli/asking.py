@@ -27,6 +27,7 @@ from veridic.cli.keeping import added
 from veridic.cli.proving import check_destination, write_certificate
 from veridic.cli.teaching import learnt_lines
 from veridic.errors import BadInput, NoStore, StoreUnavailable
+from veridic.ledger.places import Place
 
 if TYPE_CHECKING:
     from veridic.api.veridic import Veridic
@@ -35,7 +36,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Options:
-    store: Path
+    store: Place
     sources: tuple[Path, ...]
     batch: Path | None
     as_of: str | None

@@ -18,6 +18,7 @@ from veridic.cli.edge import (
 )
 from veridic.cli.improving import policy_option
 from veridic.cli.text import inert, table
+from veridic.ledger.places import Place
 
 key_option = click.option("--key", type=FILE, help="A file with the public key of the signer that you trust.")
 
@@ -30,7 +31,7 @@ def brain() -> None:
 @brain.command("list")
 @json_option
 @store_option
-def list_brains(as_json: bool, store: Path) -> None:
+def list_brains(as_json: bool, store: Place) -> None:
     """List the brains that are kept, and which is live."""
     with opened(store, read_only=True) as veridic:
         listed = veridic.brains.list()
@@ -44,7 +45,7 @@ def list_brains(as_json: bool, store: Path) -> None:
 @click.argument("id", required=False)
 @json_option
 @store_option
-def show(id: str | None, as_json: bool, store: Path) -> None:
+def show(id: str | None, as_json: bool, store: Place) -> None:
     """Show the card of a brain, or of the live one."""
     with opened(store, read_only=True) as veridic:
         shown = veridic.brains.show(id)
@@ -56,7 +57,7 @@ def show(id: str | None, as_json: bool, store: Path) -> None:
 @click.argument("file", type=FILE)
 @json_option
 @store_option
-def export(id: str, file: Path, as_json: bool, store: Path) -> None:
+def export(id: str, file: Path, as_json: bool, store: Place) -> None:
     """Write a brain's bundle. It has the examples in it, and their answers."""
     with opened(store, read_only=True) as veridic:
         id = veridic.brains.export(id, file)
@@ -68,7 +69,7 @@ def export(id: str, file: Path, as_json: bool, store: Path) -> None:
 @key_option
 @json_option
 @store_option
-def import_brain(file: Path, key: Path | None, as_json: bool, store: Path) -> None:
+def import_brain(file: Path, key: Path | None, as_json: bool, store: Place) -> None:
     """Keep the brain in a bundle. It goes live only through `brain gate`."""
     with opened(store) as veridic:
         listed = veridic.brains.import_(file, read_text(key) if key else None)
@@ -82,7 +83,7 @@ def import_brain(file: Path, key: Path | None, as_json: bool, store: Path) -> No
 @policy_option
 @json_option
 @store_option
-def gate(id: str, suite: Path | None, policy: Path | None, as_json: bool, store: Path) -> None:
+def gate(id: str, suite: Path | None, policy: Path | None, as_json: bool, store: Place) -> None:
     """Put a kept brain through the gate, against the live one."""
     with opened(store) as veridic, progress_bar() as progress:
         decision = veridic.brains.gate(id, suite, policy=policy, progress=progress)
@@ -93,7 +94,7 @@ def gate(id: str, suite: Path | None, policy: Path | None, as_json: bool, store:
 @click.argument("id", required=False)
 @json_option
 @store_option
-def rollback(id: str | None, as_json: bool, store: Path) -> None:
+def rollback(id: str | None, as_json: bool, store: Place) -> None:
     """Go back to the brain before the live one, or to any that was promoted here."""
     with opened(store) as veridic:
         listed = veridic.brains.rollback(id)
@@ -104,7 +105,7 @@ def rollback(id: str | None, as_json: bool, store: Path) -> None:
 @click.argument("file", type=FILE)
 @json_option
 @store_option
-def backup(file: Path, as_json: bool, store: Path) -> None:
+def backup(file: Path, as_json: bool, store: Place) -> None:
     """Write the whole store as one signed file. It has the private key in it, and only the vault encrypts it."""
     with opened(store) as veridic:
         copied = veridic.backup(file)
@@ -116,8 +117,8 @@ def backup(file: Path, as_json: bool, store: Path) -> None:
 @key_option
 @json_option
 @store_option
-def restore(file: Path, key: Path | None, as_json: bool, store: Path) -> None:
-    """Make a store from a backup, in a new or empty folder."""
+def restore(file: Path, key: Path | None, as_json: bool, store: Place) -> None:
+    """Make a store from a backup, in a new or empty folder, or in a database that has none."""
     from veridic.api import zips
 
     ask_passphrase(file)

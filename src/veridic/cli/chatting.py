@@ -10,6 +10,7 @@ import click
 
 from veridic.cli.edge import FILE, is_terminal, json_option, opened, print_json, read_text, store_option
 from veridic.cli.text import SHOWN_FACTS, counted, dim, echo, inert, table, table_lines
+from veridic.ledger.places import Place
 
 if TYPE_CHECKING:
     from veridic.api.tables import Table
@@ -25,7 +26,7 @@ IMPORTED = ("question", "teaching", "clarification", "help", "small_talk")
 @click.option("--import", "transcript", type=FILE, help="Go through what the user said in a transcript, and stop.")
 @json_option
 @store_option
-def chat(conversation: str, transcript: Path | None, as_json: bool, store: Path) -> None:
+def chat(conversation: str, transcript: Path | None, as_json: bool, store: Place) -> None:
     """Talk with your data, a line at a time. A conversation goes on where it left off. `exit` or Ctrl-D leaves."""
     from veridic.api.chatting import Chat
     from veridic.conversation.transcripts import said_by_user

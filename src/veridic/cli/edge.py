@@ -13,6 +13,7 @@ import click
 
 from veridic.cli.text import inert
 from veridic.errors import BadInput, Damaged, Diverged, ModelFailure, VeridicError
+from veridic.ledger.places import Place, place_of
 from veridic.version import VERSION
 
 if TYPE_CHECKING:
@@ -25,20 +26,29 @@ RAW_CONTROLS = re.compile(rb"\xc2[\x80-\x9f]|\xe2\x80[\xa8-\xae]|\xe2\x81[\xa6-\
 """JSON lets these stand unescaped, but a terminal acts on them, and some readers end a line there."""
 
 FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+class Located(click.Path):
+    """A path, or the address of a database."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return Path(str(super().convert(place, param, ctx))) if isinstance(place := place_of(value), Path) else place
+
+
 store_option = click.option(
     "--store",
-    type=click.Path(path_type=Path),
+    type=Located(),
     envvar="VERIDIC_STORE",
     default=DEFAULT_STORE,
     metavar="DIR",
-    help="The store's folder; else VERIDIC_STORE, else ./.veridic.",
+    help="The store's folder or postgresql:// address; else VERIDIC_STORE, else ./.veridic.",
 )
 from_option = click.option(
     "--from",
     "sources",
-    type=click.Path(path_type=Path),
+    type=Located(),
     multiple=True,
-    help="Use this file or folder, and keep no store. Repeatable.",
+    help="Use this file, folder or database, and keep no store. Repeatable.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 world_option = click.option(
@@ -88,7 +98,7 @@ def picked_world() -> str | None:
     return world
 
 
-def opened(store: Path | None, read_only: bool = False, private: bool = False, create: bool = False) -> "Veridic":
+def opened(store: Place | None, read_only: bool = False, private: bool = False, create: bool = False) -> "Veridic":
     """A command that writes, or reads `private` entries, needs the passphrase of a store in the vault."""
     from veridic.api.veridic import Veridic
 
@@ -97,7 +107,7 @@ def opened(store: Path | None, read_only: bool = False, private: bool = False, c
     return Veridic.open(store, create=create, read_only=read_only, world=picked_world() if store else None)
 
 
-def ask_passphrase(path: Path) -> None:
+def ask_passphrase(path: Place) -> None:
     """For a store or a backup in the vault. What is typed goes into the variable, where child processes find it."""
     from veridic.api.vault import is_locked
     from veridic.ledger.passphrases import VARIABLE

@@ -1,7 +1,6 @@
 """`erase`."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -9,6 +8,7 @@ import click
 from veridic.cli.edge import is_terminal, json_option, opened, picked_world, say, store_option
 from veridic.cli.text import SHOWN_FACTS, counted, dim, inert, table
 from veridic.errors import BadInput
+from veridic.ledger.places import Place
 
 if TYPE_CHECKING:
     from veridic.api.erasing import Erased
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 @click.option("--yes", is_flag=True, help="Do not ask first. Needed where there is no terminal.")
 @json_option
 @store_option
-def erase(thing: str | None, source: str | None, receipt: int | None, yes: bool, as_json: bool, store: Path) -> None:
+def erase(thing: str | None, source: str | None, receipt: int | None, yes: bool, as_json: bool, store: Place) -> None:
     """Remove a thing, a source or a receipt's text for good.
 
     THING is a name or a key. It goes from every snapshot, with the links to it and the receipts that name it.

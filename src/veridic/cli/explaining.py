@@ -9,6 +9,7 @@ import click
 from veridic.cli.edge import as_of_option, from_option, json_option, opened, print_json, store_option
 from veridic.cli.keeping import added, footer
 from veridic.cli.text import counted, dim, echo, inert, table
+from veridic.ledger.places import Place
 
 if TYPE_CHECKING:
     from veridic.api.schemas import RelationReport, Schema, TableReport
@@ -21,7 +22,7 @@ WIDEST = 44
 @as_of_option
 @json_option
 @store_option
-def schema(sources: tuple[Path, ...], as_of: str | None, as_json: bool, store: Path) -> None:
+def schema(sources: tuple[Path, ...], as_of: str | None, as_json: bool, store: Place) -> None:
     """Show the sources, tables and relations, and how each was understood."""
     with opened(None) if sources else opened(store, read_only=True) as veridic:
         if sources:

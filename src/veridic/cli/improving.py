@@ -11,6 +11,7 @@ from veridic.cli.decisions import conclude
 from veridic.cli.edge import FILE, from_option, json_option, opened, print_json, progress_bar, store_option
 from veridic.cli.keeping import added
 from veridic.cli.text import counted, dim, echo, inert, table
+from veridic.ledger.places import Place
 
 if TYPE_CHECKING:
     from veridic.governance.evaluation import Evaluation, Miss, Share
@@ -30,7 +31,7 @@ policy_option = click.option("--policy", type=FILE, help="The gate's thresholds;
 @policy_option
 @json_option
 @store_option
-def improve(examples: Path | None, as_json: bool, store: Path, **given: Any) -> None:
+def improve(examples: Path | None, as_json: bool, store: Place, **given: Any) -> None:
     """Train a brain on examples and confirmed replies. It goes live only if the gate finds it better."""
     with opened(store) as veridic, progress_bar() as progress:
         decision = veridic.improve(examples, progress=progress, **given)
@@ -41,7 +42,7 @@ def improve(examples: Path | None, as_json: bool, store: Path, **given: Any) -> 
 @examples_option
 @seed_option
 @store_option
-def harvest(examples: Path | None, seed: int, store: Path) -> None:
+def harvest(examples: Path | None, seed: int, store: Place) -> None:
     """Print the records that a round would train on, as JSON Lines."""
     from msgspec import to_builtins
 
@@ -65,7 +66,7 @@ def evaluate(
     show: str | None,
     sources: tuple[Path, ...],
     as_json: bool,
-    store: Path,
+    store: Place,
 ) -> None:
     """Count what is right, wrong and refused on a suite of questions with gold answers, or of tasks for a model.
 

@@ -2,19 +2,19 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from veridic.cli.edge import ask_passphrase, json_option, opened, picked_world, progress_bar, say, store_option
+from veridic.cli.edge import Located, ask_passphrase, json_option, opened, picked_world, progress_bar, say, store_option
 from veridic.cli.text import SHOWN_FACTS, counted, dim, inert, table
+from veridic.ledger.places import Place
 
 if TYPE_CHECKING:
     from veridic.facts.adding import Added, SourceReport
 
 
-def added(add: Callable[..., "Added"], paths: Sequence[Path]) -> "Added":
+def added(add: Callable[..., "Added"], paths: Sequence[Place]) -> "Added":
     with progress_bar() as progress:
         result = add(*paths, progress=progress)
     for note in (*result.notes, *(note for source in result.sources for note in source.notes)):
@@ -34,13 +34,13 @@ def footer(receipt: int | None, snapshot: str) -> str:
 
 
 @click.command()
-@click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@click.argument("paths", nargs=-1, required=True, type=Located(exists=True))
 @click.option("--skip-bad-rows", is_flag=True, help="Load the other rows, and list those that were skipped.")
 @click.option("--readmit", is_flag=True, help="Take in a file even though it says what was erased.")
 @json_option
 @store_option
-def add(paths: tuple[Path, ...], skip_bad_rows: bool, readmit: bool, as_json: bool, store: Path) -> None:
-    """Take in files or folders. A changed file retires what it no longer says.
+def add(paths: tuple[Place, ...], skip_bad_rows: bool, readmit: bool, as_json: bool, store: Place) -> None:
+    """Take in files, folders or a postgresql:// database. A changed one retires what it no longer says.
 
     With `--world auto` they go to the world that they fit, or else start a new one.
     """
@@ -61,7 +61,7 @@ def add(paths: tuple[Path, ...], skip_bad_rows: bool, readmit: bool, as_json: bo
 @json_option
 @store_option
 def retire(
-    subject: str | None, relation: str | None, object: str | None, source: str | None, as_json: bool, store: Path
+    subject: str | None, relation: str | None, object: str | None, source: str | None, as_json: bool, store: Place
 ) -> None:
     """Retire the facts that match. Earlier snapshots keep them."""
     with opened(store) as veridic:
@@ -74,7 +74,7 @@ def retire(
 @click.command()
 @json_option
 @store_option
-def compact(as_json: bool, store: Path) -> None:
+def compact(as_json: bool, store: Place) -> None:
     """Merge all segments into one. No fact and no snapshot changes."""
     with opened(store) as veridic:
         receipt = veridic.compact()

@@ -1,7 +1,6 @@
 """The `model` command."""
 
 import json
-import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,6 +12,7 @@ from veridic.cli.decisions import conclude
 from veridic.cli.edge import FILE, Commands, ask_passphrase, json_option, opened, progress_bar, say, store_option
 from veridic.cli.improving import policy_option
 from veridic.cli.text import inert, table
+from veridic.ledger.places import Place
 
 if TYPE_CHECKING:
     from veridic.api.models import Listed
@@ -54,7 +54,7 @@ def setting(text: str) -> tuple[str, object]:
 @click.option("--silence", default=30.0, show_default=True, help="Seconds for which a command may write nothing.")
 @json_option
 @store_option
-def add(name: str, settings: tuple[str, ...], as_json: bool, store: Path, **given: Any) -> None:
+def add(name: str, settings: tuple[str, ...], as_json: bool, store: Place, **given: Any) -> None:
     """Register a model, and make the store if there is none.
 
     \b
@@ -62,12 +62,13 @@ def add(name: str, settings: tuple[str, ...], as_json: bool, store: Path, **give
     veridic model add mine -- python reply.py    (the prompt is on standard input)
     """
     from veridic.api.veridic import Veridic
+    from veridic.ledger.homes import home_at
 
-    def add_to(path: Path) -> "Listed":
+    def add_to(path: Place) -> "Listed":
         with Veridic.open(path) as veridic:
             return veridic.models.add(name, settings=dict(map(setting, settings)), **given)
 
-    if not os.path.exists(store):  # noqa: PTH110 (`Path.exists` raises on a name that is too long)
+    if not home_at(store).exists():
         with TemporaryDirectory() as trial:  # bad input must leave no store behind
             add_to(Path(trial, "store"))
     ask_passphrase(store)
@@ -87,7 +88,7 @@ def listing(models: Iterable["Listed"]) -> Iterator[str]:
 @model.command("list")
 @json_option
 @store_option
-def list_models(as_json: bool, store: Path) -> None:
+def list_models(as_json: bool, store: Place) -> None:
     """List the models, what each runs, and where it stands."""
     with opened(store, read_only=True) as veridic:
         listed = veridic.models.list()
@@ -102,7 +103,7 @@ def list_models(as_json: bool, store: Path) -> None:
 @click.argument("name")
 @json_option
 @store_option
-def check(name: str, as_json: bool, store: Path) -> None:
+def check(name: str, as_json: bool, store: Place) -> None:
     """See whether a model can be reached, and replies."""
     with opened(store, read_only=True) as veridic:
         reply = veridic.models.check(name)
@@ -115,7 +116,7 @@ def check(name: str, as_json: bool, store: Path) -> None:
 @click.argument("name")
 @json_option
 @store_option
-def seat(seat: Any, name: str, as_json: bool, store: Path) -> None:
+def seat(seat: Any, name: str, as_json: bool, store: Place) -> None:
     """Have a model propose readings, word replies or solve word problems. `none` empties the seat."""
     holder = None if name == "none" else name
     with opened(store) as veridic:
@@ -129,7 +130,7 @@ def seat(seat: Any, name: str, as_json: bool, store: Path) -> None:
 @policy_option
 @json_option
 @store_option
-def gate(name: str, suite: Path, policy: Path | None, as_json: bool, store: Path) -> None:
+def gate(name: str, suite: Path, policy: Path | None, as_json: bool, store: Place) -> None:
     """Put a model through the gate, against the suite's incumbent."""
     with opened(store) as veridic, progress_bar() as progress:
         decision = veridic.models.gate(name, suite, policy=policy, progress=progress)
@@ -141,7 +142,7 @@ def gate(name: str, suite: Path, policy: Path | None, as_json: bool, store: Path
 @suite_option
 @json_option
 @store_option
-def rollback(name: str | None, suite: Path, as_json: bool, store: Path) -> None:
+def rollback(name: str | None, suite: Path, as_json: bool, store: Place) -> None:
     """Go back to a suite's incumbent before this one, or to any model that was promoted on it."""
     with opened(store) as veridic:
         listed = veridic.models.rollback(suite, name)
@@ -154,7 +155,7 @@ def rollback(name: str | None, suite: Path, as_json: bool, store: Path) -> None:
 @click.argument("file", type=FILE)
 @json_option
 @store_option
-def export(name: str, file: Path, as_json: bool, store: Path) -> None:
+def export(name: str, file: Path, as_json: bool, store: Place) -> None:
     """Write the bundle of a model that was promoted or archived, with its file. An id will do for the name."""
     with opened(store, read_only=True) as veridic:
         id = veridic.models.export(name, file)
@@ -165,7 +166,7 @@ def export(name: str, file: Path, as_json: bool, store: Path) -> None:
 @click.argument("name")
 @json_option
 @store_option
-def allow(name: str, as_json: bool, store: Path) -> None:
+def allow(name: str, as_json: bool, store: Place) -> None:
     """Let a model that was added elsewhere run here, as you. `model list` shows what it would run."""
     with opened(store, read_only=True) as veridic:
         listed = veridic.models.allow(name)
@@ -176,7 +177,7 @@ def allow(name: str, as_json: bool, store: Path) -> None:
 @click.argument("name")
 @json_option
 @store_option
-def remove(name: str, as_json: bool, store: Path) -> None:
+def remove(name: str, as_json: bool, store: Place) -> None:
     """Forget a model, and its archived bundles. Where it was promoted, it stays."""
     with opened(store) as veridic:
         veridic.models.remove(name)

@@ -4,7 +4,6 @@ import shlex
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from time import sleep
 from typing import TYPE_CHECKING
 
@@ -13,6 +12,7 @@ from click.core import ParameterSource
 
 from veridic.cli.edge import json_option, opened, picked_world, say, store_option
 from veridic.cli.text import counted, inert
+from veridic.ledger.places import Place
 
 if TYPE_CHECKING:
     from veridic.maze.games import Game, Watch
@@ -28,7 +28,7 @@ QUESTIONS = ("How many walls did you find?", "Which cells had pellets?", "What i
 )
 @json_option
 @store_option
-def play(seed: int, ghosts: int, speed: int, as_json: bool, store: Path) -> None:
+def play(seed: int, ghosts: int, speed: int, as_json: bool, store: Place) -> None:
     """Watch a player learn a maze from the VM's refusals, and then ask it about the maze.
 
     The game is kept in a store of its own, ./.veridic-maze. A store that you name is used if it has no facts of

@@ -10,6 +10,7 @@ import click
 from veridic.cli.edge import FAILED, FILE, ask_passphrase, json_option, opened, print_json, read_text, store_option
 from veridic.cli.text import counted, echo, inert, table
 from veridic.errors import BadInput, Damaged, StoreUnavailable
+from veridic.ledger.places import Place
 
 if TYPE_CHECKING:
     from veridic.api.veridic import Veridic
@@ -40,7 +41,7 @@ def write_certificate(veridic: "Veridic", receipt: int, path: Path) -> None:
 @click.argument("receipt", type=int)
 @click.argument("file", type=FILE)
 @store_option
-def certificate(receipt: int, file: Path, store: Path) -> None:
+def certificate(receipt: int, file: Path, store: Place) -> None:
     """Write the certificate of an earlier reply."""
     check_destination(file)
     with opened(store, read_only=True, private=True) as veridic:
@@ -52,7 +53,7 @@ def certificate(receipt: int, file: Path, store: Path) -> None:
 @click.option("--key", type=FILE, help="A file with the store's public key. Then no store is needed.")
 @json_option
 @store_option
-def verify(file: Path, key: Path | None, as_json: bool, store: Path) -> None:
+def verify(file: Path, key: Path | None, as_json: bool, store: Place) -> None:
     """Check a certificate, a bundle or a backup, against the store or with only its public key."""
     from veridic.api import veridic as api
 
@@ -81,7 +82,7 @@ def verify(file: Path, key: Path | None, as_json: bool, store: Path) -> None:
     sys.exit(0 if result.ok else FAILED)
 
 
-def verifier(store: Path) -> "Veridic":
+def verifier(store: Place) -> "Veridic":
     try:
         return opened(store, read_only=True)
     except StoreUnavailable as error:
@@ -99,7 +100,7 @@ def is_zip(path: Path) -> bool:
     return False
 
 
-def verify_zip(file: Path, key: Path | None, as_json: bool, store: Path) -> NoReturn:
+def verify_zip(file: Path, key: Path | None, as_json: bool, store: Place) -> NoReturn:
     from veridic.api.zips import verify_bundle
 
     ask_passphrase(file)
@@ -120,7 +121,7 @@ def verify_zip(file: Path, key: Path | None, as_json: bool, store: Path) -> NoRe
 @click.command()
 @json_option
 @store_option
-def key(as_json: bool, store: Path) -> None:
+def key(as_json: bool, store: Place) -> None:
     """Print the store's public key."""
     with opened(store, read_only=True) as veridic:
         if as_json:
@@ -142,7 +143,7 @@ def key(as_json: bool, store: Path) -> None:
 @click.option("--checkpoint", is_flag=True, help="Print a signed checkpoint, to keep somewhere else.")
 @json_option
 @store_option
-def log(limit: int, changes: bool, checkpoint: bool, as_json: bool, store: Path) -> None:
+def log(limit: int, changes: bool, checkpoint: bool, as_json: bool, store: Place) -> None:
     """Show the store's history."""
     with opened(store, read_only=True) as veridic:
         if checkpoint and as_json:
@@ -161,7 +162,7 @@ def log(limit: int, changes: bool, checkpoint: bool, as_json: bool, store: Path)
 @click.option("--checkpoint", type=FILE, help="Also prove that the ledger extends this checkpoint.")
 @json_option
 @store_option
-def check(checkpoint: Path | None, as_json: bool, store: Path) -> None:
+def check(checkpoint: Path | None, as_json: bool, store: Place) -> None:
     """Verify the whole store: the ledger, and every segment and bundle."""
     try:
         with opened(store, read_only=True) as veridic:

@@ -9,6 +9,7 @@ import click
 from veridic.cli.edge import FILE, json_option, opened, say, store_option
 from veridic.cli.text import table
 from veridic.errors import BadInput
+from veridic.ledger.places import Place
 
 if TYPE_CHECKING:
     from veridic.governance.review import Feedback, Proposal, Refusals
@@ -26,7 +27,7 @@ SHOWN = 20
 @json_option
 @store_option
 def review(
-    file: Path | None, approve: tuple[str, ...], dismiss: tuple[str, ...], wholesale: bool, as_json: bool, store: Path
+    file: Path | None, approve: tuple[str, ...], dismiss: tuple[str, ...], wholesale: bool, as_json: bool, store: Place
 ) -> None:
     """Show the feedback and the wordings that wait for approval, and the refusals that are most worth teaching."""
     if sum(map(bool, (file, approve, dismiss, wholesale))) > 1:

@@ -1,12 +1,12 @@
 """`serve`, `mcp` and `user`."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from veridic.cli.edge import Commands, ask_passphrase, json_option, opened, picked_world, say, store_option
 from veridic.cli.text import table
+from veridic.ledger.places import Place, spelled
 
 if TYPE_CHECKING:
     from veridic.api.desks import Desk
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 @click.option("--conversations", type=click.IntRange(1), default=1024, show_default=True, help="Live, for each user.")
 @click.option("--upload-megabytes", type=click.IntRange(1), default=256, show_default=True, help="Of one file.")
 @store_option
-def serve(port: int, workers: int, store: Path, **given: Any) -> None:
+def serve(port: int, workers: int, store: Place, **given: Any) -> None:
     """Serve the control panel, the HTTP routes and OpenAI-compatible chat. Makes the store if there is none.
 
     Where VERIDIC_TOKEN is set, or the store has users, every request needs a bearer token.
@@ -40,7 +40,7 @@ def serve(port: int, workers: int, store: Path, **given: Any) -> None:
 
     ask_passphrase(store)
     serve(
-        Settings(str(store.absolute()), world=picked_world(), **given),
+        Settings(spelled(store), world=picked_world(), **given),
         port,
         workers,
         lambda url: click.echo(f"Serving at {url}", err=True),
@@ -50,7 +50,7 @@ def serve(port: int, workers: int, store: Path, **given: Any) -> None:
 @click.command()
 @click.option("--user", metavar="NAME", help="Give the agent only what this user may read.")
 @store_option
-def mcp(user: str | None, store: Path) -> None:
+def mcp(user: str | None, store: Place) -> None:
     """Serve read-only tools to an agent, by the Model Context Protocol on standard input and output."""
     from veridic.server.tools import tools
 
@@ -78,7 +78,7 @@ def user() -> None:
 @json_option
 @store_option
 def add(
-    name: str, sources: tuple[str, ...], relations: tuple[str, ...], as_json: bool, store: Path, **given: bool
+    name: str, sources: tuple[str, ...], relations: tuple[str, ...], as_json: bool, store: Place, **given: bool
 ) -> None:
     """Print a new token for a user. It is shown only now, and any earlier one of theirs ends."""
     with opened(store) as veridic:
@@ -93,7 +93,7 @@ def rights(user: "User") -> str:
 @user.command("list")
 @json_option
 @store_option
-def list_users(as_json: bool, store: Path) -> None:
+def list_users(as_json: bool, store: Place) -> None:
     """List the users and their grants."""
     with opened(store, read_only=True, private=True) as veridic:
         users = veridic.users.list()
@@ -112,7 +112,7 @@ def list_users(as_json: bool, store: Path) -> None:
 @click.argument("name")
 @json_option
 @store_option
-def remove(name: str, as_json: bool, store: Path) -> None:
+def remove(name: str, as_json: bool, store: Place) -> None:
     """End a user's token at once."""
     with opened(store) as veridic:
         veridic.users.remove(name)

@@ -8,6 +8,7 @@ import click
 
 from veridic.cli.edge import Commands, json_option, opened, progress_bar, say, store_option, world_option
 from veridic.cli.text import dim, inert, table
+from veridic.ledger.places import Place
 
 if TYPE_CHECKING:
     from veridic.sources.specs import SourceKind
@@ -40,7 +41,7 @@ def adding(command: Callable[..., None]) -> click.Command:
 
 
 def enrol(
-    kind: "SourceKind", location: str | Path | None, store: Path, as_json: bool, untrusted: bool = False, **rest: Any
+    kind: "SourceKind", location: str | Path | None, store: Place, as_json: bool, untrusted: bool = False, **rest: Any
 ) -> None:
     from veridic.api.sources import located
 
@@ -98,7 +99,7 @@ def model(model: str, **given: Any) -> None:
 @source.command("list")
 @json_option
 @store_option
-def list_(as_json: bool, store: Path) -> None:
+def list_(as_json: bool, store: Place) -> None:
     """List the sources."""
     with opened(store, read_only=True) as veridic:
         found = veridic.sources.list()
@@ -111,7 +112,7 @@ def list_(as_json: bool, store: Path) -> None:
 @click.argument("name")
 @json_option
 @store_option
-def remove(name: str, as_json: bool, store: Path) -> None:
+def remove(name: str, as_json: bool, store: Place) -> None:
     """Remove a source, and retire the facts that came from it."""
     with opened(store) as veridic:
         removed = veridic.sources.remove(name)
@@ -126,7 +127,7 @@ def remove(name: str, as_json: bool, store: Path) -> None:
 @click.argument("name")
 @json_option
 @store_option
-def refresh(name: str, as_json: bool, store: Path) -> None:
+def refresh(name: str, as_json: bool, store: Place) -> None:
     """Retire a source's facts and forget what it said, so that it is asked again."""
     with opened(store) as veridic, progress_bar() as progress:
         fresh = veridic.sources.refresh(name, progress)
@@ -139,7 +140,7 @@ def refresh(name: str, as_json: bool, store: Path) -> None:
 )
 @json_option
 @store_option
-def log(limit: int, as_json: bool, store: Path) -> None:
+def log(limit: int, as_json: bool, store: Place) -> None:
     """Show what became of each claim: accepted, duplicate, contradiction, ill-typed or latent."""
     with opened(store, read_only=True, private=True) as veridic:
         found = veridic.sources.admissions(limit or None)

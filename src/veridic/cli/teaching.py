@@ -10,6 +10,7 @@ from veridic.cli.edge import json_option, opened, print_json, progress_bar, say,
 from veridic.cli.keeping import footer
 from veridic.cli.reviewing import wording_lines
 from veridic.cli.text import clipped, counted, dim, echo, inert, table
+from veridic.ledger.places import Place
 
 if TYPE_CHECKING:
     from veridic.api.teaching import Learnt
@@ -22,7 +23,7 @@ SHOWN_TERMS = 20
 @click.argument("sentence", nargs=-1, required=True)
 @json_option
 @store_option
-def teach(sentence: tuple[str, ...], as_json: bool, store: Path) -> None:
+def teach(sentence: tuple[str, ...], as_json: bool, store: Place) -> None:
     """Give a wording, a name or a definition in a plain sentence. It holds at once.
 
     \b
@@ -39,7 +40,7 @@ def teach(sentence: tuple[str, ...], as_json: bool, store: Path) -> None:
 @click.argument("receipt", type=int)
 @json_option
 @store_option
-def confirm(receipt: int, as_json: bool, store: Path) -> None:
+def confirm(receipt: int, as_json: bool, store: Place) -> None:
     """Remember that the reply with this receipt is right."""
     with opened(store) as veridic:
         report(veridic.confirm(receipt), as_json)
@@ -60,7 +61,7 @@ def terms(
     consolidate: bool,
     model: str | None,
     as_json: bool,
-    store: Path,
+    store: Place,
 ) -> None:
     """List what was taught, explain what a wording means here, or retire entries.
 
@@ -90,7 +91,7 @@ def terms(
 @click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 @json_option
 @store_option
-def import_terms(source: str, paths: tuple[Path, ...], as_json: bool, store: Path) -> None:
+def import_terms(source: str, paths: tuple[Path, ...], as_json: bool, store: Place) -> None:
     """Take wordings for the store's relations from your own copy of a thesaurus, at the lowest trust.
 
     \b
@@ -102,7 +103,7 @@ def import_terms(source: str, paths: tuple[Path, ...], as_json: bool, store: Pat
         report(veridic.import_terms(source, *paths), as_json)
 
 
-def propose(model: str | None, as_json: bool, store: Path) -> None:
+def propose(model: str | None, as_json: bool, store: Place) -> None:
     with opened(store) as veridic, progress_bar() as progress:
         proposed = veridic.models.propose_terms(model, progress=progress)
     for failure in proposed.failures[:1]:

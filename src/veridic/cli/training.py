@@ -10,6 +10,7 @@ import click
 from veridic.cli.edge import FILE, Commands, json_option, opened, progress_bar, say, store_option, world_option
 from veridic.cli.improving import examples_option
 from veridic.cli.text import counted, inert
+from veridic.ledger.places import Place
 
 if TYPE_CHECKING:
     from veridic.api.tuning import Tuning
@@ -51,6 +52,10 @@ def train() -> None:
 
 
 def tell(report: "Report", as_json: bool) -> None:
+    from veridic.models.native.settings import leads
+
+    if not leads():
+        return
     for note in report.notes:
         click.echo(inert(note), err=True)
     text = f"Wrote {counted(report.parameters, 'parameter')} to {inert(report.folder)}, as {report.sha256[:12]}."
@@ -63,9 +68,11 @@ def tell(report: "Report", as_json: bool) -> None:
     say(report, text, as_json)
 
 
-def tune(verb: Callable[["Tuning"], Callable[..., "Report"]], as_json: bool, store: Path, **given: Any) -> None:
+def tune(verb: Callable[["Tuning"], Callable[..., "Report"]], as_json: bool, store: Place, **given: Any) -> None:
     """A file of records needs no store, unless its questions are to get slots."""
-    kept = store if store.exists() or not given.get("records") else None
+    from veridic.ledger.homes import home_at
+
+    kept = store if home_at(store).exists() or not given.get("records") else None
     with opened(kept, read_only=bool(kept), private=True) as veridic, progress_bar() as progress:
         report = verb(veridic.tuning)(progress=progress, **given)
     tell(report, as_json)

@@ -1,11 +1,10 @@
 """`vault`: encrypting a store's private parts under a passphrase."""
 
-from pathlib import Path
-
 import click
 
 from veridic.cli.edge import Commands, json_option, opened, prompted, say, store_option
 from veridic.cli.text import counted, dim
+from veridic.ledger.places import Place
 
 NEW = "New passphrase"
 
@@ -21,7 +20,7 @@ def vault() -> None:
 @vault.command()
 @json_option
 @store_option
-def lock(as_json: bool, store: Path) -> None:
+def lock(as_json: bool, store: Place) -> None:
     """Put the store in the vault. A lost passphrase cannot be recovered."""
     from veridic.ledger.passphrases import NEW_VARIABLE, VARIABLE
 
@@ -36,7 +35,7 @@ def lock(as_json: bool, store: Path) -> None:
 @vault.command()
 @json_option
 @store_option
-def passphrase(as_json: bool, store: Path) -> None:
+def passphrase(as_json: bool, store: Place) -> None:
     """Change the passphrase, to VERIDIC_NEW_PASSPHRASE or one that you type."""
     from veridic.ledger.passphrases import NEW_VARIABLE
 
@@ -49,7 +48,7 @@ def passphrase(as_json: bool, store: Path) -> None:
 @vault.command()
 @json_option
 @store_option
-def unlock(as_json: bool, store: Path) -> None:
+def unlock(as_json: bool, store: Place) -> None:
     """Take the store out of the vault: decrypt all of it, for good."""
     with opened(store) as veridic:
         receipt = veridic.vault.unlock()
@@ -59,7 +58,7 @@ def unlock(as_json: bool, store: Path) -> None:
 @vault.command()
 @json_option
 @store_option
-def status(as_json: bool, store: Path) -> None:
+def status(as_json: bool, store: Place) -> None:
     """Say what is and is not encrypted."""
     with opened(store, read_only=True) as veridic:
         found = veridic.vault.status()

@@ -1,12 +1,12 @@
 """`world`: the worlds of a store."""
 
 import sys
-from pathlib import Path
 
 import click
 
 from veridic.cli.edge import FAILED, Commands, json_option, opened, say, store_option, world_option
 from veridic.cli.text import inert, table
+from veridic.ledger.places import Place
 
 
 @click.group(cls=Commands)
@@ -17,7 +17,7 @@ def world() -> None:
 @world.command("list")
 @json_option
 @store_option
-def list_(as_json: bool, store: Path) -> None:
+def list_(as_json: bool, store: Place) -> None:
     """List the worlds that have facts."""
     with opened(store, read_only=True) as veridic:
         found = veridic.worlds.list()
@@ -36,7 +36,7 @@ def list_(as_json: bool, store: Path) -> None:
 @world_option
 @json_option
 @store_option
-def possible(subject: str, relation: str, object: str, as_json: bool, store: Path) -> None:
+def possible(subject: str, relation: str, object: str, as_json: bool, store: Place) -> None:
     """Say whether a world could hold this fact, by its relation's domain, range and cardinality."""
     with opened(store, read_only=True) as veridic:
         found = veridic.worlds.possible(subject, relation, object)

@@ -18,6 +18,7 @@ from veridic.facts.spelling import printable
 from veridic.facts.store import Store
 from veridic.facts.view import adder_of
 from veridic.facts.worlds import MAIN
+from veridic.ledger.places import Place
 
 Tying = Callable[[Sequence[Sheet], Sequence[Segment]], tuple[Tie, ...]]
 """Finds the ties among the live sheets."""
@@ -35,6 +36,8 @@ class Source(Struct, frozen=True):
     """It takes the place of the source that has its name, wherever that came from."""
     afresh: bool = False
     """What was retired from that has no bearing on it."""
+    address: str = ""
+    """That of a database, by which it is known again."""
 
 
 class SourceReport(Struct, frozen=True):
@@ -68,7 +71,7 @@ def add(
         origins: dict[int, Origin] = {}
         barred = {origin.digest for origin in history.origins.values() if origin.erased and not readmit}
         for source in sources:
-            origin = Origin(locations(source, store.folder), source.digest)
+            origin = Origin(locations(source, store.place), source.digest)
             old = earlier_version(origin, own, history.origins) or namesake(source, world, own)
             was = history.origins[old.number] if old else Origin((), "")
             origin = Origin(was.locations, source.digest) if old and source.by_name else origin
@@ -115,13 +118,13 @@ def new_ties(
     return None if ties == before.ties else ties
 
 
-def locations(source: Source, folder: Path | None) -> tuple[str, ...]:
+def locations(source: Source, store: Place | None) -> tuple[str, ...]:
     """A file is known again at the same path, or at the same place beside a store that has moved with it."""
     if source.path is None:
-        return (printable(f"name:{source.name}"),)
-    path = source.path.resolve()
-    beside = folder and path.drive == folder.resolve().drive
-    found = (str(path), os.path.relpath(path, folder.resolve())) if folder and beside else (str(path),)
+        return (printable(source.address or f"name:{source.name}"),)
+    found = [str(path := source.path.resolve())]
+    if isinstance(store, Path) and path.drive == store.resolve().drive:
+        found.append(os.path.relpath(path, store.resolve()))
     return tuple(map(printable, found))
 
 

@@ -24,7 +24,11 @@ def damaged_segments(store: Store) -> list[str]:
     problems = []
     for digest in store.history.segments:
         try:
-            store.load(digest).verify()
+            segment = store.load(digest)
+            if isinstance(segment.content, bytes) or not store.blobs:
+                segment.verify()
+            elif not store.blobs.intact(digest):
+                raise segment.damaged("its bytes do not match the hash in the ledger")
         except FileNotFoundError:
             problems.append(f"Segment {digest[:12]} is missing.")
         except Damaged as error:

@@ -1,7 +1,7 @@
 """The store: where segments are kept, and the one way in which facts change.
 
 A change is made in two steps. Its segments are written first, where nothing refers to them; then one ledger entry,
-in one SQLite commit, makes them live. Writers take turns, and readers never wait.
+in one commit, makes them live. Writers take turns, and readers never wait.
 """
 
 import shutil
@@ -21,29 +21,28 @@ from veridic.facts.segments import Segment
 from veridic.facts.shelves import kept_bundles
 from veridic.facts.view import Scope, View
 from veridic.facts.worlds import MAIN
-from veridic.ledger import disk
-from veridic.ledger.blobs import Blobs
-from veridic.ledger.database import exclusive
-from veridic.ledger.folder import hide_key
+from veridic.ledger.homes import HIDDEN_KEY, KEY, UNSCRUBBED
 from veridic.ledger.log import Ledger
+from veridic.ledger.places import Place
 
 SCHEMA = ("CREATE TABLE tail (digest TEXT PRIMARY KEY, content BLOB NOT NULL)",)
+INTO_TAIL = "INSERT INTO tail VALUES (?, ?) ON CONFLICT (digest) DO UPDATE SET content = excluded.content"
 TAIL_BYTES = 1 << 16
-"""A segment under this size lies in SQLite, where it costs no file and no sync of its own."""
+"""A segment under this size lies in the database, where it costs no file and no sync of its own."""
 KEPT_VIEWS = 32
 WHOLE = Scope()
 DRAFTS = "drafts-"
 """A folder whose name begins so lasts for one turn of writing."""
-UNSCRUBBED = "erasing"
-"""This file stands from before an erasure or a change to the vault is committed until no old byte is left."""
+SEGMENTS, BUNDLES = "segments", "bundles"
 
 
 class Store:
-    def __init__(self, folder: Path | None = None, ledger: Ledger | None = None, read_only: bool = False) -> None:
-        """With no folder and no ledger, everything stays in memory."""
-        self.folder, self.ledger, self.read_only = folder, ledger, read_only
-        self.blobs = Blobs(folder / "segments") if folder else None
-        self.bundles = Blobs(folder / "bundles") if folder else None
+    def __init__(self, place: Place | None = None, ledger: Ledger | None = None, read_only: bool = False) -> None:
+        """With no place and no ledger, everything stays in memory."""
+        self.place, self.ledger, self.read_only = place, ledger, read_only
+        self.folder = ledger.home.folder if ledger else None
+        self.blobs = ledger.home.blobs(SEGMENTS) if ledger else None
+        self.bundles = ledger.home.blobs(BUNDLES) if ledger else None
         self.history = History()
         self.world: str | None = None
         """The one that it was opened in, if the user picked one."""
@@ -51,14 +50,14 @@ class Store:
         self.views: dict[tuple[str, Scope], View] = {}
 
     @classmethod
-    def open(cls, folder: Path, create: bool = True, read_only: bool = False, passphrase: str | None = None) -> "Store":
+    def open(cls, place: Place, create: bool = True, read_only: bool = False, passphrase: str | None = None) -> "Store":
         """The passphrase falls back to VERIDIC_PASSPHRASE. It is tried only once something needs it."""
         if create and not read_only:
-            ledger = Ledger.create(folder, SCHEMA, passphrase)
+            ledger = Ledger.create(place, SCHEMA, passphrase)
         else:
-            ledger = Ledger.open(folder, read_only, passphrase)
-        store = cls(folder, ledger, read_only)
-        if not read_only and (folder / UNSCRUBBED).exists():
+            ledger = Ledger.open(place, read_only, passphrase)
+        store = cls(place, ledger, read_only)
+        if not read_only and store.is_unscrubbed:
             with store.turn():
                 pass  # leaving the turn finishes what a killed process began
         return store
@@ -67,6 +66,10 @@ class Store:
         self.opened, self.views = {}, {}
         if self.ledger:
             self.ledger.close()
+
+    @property
+    def is_unscrubbed(self) -> bool:
+        return bool(self.ledger and self.ledger.home.read(UNSCRUBBED) is not None)
 
     def catch_up(self) -> bool:
         """Take in what other processes have committed. Says whether there was anything."""
@@ -83,6 +86,9 @@ class Store:
                     self.views = {}
                     break
         self.history.read(unseen[::-1])
+        if self.blobs and self.bundles:
+            self.blobs.evict(lambda: self.history.segments)
+            self.bundles.evict(lambda: kept_bundles(self.ledger))
         return True
 
     def segments(self) -> list[Segment]:
@@ -129,7 +135,7 @@ class Store:
 
     def check_writable(self) -> None:
         if self.read_only:
-            raise StoreUnavailable(f"The store at {self.folder} was opened read-only. Nothing was changed.")
+            raise StoreUnavailable(f"The store at {self.place} was opened read-only. Nothing was changed.")
         if self.ledger:
             self.ledger.keys()  # a missing or wrong passphrase shows before any work is done
 
@@ -142,7 +148,7 @@ class Store:
     @contextmanager
     def turn(self) -> Iterator[None]:
         """The writers' turn. On leaving it, whatever no ledger entry refers to is cleared away."""
-        turn: AbstractContextManager[object] = exclusive(self.folder / "writers.lock") if self.folder else nullcontext()
+        turn: AbstractContextManager[object] = self.ledger.home.turn() if self.ledger else nullcontext()
         try:
             with turn:
                 self.segments()
@@ -151,29 +157,27 @@ class Store:
                 finally:
                     self.clear_away()
         except OSError as error:
-            raise StoreUnavailable(f"Cannot write to the store at {self.folder}: {error.strerror}.") from None
+            raise StoreUnavailable(f"Cannot write to the store at {self.place}: {error.strerror}.") from None
 
     def clear_away(self) -> None:
         if self.folder and self.ledger and self.blobs and self.bundles:
             self.catch_up()
-            self.blobs.sweep(self.history.segments)
-            self.bundles.sweep(kept_bundles(self.ledger))
+            is_unscrubbed, home = self.is_unscrubbed, self.ledger.home
+            self.blobs.sweep(self.history.segments, durably=is_unscrubbed)
+            self.bundles.sweep(kept_bundles(self.ledger), durably=is_unscrubbed)
             for drafts in self.folder.glob(f"{DRAFTS}*"):
                 shutil.rmtree(drafts)
-            if (self.folder / UNSCRUBBED).exists():
-                self.ledger.database.scrub()
+            if is_unscrubbed:
                 if self.ledger.fingerprint:
-                    hide_key(self.folder)
-                for folder in filter(Path.is_dir, (self.blobs.folder, self.bundles.folder)):
-                    disk.sync_folder(folder)
-                (self.folder / UNSCRUBBED).unlink()
+                    home.write(KEY, HIDDEN_KEY)
+                self.ledger.database.scrub()
+                home.write(UNSCRUBBED, None)
 
     @contextmanager
     def erasing(self) -> Iterator[None]:
         """One transaction within a writer's turn, of whose deletions no byte outlasts that turn."""
-        assert self.folder and self.ledger
-        (self.folder / UNSCRUBBED).touch(0o600)
-        disk.sync_folder(self.folder)
+        assert self.ledger
+        self.ledger.home.write(UNSCRUBBED, b"")
         self.ledger.database.execute("PRAGMA secure_delete = ON")
         try:
             with self.ledger.database.transaction():
@@ -211,7 +215,7 @@ class Store:
             small = [(d, s.content) for d, s in live.items() if d not in self.opened and isinstance(s.content, bytes)]
             with database.transaction():
                 database.executemany("DELETE FROM tail WHERE digest = ?", [(d,) for d in self.opened if d not in live])
-                database.executemany("INSERT OR REPLACE INTO tail VALUES (?, ?)", small)
+                database.executemany(INTO_TAIL, small)
                 receipt = self.ledger.append(kind, [msgspec.json.encode(record)])[0]
             self.catch_up()
         else:

@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import partial
+from mmap import mmap
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO
@@ -15,13 +16,15 @@ from msgspec.structs import asdict
 from veridic.errors import BadInput, Damaged
 from veridic.facts.audit import audit
 from veridic.facts.shelves import kept_bundles, shelf_of
-from veridic.facts.store import DRAFTS, Store
-from veridic.governance import policy
+from veridic.facts.store import BUNDLES, DRAFTS, SCHEMA, SEGMENTS, Store
 from veridic.governance.archives import BLOCK, Archive, write_archive
-from veridic.ledger import disk, streams
-from veridic.ledger.folder import DATABASE, HIDDEN_KEY, KEY
+from veridic.ledger import copying, disk, streams
+from veridic.ledger.blobs import Blobs
+from veridic.ledger.folder import DATABASE
+from veridic.ledger.homes import HIDDEN_KEY, KEY, POLICY
 from veridic.ledger.keys import PublicKey
 from veridic.ledger.log import Ledger
+from veridic.ledger.places import Address, Place
 from veridic.version import VERSION
 
 TYPE = "backup"
@@ -34,21 +37,29 @@ class Copied(Struct, frozen=True):
     brain: str
 
 
+def small_files(ledger: Ledger) -> dict[str, bytes]:
+    return {name: content for name in (KEY, POLICY) if (content := ledger.home.read(name)) is not None}
+
+
+def blobs_of(store: Store) -> Iterator[tuple[str, Blobs, str]]:
+    """Each that is a file, with the name of its folder."""
+    assert store.blobs and store.bundles
+    yield from ((SEGMENTS, store.blobs, each.digest) for each in store.segments() if isinstance(each.content, mmap))
+    yield from ((BUNDLES, store.bundles, digest) for digest in kept_bundles(store.ledger))
+
+
 def back_up(store: Store, ledger: Ledger, file: IO[bytes]) -> Copied:
     """Within a writer's turn, in which no segment or bundle goes. Replies need not wait."""
-    assert store.folder and store.blobs and store.bundles
+    assert store.folder
     if problems := audit(store, ledger):
         raise Damaged(f"The store is damaged, and was not backed up. {problems[0]}")
     with TemporaryDirectory(dir=store.folder, prefix=DRAFTS) as drafts:
-        ledger.database.execute("VACUUM INTO ?", (str(Path(drafts, DATABASE)),))
+        copying.save(ledger.database, SCHEMA, Path(drafts, DATABASE))
         with closing(Ledger.open(Path(drafts))) as copy:
             copied = Copied(str(ledger.public_key), copy.size, store.history.latest.hash, shelf_of(copy).live)
-        blobs = [
-            *(store.blobs.folder / digest for digest in store.history.segments),
-            *(store.bundles.folder / digest for digest in kept_bundles(ledger)),
-        ]
-        kept = filter(Path.exists, [store.folder / KEY, store.folder / policy.FILE, *blobs])
-        files = {DATABASE: Path(drafts, DATABASE)} | {path.relative_to(store.folder).as_posix(): path for path in kept}
+        files: dict[str, bytes | Path] = {DATABASE: Path(drafts, DATABASE), **small_files(ledger)}
+        for name, blobs, digest in blobs_of(store):
+            files[f"{name}/{digest}"] = blobs.file(digest)
         about = {**asdict(copied), "version": VERSION}
         if keys := ledger.keys():
             # Signing a zip means reading it back. This draft shows no more than the store around it.
@@ -61,10 +72,15 @@ def back_up(store: Store, ledger: Ledger, file: IO[bytes]) -> Copied:
     return copied
 
 
-def restore(archive: Archive, folder: Path, key: PublicKey | None, passphrase: str | None = None) -> Copied:
+def restore(archive: Archive, folder: Place, key: PublicKey | None, passphrase: str | None = None) -> Copied:
     """The store appears only once it is whole, and has passed its check. With no key, the backup's own is taken."""
     if archive.manifest.type != TYPE:
         raise BadInput("That is not a backup. `veridic backup` writes one, and `brain import` reads a bundle.")
+    if isinstance(folder, Address):
+        with TemporaryDirectory() as scratch:
+            copied = restore(archive, Path(scratch, "store"), key, passphrase)
+            share(Path(scratch, "store"), folder)
+        return copied
     with disk.using(folder):
         if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
             raise BadInput(f"{folder} is not empty. Restore into a new folder, with --store. Nothing was changed.")
@@ -83,6 +99,22 @@ def restore(archive: Archive, folder: Path, key: PublicKey | None, passphrase: s
             copied = checked(draft, passphrase)
             disk.rename(draft, folder)
     return copied
+
+
+def share(folder: Path, address: Address) -> None:
+    from veridic.ledger.cluster.shared import Shared
+
+    home = Shared(address)
+    with closing(Store.open(folder, read_only=True)) as store, home.founding() as database:
+        assert store.ledger
+        if not database:
+            raise BadInput(f"There is a store at {address}. Restore into a database with none. Nothing was changed.")
+        copying.copy(store.ledger.database, SCHEMA, database)
+        for name, content in small_files(store.ledger).items():
+            home.write(name, content)
+        for name, blobs, digest in blobs_of(store):
+            with blobs.opened(digest) as file:
+                home.blobs(name).put(iter(partial(file.read, BLOCK), b""))
 
 
 @contextmanager

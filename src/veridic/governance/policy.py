@@ -9,7 +9,6 @@ from msgspec import Meta, Struct
 from veridic.errors import BadInput
 from veridic.ingest.decoding import text_of
 
-FILE = "policy.toml"
 Share = Annotated[float, Meta(ge=0, le=1)]
 Count = Annotated[int, Meta(ge=1)]
 

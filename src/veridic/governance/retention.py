@@ -8,7 +8,7 @@ from veridic.governance.models import tasks
 from veridic.governance.models.tasks import Check, Task
 from veridic.learning.examples import as_lines, key_of
 from veridic.models.native.files import Array, write_whole
-from veridic.models.native.settings import Pair
+from veridic.models.native.settings import Pair, leads
 from veridic.vectors.words import word_table
 
 FILE, HELD_OUT, MOST_HELD_OUT = "retention.jsonl", 8, 200
@@ -32,4 +32,5 @@ def write_suite(name: str, held: Sequence[Pair], base: Path, out: Path) -> None:
     """With the tasks of all the schemas that came before."""
     earlier, kind = tasks.tasks_of(tasks.records_in(base / FILE)) if (base / FILE).exists() else [], f"retention {name}"
     own = [Task(prompt=each.prompt, kind=kind, check=Check(exact=[each.reply])) for each in held]
-    write_whole(out / FILE, as_lines([*(each for each in earlier if each.kind != kind), *own]))
+    if leads():
+        write_whole(out / FILE, as_lines([*(each for each in earlier if each.kind != kind), *own]))

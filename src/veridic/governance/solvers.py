@@ -16,7 +16,7 @@ from veridic.learning.school.stories import FOLDER, stories
 from veridic.learning.school.telling import Teller
 from veridic.learning.worked import worked_in
 from veridic.models.native.files import write_whole
-from veridic.models.native.settings import Report, Settings
+from veridic.models.native.settings import Report, Settings, leads
 from veridic.models.solver.files import FILE, Card, Solver, content_of, solver_in
 from veridic.models.solver.proposers import LONGEST, Marker, Panel
 from veridic.models.solver.steps import MOST_QUANTITIES, Lesson
@@ -96,9 +96,11 @@ def finished(solver: Solver, course: Course, out: Path, progress: Progress) -> R
     margin, precision = margin_for(agreements(panel, watched(examples, progress, "Calibrating", 0, 1)), examples)
     seen = tuple(sorted(each.key for each in course.examples(LEARNT)))
     card = replace(solver.card, margin=margin, precision=precision, seen=seen)
-    write_whole(out / FILE, content := content_of(replace(solver, card=card)))
-    write_whole(out / HELD, as_lines(course.examples(GATING)))
-    write_whole(out / CARD, described(card, course, len(examples)).encode())
+    content = content_of(replace(solver, card=card))
+    if leads():
+        write_whole(out / FILE, content)
+        write_whole(out / HELD, as_lines(course.examples(GATING)))
+        write_whole(out / CARD, described(card, course, len(examples)).encode())
     parameters = sum(each.size for weights in solver.weights for each in weights.values())
     note = NEVER_SPEAKS if margin == NEVER else f"It speaks at a margin of {margin:.4f}. The gate's suite is {HELD}."
     return Report(str(out), sha256(content).hexdigest(), parameters, notes=[note])

@@ -56,6 +56,16 @@ class Grid(Struct, frozen=True):
         return structs.replace(grid, columns=columns, rows=rows)
 
 
+class Fetched(Struct, frozen=True):
+    """The tables of a database server. Its digest is known only once they are read."""
+
+    name: str
+    location: str
+    grids: list[Grid]
+    digest: str
+    notes: list[str]
+
+
 def told_apart(names: Sequence[str]) -> list[str]:
     """A repeated name is numbered from its second use on."""
     taken, uses, result = set(names), Counter[str](), []

@@ -15,7 +15,7 @@ from veridic.ingest import limits
 from veridic.ingest.cells import Cells, typed_columns
 from veridic.ingest.faults import check_extent, quoted, skipped, unreadable
 from veridic.ingest.files import Format, Progress, format_of, unwatched
-from veridic.ingest.grids import DeclaredLink, Grid, told_apart
+from veridic.ingest.grids import DeclaredLink, Fetched, Grid, told_apart
 from veridic.ingest.kinds import TYPES
 from veridic.ingest.strings import as_numpy, distinct
 from veridic.ingest.totals import totals_in
@@ -67,7 +67,7 @@ def grids_of(item: Path | tuple[str, object], skip_bad_rows: bool) -> list[Grid]
     if isinstance(item, tuple):
         from veridic.ingest.frames import read_frame
 
-        return read_frame(*item)
+        return item[1].grids if isinstance(item[1], Fetched) else read_frame(*item)
     match format_of(item):
         case Format.DELIMITED:
             from veridic.ingest.delimited import read_delimited

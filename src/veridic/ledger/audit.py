@@ -13,7 +13,7 @@ from veridic.errors import Damaged, StoreUnavailable
 from veridic.ledger import merkle, tables, vault
 from veridic.ledger.checkpoints import Checkpoint
 from veridic.ledger.database import Database
-from veridic.ledger.folder import KEY
+from veridic.ledger.homes import KEY
 from veridic.ledger.keys import Signer
 from veridic.ledger.log import Ledger
 
@@ -118,13 +118,14 @@ def _vault_is_signed(database: Database) -> Iterator[str]:
 def _keys_agree(ledger: Ledger) -> Iterator[str]:
     if _own_checkpoint(ledger.database).vault:
         return  # the private key is in the keyring, which the checkpoint signs
-    try:
-        private = Signer.load(ledger.folder / KEY).public
-    except StoreUnavailable:  # a copy that is handed to an auditor has no private key
+    content = None
+    with suppress(StoreUnavailable):
+        content = ledger.home.read(KEY)
+    if content is None:  # a copy that is handed to an auditor has no private key
         return
-    public = tables.read_public_key(ledger.database)
+    private, public = Signer.parse(content, ledger.home).public, tables.read_public_key(ledger.database)
     if private != public:
-        yield f"A key was swapped: {ledger.folder / KEY} is the key of {private.name}, but the log names {public.name}."
+        yield f"A key was swapped: the store has the private key of {private.name}, but the log names {public.name}."
 
 
 def _file_is_sound(database: Database) -> Iterator[str]:

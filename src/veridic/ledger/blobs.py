@@ -4,14 +4,15 @@ import hashlib
 import mmap
 import os
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
+from io import BufferedReader
 from pathlib import Path
 
 from veridic.errors import Damaged
 from veridic.ledger import disk
 
-_DIGEST = re.compile("[0-9a-f]{64}")
+DIGEST = re.compile("[0-9a-f]{64}")
 _DRAFT = "draft-"
 
 
@@ -34,7 +35,7 @@ class Blobs:
             try:
                 disk.write_private(draft, hashed())
                 digest = hasher.hexdigest()
-                if not self.intact(digest):  # Windows cannot replace a file that a reader has mapped
+                if not Blobs.intact(self, digest):  # Windows cannot replace a file that a reader has mapped
                     draft.replace(self._path(digest))
             finally:
                 draft.unlink(missing_ok=True)
@@ -43,18 +44,26 @@ class Blobs:
 
     def map(self, digest: str) -> mmap.mmap:
         """Does not hash the bytes, so that opening a blob costs the same at any size. `intact` does."""
-        path = self._path(digest)
-        with path.open("rb") as file:
+        with self.opened(digest) as file:
             if os.fstat(file.fileno()).st_size == 0:
-                raise Damaged(f"{path} is empty. Restore it from a backup.")
+                raise Damaged(f"{file.name} is empty. Restore it from a backup.")
             return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
 
     def read(self, digest: str) -> bytes:
         """Whole, and checked against its name."""
-        with suppress(FileNotFoundError):
-            if hashlib.sha256(content := self._path(digest).read_bytes()).hexdigest() == digest:
+        with suppress(FileNotFoundError), self.opened(digest) as file:
+            if hashlib.sha256(content := file.read()).hexdigest() == digest:
                 return content
         raise Damaged(f"{self._path(digest)} is missing, or was changed. Restore it from a backup.")
+
+    def opened(self, digest: str) -> BufferedReader:
+        return self._path(digest).open("rb")
+
+    def file(self, digest: str) -> Path:
+        """Where it lies on this machine, if there is such a blob."""
+        with suppress(OSError):
+            self.opened(digest).close()
+        return self._path(digest)
 
     def intact(self, digest: str) -> bool:
         try:
@@ -63,14 +72,19 @@ class Blobs:
         except (OSError, Damaged):
             return False
 
-    def sweep(self, keep: Collection[str]) -> None:
+    def sweep(self, keep: Collection[str], durably: bool = False) -> None:
         """Removes all other blobs, and drafts. The caller holds the writers' lock, so no draft is being written."""
         for path in self.folder.glob("*"):
-            if path.name.startswith(_DRAFT) or (_DIGEST.fullmatch(path.name) and path.name not in keep):
+            if path.name.startswith(_DRAFT) or (DIGEST.fullmatch(path.name) and path.name not in keep):
                 with suppress(OSError):  # what cannot go now, such as a mapped file on Windows, goes in a later sweep
                     path.unlink()
+        if durably and self.folder.is_dir():
+            disk.sync_folder(self.folder)
+
+    def evict(self, keep: Callable[[], Collection[str]]) -> None:
+        """Drops this machine's copies of all other blobs. Here they are the only ones, and are left to a writer."""
 
     def _path(self, digest: str) -> Path:
-        if not _DIGEST.fullmatch(digest):
+        if not DIGEST.fullmatch(digest):
             raise Damaged(f"The store names a blob {digest!r}, which is not a digest. Restore it from a backup.")
         return self.folder / digest

@@ -4,24 +4,62 @@ Both files are built under draft names. The key takes its real name first and th
 database is always a finished one, and a key with neither a database nor its draft means that one was lost.
 """
 
-from collections.abc import Callable
+import os
+from contextlib import AbstractContextManager, closing, suppress
 from pathlib import Path
 
 from veridic.errors import BadInput, Damaged, NoStore, StoreUnavailable, VeridicError
 from veridic.ledger import disk
-from veridic.ledger.database import exclusive
+from veridic.ledger.blobs import Blobs
+from veridic.ledger.homes import HIDDEN_KEY, KEY, Fill
 from veridic.ledger.keys import Signer
+from veridic.ledger.sqlite import Sqlite, exclusive
 
 DATABASE = "store.sqlite"
-KEY = "key"
-HIDDEN_KEY = f"The private key is in the vault: it lies encrypted in {DATABASE}.\n".encode()
-"""What the key's file then holds. It still shows that the folder is a store."""
 
 _LOCK = "store.lock"
-_DRAFT_KEY = "draft-key"
+_DRAFT_KEY = f"draft-{KEY}"
 _DRAFT_DATABASE = "draft-store.sqlite"
 _DRAFTS = {_DRAFT_KEY, *(_DRAFT_DATABASE + suffix for suffix in ("", "-journal", "-wal", "-shm"))}
 _HARMLESS = {_LOCK, ".DS_Store", "lost+found"}
+
+
+class Folder:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def __str__(self) -> str:
+        return str(self.folder)
+
+    def exists(self) -> bool:
+        return os.path.exists(self.folder / DATABASE)  # noqa: PTH110 (`Path.exists` raises on a name that is too long)
+
+    def make(self, fill: Fill, in_vault: bool) -> None:
+        make_store(self.folder, fill, in_vault)
+
+    def connect(self, read_only: bool) -> Sqlite:
+        return Sqlite(find_database(self.folder), read_only)
+
+    def blobs(self, name: str) -> Blobs:
+        return Blobs(self.folder / name)
+
+    def turn(self) -> AbstractContextManager[None]:
+        return exclusive(self.folder / "writers.lock")
+
+    def read(self, name: str) -> bytes | None:
+        with disk.using(self.folder / name), suppress(FileNotFoundError):
+            return (self.folder / name).read_bytes()
+        return None
+
+    def write(self, name: str, content: bytes | None) -> None:
+        path, draft = self.folder / name, self.folder / f"draft-{name}"
+        with disk.using(path):
+            draft.unlink(missing_ok=True)
+            if content is None:
+                path.unlink(missing_ok=True)
+            else:
+                disk.write_private(draft, [content])
+                disk.rename(draft, path)
 
 
 def find_database(folder: Path) -> Path:
@@ -37,8 +75,7 @@ def find_database(folder: Path) -> Path:
     return path
 
 
-def make_store(folder: Path, fill: Callable[[Path, Signer], None], in_vault: bool) -> None:
-    """Does nothing if there is a store. `fill` writes the first state into an empty database file and closes it."""
+def make_store(folder: Path, fill: Fill, in_vault: bool) -> None:
     with disk.using(folder):
         if (folder / DATABASE).exists():
             return
@@ -53,14 +90,7 @@ def make_store(folder: Path, fill: Callable[[Path, Signer], None], in_vault: boo
             _finish(folder, fill, in_vault)
 
 
-def hide_key(folder: Path) -> None:
-    """Only once the vault's copy of the key is committed."""
-    (folder / _DRAFT_KEY).unlink(missing_ok=True)
-    disk.write_private(folder / _DRAFT_KEY, [HIDDEN_KEY])
-    disk.rename(folder / _DRAFT_KEY, folder / KEY)
-
-
-def _finish(folder: Path, fill: Callable[[Path, Signer], None], in_vault: bool) -> None:
+def _finish(folder: Path, fill: Fill, in_vault: bool) -> None:
     names = _names(folder)
     if DATABASE in names:
         return
@@ -72,14 +102,11 @@ def _finish(folder: Path, fill: Callable[[Path, Signer], None], in_vault: bool) 
         folder.chmod(0o700)
         signer = Signer.generate()
         disk.write_private(folder / _DRAFT_DATABASE, [])
-        fill(folder / _DRAFT_DATABASE, signer)
+        with closing(Sqlite(folder / _DRAFT_DATABASE)) as database, database.transaction():
+            fill(database, signer)
         if (folder / f"{_DRAFT_DATABASE}-wal").exists():  # closing failed to fold it in, and it would not be renamed
             raise StoreUnavailable(f"The store at {folder} could not be written. Free some space and try again.")
-        if in_vault:
-            hide_key(folder)
-        else:
-            signer.save(folder / _DRAFT_KEY)
-            disk.rename(folder / _DRAFT_KEY, folder / KEY)
+        Folder(folder).write(KEY, HIDDEN_KEY if in_vault else signer.written)
     disk.rename(folder / _DRAFT_DATABASE, folder / DATABASE)
 
 
@@ -89,8 +116,8 @@ def _names(folder: Path) -> set[str]:
 
 def _has_key(folder: Path) -> bool:
     try:
-        if (folder / KEY).read_bytes() != HIDDEN_KEY:
-            Signer.load(folder / KEY)
+        if (content := (folder / KEY).read_bytes()) != HIDDEN_KEY:
+            Signer.parse(content, folder)
     except (OSError, VeridicError):
         return False
     return True

@@ -1,16 +1,15 @@
 """Ed25519 keys, written as the keys of C2SP signed notes are."""
 
 from base64 import b64decode, b64encode
+from contextlib import suppress
 from functools import cached_property
 from hashlib import sha256
-from pathlib import Path
 
 from msgspec import Struct
 from nacl.exceptions import CryptoError
 from nacl.signing import SigningKey, VerifyKey
 
 from veridic.errors import BadInput, Damaged
-from veridic.ledger import disk
 
 _ED25519 = b"\x01"  # the signature type, which leads the key's bytes
 _PRIVATE = "PRIVATE+KEY+"
@@ -72,28 +71,19 @@ class Signer:
         return bytes(self._key)
 
     @classmethod
-    def load(cls, path: Path) -> "Signer":
-        with disk.using(path):
-            line = path.read_bytes().decode(errors="replace").strip()
-        try:
-            signer = cls.from_seed(_split(line.removeprefix(_PRIVATE))[1])
-            if signer._line() == line:
+    def parse(cls, content: bytes, store: object) -> "Signer":
+        with suppress(ValueError):
+            signer = cls.from_seed(_split(content.decode().strip().removeprefix(_PRIVATE))[1])
+            if signer.written.strip() == content.strip():
                 return signer
-        except ValueError:
-            pass
-        raise Damaged(f"{path} does not hold a private key. Restore it from a backup.")
+        raise Damaged(f"The file `key` of the store at {store} does not hold a private key. Restore it from a backup.")
 
-    def save(self, path: Path) -> None:
-        """Never overwrites a file, since a lost key cannot be made again."""
-        with disk.using(path):
-            disk.write_private(path, [f"{self._line()}\n".encode()])
-            disk.sync_folder(path.parent)
+    @property
+    def written(self) -> bytes:
+        return f"{_PRIVATE}{_join(self.public, self.seed)}\n".encode()
 
     def sign(self, message: bytes) -> bytes:
         return self._key.sign(message).signature
-
-    def _line(self) -> str:
-        return _PRIVATE + _join(self.public, self.seed)
 
 
 def _join(public: PublicKey, raw: bytes) -> str:

@@ -1,6 +1,6 @@
 """Putting a log in the vault, changing its passphrase, and taking it out. Each is one commit, with its own entry.
 
-The caller holds the writers' turn. Afterwards it scrubs the database and calls `folder.hide_key`.
+The caller holds the writers' turn. Afterwards it scrubs the database and hides the key.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from veridic.errors import BadInput, Damaged
 from veridic.ledger import passphrases, tables, vault
 from veridic.ledger.checkpoints import Fingerprint
-from veridic.ledger.folder import KEY
+from veridic.ledger.homes import KEY
 from veridic.ledger.log import Ledger
 from veridic.ledger.vault import Keys
 
@@ -50,8 +50,7 @@ def unlock(ledger: Ledger) -> int:
     def decrypt(_: Fingerprint | None) -> None:
         rows = _sound(map(keys.decrypted, tables.read_encrypted(ledger.database)))
         _rewrite(ledger, ((row.salt, row.payload, row.number) for row in rows))
-        (ledger.folder / KEY).unlink(missing_ok=True)
-        keys.signer.save(ledger.folder / KEY)  # durable before the commit that drops its other copy
+        ledger.home.write(KEY, keys.signer.written)  # durable by the commit that drops its other copy
         for statement in tables.OUT_OF_VAULT:
             ledger.database.execute(statement)
 

@@ -3,12 +3,10 @@
 import heapq
 import os
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import closing
 from datetime import UTC, datetime
 from functools import cached_property, partial
 from io import BytesIO
 from itertools import islice
-from pathlib import Path
 from typing import TypeVar
 
 from msgspec import Struct, json
@@ -18,9 +16,10 @@ from veridic.errors import BadInput, Damaged, StoreUnavailable
 from veridic.ledger import merkle, passphrases, tables, vault
 from veridic.ledger.checkpoints import Checkpoint, Fingerprint
 from veridic.ledger.database import Database
-from veridic.ledger.folder import DATABASE, KEY, find_database, make_store
+from veridic.ledger.homes import KEY, Home, home_at
 from veridic.ledger.keys import PublicKey, Signer
 from veridic.ledger.leaves import SALT_SIZE, entry_hash, salted_digest
+from veridic.ledger.places import Place
 from veridic.ledger.proofs import Proof
 from veridic.ledger.vault import Keeper, Keys
 
@@ -59,10 +58,10 @@ class _Tip(Struct, frozen=True):
 class Ledger:
     """Reads check an entry against its own leaf. Only a proof or an audit ties that leaf to the signature."""
 
-    def __init__(self, folder: Path, database: Database, passphrase: str | None = None) -> None:
-        self.folder = folder
+    def __init__(self, home: Home, database: Database, passphrase: str | None = None) -> None:
+        self.home = home
         self.database = database
-        self.keeper = Keeper(folder, database, passphrase)
+        self.keeper = Keeper(home, database, passphrase)
         self._lookup = partial(tables.read_node, database)
         # Both are good only while the stored note is theirs: a rollback or another writer changes it.
         self._tip: _Tip | None = None
@@ -70,14 +69,14 @@ class Ledger:
         self._erased: set[int] = set()
 
     @classmethod
-    def create(cls, folder: Path, schema: Sequence[str], passphrase: str | None = None) -> "Ledger":
+    def create(cls, place: Place, schema: Sequence[str], passphrase: str | None = None) -> "Ledger":
         """Opens the store for appending, after making it, with the tables in `schema`, if there is none.
 
         One that is made while a passphrase is at hand starts in the vault.
         """
         first = passphrases.at_hand(passphrase)
-        make_store(folder, partial(_fill, schema, first), in_vault=bool(first))
-        ledger = cls.open(folder, passphrase=passphrase)
+        home_at(place).make(partial(_fill, schema, first), in_vault=bool(first))
+        ledger = cls.open(place, passphrase=passphrase)
         try:
             with ledger.database.reading():
                 ledger._checked_end()
@@ -87,15 +86,15 @@ class Ledger:
         return ledger
 
     @classmethod
-    def open(cls, folder: Path, read_only: bool = False, passphrase: str | None = None) -> "Ledger":
+    def open(cls, place: Place, read_only: bool = False, passphrase: str | None = None) -> "Ledger":
         """Reads none of the log, so that a damaged one can still be audited."""
-        database = Database(find_database(folder), read_only)
+        database = (home := home_at(place)).connect(read_only)
         try:
-            _check_format(folder, database.execute("PRAGMA user_version")[0][0])
+            _check_format(home, database.execute("PRAGMA user_version")[0][0])
         except BaseException:
             database.close()
             raise
-        return cls(folder, database, passphrase)
+        return cls(home, database, passphrase)
 
     def close(self) -> None:
         self.database.close()
@@ -215,9 +214,10 @@ class Ledger:
 
     @cached_property
     def _plain_signer(self) -> Signer:
-        signer = Signer.load(self.folder / KEY)
-        if signer.public != self.public_key:
-            raise _damaged(f"{self.folder / KEY} was swapped: it is not the key that signs this log.")
+        if (content := self.home.read(KEY)) is None:
+            raise StoreUnavailable(f"The store at {self.home} has no private key, so it can only be read.")
+        if (signer := Signer.parse(content, self.home)).public != self.public_key:
+            raise _damaged(f"The key of the store at {self.home} was swapped: it is not the one that signs this log.")
         return signer
 
     def _decrypted(self, row: tables.Row, needed: bool = True) -> tables.Row:
@@ -279,15 +279,14 @@ class Ledger:
         return node == peak
 
 
-def _fill(schema: Sequence[str], passphrase: str | None, path: Path, signer: Signer) -> None:
-    with closing(Database(path)) as database, database.transaction():
-        for statement in (*tables.SCHEMA, *schema):
-            database.execute(statement)
-        database.execute("INSERT INTO ledger_key VALUES (?)", (str(signer.public),))
-        database.execute("INSERT INTO ledger_checkpoint VALUES ('')")
-        payload = json.encode({"format": tables.FORMAT, "public_key": str(signer.public)})
-        fingerprint = vault.install(database, Keys.generate(signer, passphrase)) if passphrase else None
-        _extend(database, signer, _Tip("", Checkpoint(signer.public.name, 0, b"", fingerprint)), "created", [payload])
+def _fill(schema: Sequence[str], passphrase: str | None, database: Database, signer: Signer) -> None:
+    for statement in (*tables.SCHEMA, *schema):
+        database.execute(statement)
+    database.execute("INSERT INTO ledger_key VALUES (?)", (str(signer.public),))
+    database.execute("INSERT INTO ledger_checkpoint VALUES ('')")
+    payload = json.encode({"format": tables.FORMAT, "public_key": str(signer.public)})
+    fingerprint = vault.install(database, Keys.generate(signer, passphrase)) if passphrase else None
+    _extend(database, signer, _Tip("", Checkpoint(signer.public.name, 0, b"", fingerprint)), "created", [payload])
 
 
 def _extend(
@@ -324,13 +323,13 @@ def _unbroken(rows: Iterator[tables.Row], size: int, newest_first: bool) -> Iter
         yield row
 
 
-def _check_format(folder: Path, found: int) -> None:
+def _check_format(home: Home, found: int) -> None:
     if found > tables.VAULT_FORMAT:
         raise StoreUnavailable(
-            f"The store at {folder} has format {found}, and this version reads {tables.VAULT_FORMAT}. Upgrade Veridic."
+            f"The store at {home} has format {found}, and this version reads {tables.VAULT_FORMAT}. Upgrade Veridic."
         )
     if found < 1:
-        raise Damaged(f"{folder / DATABASE} was emptied or replaced: it holds no log. Restore it from a backup.")
+        raise Damaged(f"The database of {home} was emptied or replaced: it holds no log. Restore it from a backup.")
 
 
 def _damaged(fault: str) -> Damaged:

@@ -1,4 +1,4 @@
-"""How the log lies in SQLite.
+"""How the log lies in a database.
 
 An entry's row also holds the tree nodes that the entry completes, so a commit writes one row for each entry
 and the checkpoint. Only the newest checkpoint is kept: older ones would each vouch for a log cut off there.
@@ -30,7 +30,7 @@ SCHEMA = (
     """CREATE TABLE ledger_entries (
         number INTEGER PRIMARY KEY, kind TEXT NOT NULL, time TEXT NOT NULL,
         digest BLOB NOT NULL, nodes BLOB NOT NULL, salt BLOB, payload BLOB)""",
-    f"CREATE INDEX ledger_rare_kinds ON ledger_entries (kind) WHERE {_IS_RARE}",
+    f"CREATE INDEX ledger_rare_kinds ON ledger_entries (kind, number) WHERE {_IS_RARE}",
     "CREATE TABLE ledger_checkpoint (note TEXT NOT NULL)",
     "CREATE TABLE ledger_key (public_key TEXT NOT NULL)",
     f"PRAGMA user_version = {FORMAT}",
@@ -52,12 +52,12 @@ OUT_OF_VAULT = (
 
 # SQLite lets any cell hold any type. Read as bytes, a damaged cell is a mismatch in a named entry, not a crash.
 # A kind that is no longer text is one too, because a listing by kind would pass it over.
-_SELECT_ROWS = """SELECT CAST(ifnull(number, 0) AS INTEGER),
+_SELECT_ROWS = """SELECT CAST(coalesce(number, 0) AS INTEGER),
     CAST(CASE typeof(kind) WHEN 'text' THEN kind ELSE '' END AS BLOB),
-    CAST(ifnull(time, '') AS BLOB), CAST(ifnull(digest, '') AS BLOB), CAST(ifnull(nodes, '') AS BLOB),
-    CAST(ifnull(salt, '') AS BLOB), CAST(payload AS BLOB) FROM ledger_entries"""
+    CAST(coalesce(time, '') AS BLOB), CAST(coalesce(digest, '') AS BLOB), CAST(coalesce(nodes, '') AS BLOB),
+    CAST(coalesce(salt, '') AS BLOB), CAST(payload AS BLOB) FROM ledger_entries"""
 
-_HAS_NO_SALT = "payload IS NOT NULL AND length(CAST(ifnull(salt, '') AS BLOB)) = 0"
+_HAS_NO_SALT = "payload IS NOT NULL AND length(CAST(coalesce(salt, '') AS BLOB)) = 0"
 
 _ROWS_PER_PAGE = 128
 ANY_NUMBER = (-(2**63), 2**63 - 1)
@@ -144,8 +144,8 @@ def ends_with(database: Database, row: tuple[object, ...], note: str) -> bool:
 
 
 def read_kinds(database: Database, prefix: str) -> list[str]:
-    sql = f"SELECT DISTINCT kind FROM ledger_entries WHERE kind >= ? AND kind < ? AND {_IS_RARE}"
-    return [kind for (kind,) in database.execute(sql, (prefix, prefix + "\U0010ffff"))]
+    sql = f"SELECT DISTINCT CAST(kind AS BLOB) FROM ledger_entries WHERE kind >= ? AND kind < ? AND {_IS_RARE}"
+    return [kind.decode(errors="replace") for (kind,) in database.execute(sql, (prefix, prefix + "\U0010ffff"))]
 
 
 def read_node(database: Database, level: int, end: int) -> bytes:

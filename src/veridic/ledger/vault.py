@@ -6,7 +6,6 @@ for a ciphertext. The checkpoint does, with a fingerprint that takes no passphra
 
 import os
 from hashlib import sha256
-from pathlib import Path
 
 from msgspec import Struct, json
 from nacl.exceptions import CryptoError
@@ -16,6 +15,7 @@ from veridic.errors import Damaged
 from veridic.ledger import passphrases, tables
 from veridic.ledger.checkpoints import Fingerprint
 from veridic.ledger.database import Database
+from veridic.ledger.homes import Home
 from veridic.ledger.keys import Signer
 from veridic.ledger.leaves import SALT_SIZE
 from veridic.ledger.passphrases import Wrapped
@@ -60,8 +60,8 @@ class Keys:
 class Keeper:
     """Opens a log's keyring when it is first needed. The keys outlast another process's change of passphrase."""
 
-    def __init__(self, folder: Path, database: Database, passphrase: str | None) -> None:
-        self._folder, self._database, self.passphrase = folder, database, passphrase
+    def __init__(self, home: Home, database: Database, passphrase: str | None) -> None:
+        self._home, self._database, self.passphrase = home, database, passphrase
         self._keyring_hash = b""
         self.held: Keys | None = None
 
@@ -70,7 +70,7 @@ class Keeper:
         if self.held is None or self._keyring_hash != signed.keyring:
             keyring = read_keyring(self._database, signed)
             key = self._held_key(keyring) or passphrases.unwrap(
-                keyring.wrapped, self.passphrase, f"The store at {self._folder}"
+                keyring.wrapped, self.passphrase, f"The store at {self._home}"
             )
             self.held, self._keyring_hash = Keys(keyring, key), signed.keyring
         return self.held

@@ -6,18 +6,21 @@ A store may come from anyone, and its specs name commands and keys. So one runs 
 import os
 from collections.abc import Callable, Iterable
 from hashlib import file_digest
+from itertools import chain
 from pathlib import Path
 
 from veridic.errors import BadInput, ModelFailure
+from veridic.ledger.blobs import Blobs
+from veridic.ledger.places import own_folder
 from veridic.models.adapter import Adapter
 from veridic.models.exemplars import Echo, Exemplars, Heuristic, Record
-from veridic.models.specs import FILE, File, Spec, home
+from veridic.models.specs import FILE, File, Spec
 
 READ_HERE = ("exemplars", "native", "solver")
 
 
 def permit_of(spec: Spec) -> Path:
-    return home() / "allowed" / spec.fingerprint
+    return own_folder() / "allowed" / spec.fingerprint
 
 
 def is_allowed(spec: Spec) -> bool:
@@ -39,13 +42,14 @@ def hash_of(path: Path) -> str:
 
 
 class Runner:
-    def __init__(self, kept: Path | None, records: Callable[[Path], Iterable[Record]]) -> None:
+    def __init__(self, kept: Blobs | None, records: Callable[[Path], Iterable[Record]]) -> None:
         """`kept` is where the store has the files of gated models, and `records` reads a file of exemplars."""
         self.kept, self.records = kept, records
 
     def located(self, file: File, or_copy: bool = True) -> Path:
         """The unchanged file at its own path, or else the store's copy of it, if the model can be pointed at that."""
-        for path in [Path(file.path), *([self.kept / file.sha256] if self.kept and or_copy else [])]:
+        copies = map(self.kept.file, [file.sha256]) if self.kept and or_copy else ()
+        for path in chain([Path(file.path)], copies):
             if os.access(path, os.R_OK) and path.is_file() and hash_of(path) == file.sha256:
                 return path
         raise ModelFailure(f"{file.path} is gone, or has changed since the model was added. Add the model again")

@@ -1,8 +1,6 @@
 """How a model is run, and the roster: which models a store knows, and where each stands."""
 
-import os
 from hashlib import sha256
-from pathlib import Path
 from typing import Any, Literal
 
 import msgspec
@@ -78,13 +76,6 @@ class Spec(Struct, frozen=True, omit_defaults=True):
     def fingerprint(self) -> str:
         """A hash of all that would be run or reached. A permit is for this."""
         return digest(replace(self.core, name="", parent=None))
-
-
-def home() -> Path:
-    """The user's own folder, which no store brings with it."""
-    from click import get_app_dir
-
-    return Path(os.environ.get("VERIDIC_HOME") or get_app_dir("veridic"))
 
 
 def digest(value: object) -> str:

@@ -1,10 +1,12 @@
-"""From the paths and data frames that a user names to sources that the store can add."""
+"""From the paths, databases and data frames that a user names to sources that the store can add."""
 
 import hashlib
 import os
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from veridic.errors import BadInput
 from veridic.facts.adding import Source
@@ -14,6 +16,7 @@ from veridic.facts.segments import Segment, Sheet
 from veridic.facts.spelling import printable
 from veridic.ingest.files import RDF, Format, Progress, format_of, opening, unwatched
 from veridic.ingest.folders import files_at
+from veridic.ledger.places import Address, place_of
 from veridic.schema.corrections import settings_beside
 
 
@@ -31,9 +34,16 @@ def sources(
         digest = hashlib.sha256(digest.encode() + settings).hexdigest() if settings else digest
         return Source(name, path, digest, partial(read, printable(name), item, settings, skip_bad_rows, report))
 
-    for item in items:
-        if isinstance(item, str | os.PathLike):
-            files, passed = files_at(Path(item))
+    for item in (place_of(each) if isinstance(each, str | os.PathLike) else each for each in items):
+        if isinstance(item, Address):
+            from veridic.ingest.servers import read_server
+
+            fetched = read_server(item)
+            notes += fetched.notes
+            own = source(fetched.name, (fetched.name, fetched), fetched.digest)
+            found[fetched.location] = replace(own, address=fetched.location)
+        elif isinstance(item, Path):
+            files, passed = files_at(item)
             notes += passed
             for file in files:
                 if file.resolve() not in found:

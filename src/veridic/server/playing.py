@@ -1,6 +1,5 @@
 """The routes of the maze. Its games are kept in a store beside the one that is served."""
 
-from pathlib import Path
 from typing import Annotated, Any
 
 from msgspec import Struct
@@ -8,6 +7,7 @@ from msgspec import Struct
 from veridic.api.playing import home_of
 from veridic.api.veridic import Veridic
 from veridic.errors import NotFound
+from veridic.ledger.places import Place, place_of
 from veridic.maze.games import Game
 from veridic.reasoning.replies import Reply
 from veridic.server.calls import Call, Operation
@@ -22,9 +22,9 @@ class AskPlayer(Struct, forbid_unknown_fields=True):
     question: str
 
 
-def home(call: Call) -> Path:
+def home(call: Call) -> Place:
     call.desk.require(call.desk.user.admin, "That is for administrators.")
-    return home_of(Path(call.site.settings.store), named=False)
+    return home_of(place_of(call.site.settings.store), named=False)
 
 
 def play(call: Call, body: Play) -> Annotated[dict[str, Any], Game]:

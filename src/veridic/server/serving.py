@@ -4,7 +4,6 @@ import os
 import socket
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import msgspec
@@ -13,14 +12,15 @@ from uvicorn.supervisors import Multiprocess
 
 from veridic.api.veridic import Veridic
 from veridic.errors import BadInput
-from veridic.ledger.folder import DATABASE
+from veridic.ledger.homes import home_at
+from veridic.ledger.places import place_of
 from veridic.server.settings import COUNTS, TOKEN, VARIABLE, Settings
 
 
 def check_tokens(settings: Settings) -> None:
     """Where a token is needed, somebody must have one."""
     users = None
-    if os.path.exists(Path(settings.store, DATABASE)):  # noqa: PTH110 (`Path.exists` raises on a name that is too long)
+    if home_at(place_of(settings.store)).exists():
         with Veridic.open(settings.store, create=False) as veridic:
             users = veridic.users.by_hash()
     is_open = settings.is_local and users is None

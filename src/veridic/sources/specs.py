@@ -6,7 +6,8 @@ from typing import Literal
 from msgspec import Struct
 
 from veridic.ledger.log import Ledger
-from veridic.models.specs import digest, home
+from veridic.ledger.places import own_folder
+from veridic.models.specs import digest
 
 KIND = "source"
 SourceKind = Literal["text", "dump", "wikidata", "sparql", "model"]
@@ -38,7 +39,7 @@ class SourceSpec(Struct, frozen=True, omit_defaults=True):
 
         It holds the location in full, so that a password or a key in a URL stays out of the store.
         """
-        return home() / "sources" / digest((self.id, self.kind, self.location, self.properties))
+        return own_folder() / "sources" / digest((self.id, self.kind, self.location, self.properties))
 
     def index(self, folder: Path) -> Path:
         return folder / INDEXES / f"{self.id}.sqlite"

@@ -19,10 +19,11 @@ from torch.optim import AdamW, Optimizer
 from veridic.errors import BadInput, Diverged
 from veridic.ledger.disk import make_folder, using
 from veridic.models.native.files import Weights
-from veridic.models.native.settings import Point, Settings
+from veridic.models.native.settings import Point, Settings, leads
 from veridic.models.specs import digest
 from veridic.training import checkpoints
 from veridic.training.muon import Muon
+from veridic.training.teams import Team, own_gpu
 
 Progress = Callable[[str, float], None]
 PLOT = "loss.png"
@@ -53,7 +54,7 @@ class Task(Protocol):
 def device_for(settings: Settings) -> torch.device:
     if settings.device == "cuda" and not torch.cuda.is_available():
         raise BadInput("Torch finds no CUDA device. Install its CUDA build, or give --device cpu.")
-    return torch.device("cuda" if settings.device != "cpu" and torch.cuda.is_available() else "cpu")
+    return own_gpu() if settings.device != "cpu" and torch.cuda.is_available() else torch.device("cpu")
 
 
 def fastest(device: torch.device) -> torch.dtype:
@@ -124,18 +125,27 @@ def fit(task: Task, settings: Settings, folder: Path, progress: Progress) -> lis
     """Where the folder holds a checkpoint of this run, it goes on from there."""
     from veridic.training.plotting import plot
 
-    with alone_in(folder):
-        run = Run(task, settings, folder)
-        try:
-            run.finish(progress)
-        finally:
-            plot(run.standing.points, folder / PLOT)
+    team = Team(device_for(settings))
+    if leads():
+        with alone_in(folder):
+            run = Run(task, settings, folder, team)
+            team.meet()
+            try:
+                run.finish(progress)
+            finally:
+                plot(run.standing.points, folder / PLOT)
+    else:
+        team.meet()  # the others start from the first one's checkpoint
+        if not (folder / checkpoints.CHECKPOINT).exists():
+            raise BadInput(f"{folder} is not the folder that the first process writes. Give an --out that all share.")
+        (run := Run(task, settings, folder, team)).finish(progress)
+    team.meet()
     return run.standing.points
 
 
 class Run:
-    def __init__(self, task: Task, settings: Settings, folder: Path) -> None:
-        self.task, self.settings, self.folder = task, settings, folder
+    def __init__(self, task: Task, settings: Settings, folder: Path, team: Team) -> None:
+        self.task, self.settings, self.folder, self.team = task, settings, folder, team
         self.steps, self.rate = settings.steps or task.steps, settings.rate or task.rate
         self.optimizers = optimizers_for(task.learnt, settings)
         identity = digest((task.identity, settings.optimizer, settings.seed))
@@ -143,6 +153,10 @@ class Run:
         task.memory.update(self.standing.memory)
         self.standing.memory = task.memory
         self.saved = self.standing.step, monotonic()
+        if not self.standing.points:
+            first = self.validation()
+            self.standing.points.append(Point(0, 0, first, first))
+            self.save()
 
     @property
     def share(self) -> float:
@@ -151,10 +165,6 @@ class Run:
 
     def finish(self, progress: Progress) -> None:
         standing = self.standing
-        if not standing.points:
-            first = self.validation()
-            standing.points.append(Point(0, 0, first, first))
-            self.save()
         while (before := self.share) < 1:
             progress(f"Step {standing.step:,}, validation loss {standing.points[-1].validation:.3f}", before)
             self.advance()
@@ -168,15 +178,16 @@ class Run:
         torch.manual_seed(self.settings.seed << 32 | standing.step)
         loss = self.task.loss(standing.step)
         loss.backward()  # type: ignore[no-untyped-call]
+        self.team.average_gradients(self.task.learnt.values())
         size = torch.nn.utils.clip_grad_norm_(self.task.learnt.values(), CLIP, foreach=True)
-        standing.losses.append(self.sound(loss.item() if isfinite(size) else float(size)))
+        standing.losses.append(self.sound(self.team.mean(loss.item()) if isfinite(size) else float(size)))
         rate = self.rate * schedule(self.share if self.settings.minutes else self.share + 0.5 / self.steps)
         for optimizer in self.optimizers:
             for group in optimizer.param_groups:
                 group["lr"] = rate
             optimizer.step()
             optimizer.zero_grad()
-        standing.step, standing.seconds = standing.step + 1, standing.seconds + monotonic() - started
+        standing.step, standing.seconds = standing.step + 1, standing.seconds + self.team.mean(monotonic() - started)
 
     def validation(self) -> float:
         with torch.no_grad():
@@ -186,7 +197,8 @@ class Run:
         standing, loss = self.standing, self.sound(self.validation())
         standing.points.append(Point(standing.step, standing.seconds, fmean(standing.losses), loss))
         standing.losses.clear()
-        self.task.keep(standing.points)
+        if leads():
+            self.task.keep(standing.points)
         self.save()
 
     def sound(self, loss: float) -> float:
@@ -199,5 +211,6 @@ class Run:
         return loss
 
     def save(self) -> None:
-        checkpoints.save(self.folder, self.standing, self.task.learnt, self.optimizers)
+        if leads():
+            checkpoints.save(self.folder, self.standing, self.task.learnt, self.optimizers)
         self.saved = self.standing.step, monotonic()

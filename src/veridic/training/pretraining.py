@@ -15,6 +15,7 @@ from veridic.models.native.tokens import Tokens
 from veridic.training.corpora import Corpus, tokens_of
 from veridic.training.loop import Progress, drawn, fit
 from veridic.training.starts import TrunkTask
+from veridic.training.teams import own_share
 
 BATCH, EPOCHS, LONGEST_WINDOW = 8, 4, 2048
 RATE = 1.0
@@ -36,7 +37,7 @@ class Pretraining(TrunkTask):
         """Each epoch cuts the text at other places."""
         found = drawn(self.windows, self.batch, self.seed, step)
         starts = [at * self.length + epoch * 97 % self.length for at, epoch in found]
-        return self.as_tensor([self.tokens[at : at + self.length + 1] for at in starts])
+        return self.as_tensor([self.tokens[at : at + self.length + 1] for at in own_share(starts)])
 
     def as_tensor(self, rows: list[np.ndarray]) -> Tensor:
         return torch.tensor(np.stack(rows), dtype=torch.long, device=self.trunk.device)

@@ -1,6 +1,7 @@
 """Training a proposer of steps, on worked examples and in the school."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from pathlib import Path as Folder
 from typing import Protocol
 
@@ -18,6 +19,7 @@ from veridic.models.solver.proposers import Marker
 from veridic.models.solver.steps import CONSTANTS, MOST_STEPS, OPERATIONS, PASS, STOP, Lesson, Path, Step
 from veridic.models.specs import digest
 from veridic.training.loop import Progress, as_arrays, device_for, drawn, fit, on_device, precision_for
+from veridic.training.teams import own_share
 
 BATCH, STEPS, RATE, DROPOUT, HIDDEN = 128, 10_000, 2e-4, 0.1, 0.06
 """`HIDDEN` is the share of a lesson's words that are masked."""
@@ -36,6 +38,11 @@ class School(Protocol):
     def mark(self, tried: Iterable[tuple[int, int, Path]], share: float) -> None: ...
 
 
+@cache
+def long_mask(dtype: torch.dtype) -> Tensor:
+    return torch.from_numpy((np.random.default_rng(0).random(1 << 23) >= DROPOUT) / (1 - DROPOUT)).to(dtype)
+
+
 class Torch:
     def __init__(self, device: torch.device) -> None:
         self.device = device
@@ -50,10 +57,15 @@ class Torch:
         return functional.layer_norm(x.float(), scale.shape, scale, bias, 1e-12)
 
     def gelu(self, x: Tensor) -> Tensor:
-        return functional.gelu(x, approximate="tanh")
+        """In 16 bits the two forms round alike, and a CPU has a fast kernel only for the exact one."""
+        return functional.gelu(x, approximate="none" if x.dtype == torch.bfloat16 else "tanh")
 
     def dropout(self, x: Tensor) -> Tensor:
-        return functional.dropout(x, DROPOUT, torch.is_grad_enabled())
+        """On a CPU, drawing each mask afresh takes a quarter of the time. So it is cut from one long one."""
+        if not (x.is_cpu and torch.is_grad_enabled() and x.numel() <= len(mask := long_mask(x.dtype)) // 2):
+            return functional.dropout(x, DROPOUT, torch.is_grad_enabled())
+        start = int(torch.randint(len(mask) // 2, ()))
+        return x * mask[start : start + x.numel()].view_as(x)
 
     def attention(self, queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor) -> Tensor:
         """On a CPU, the fused kernel's gradient in 16 bits takes as long as all the other products."""
@@ -135,12 +147,11 @@ class Proposing:
             self.hand_in(school, step / self.steps)
         if not school or (self.examples and step % EXAMPLES_EVERY == 0):
             turn = step // EXAMPLES_EVERY if school else step
-            return self.losses(
-                [self.examples[at] for at, _ in drawn(len(self.examples), self.batch, self.seed, turn)], random
-            )
+            found = drawn(len(self.examples), self.batch, self.seed, turn)
+            return self.losses(own_share([self.examples[at] for at, _ in found]), random)
         sheet = school.sheet(self.batch, random)
         self.memory["handed"] += [number for each in sheet for number in each]
-        return self.losses([school.lessons[at] for at, _ in sheet], random)
+        return self.losses(own_share([school.lessons[at] for at, _ in sheet]), random)
 
     def hand_in(self, school: School, share: float) -> None:
         """The learner now tries the term's lessons by itself."""

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from statistics import fmean
 
 import numpy as np
 import torch
@@ -19,6 +20,7 @@ from veridic.models.native.tokens import Tokens
 from veridic.models.specs import digest
 from veridic.training.loop import Progress, drawn, fit, on_device
 from veridic.training.starts import TrunkTask
+from veridic.training.teams import own_share
 from veridic.training.trunk import Trunk, low_rank
 
 BATCH, EPOCHS, FEWEST_STEPS = 32, 6, 60
@@ -78,8 +80,8 @@ class Tuning(TrunkTask):
 
     def loss(self, step: int) -> Tensor:
         items = [self.items[at] for at, _ in drawn(len(self.items), self.batch, self.seed, step)]
-        weights = torch.tensor([each.weight for each in items], device=self.trunk.device)
-        return (self.losses(items) * weights).sum() / weights.sum()
+        weights = torch.tensor([each.weight for each in own_share(items)], device=self.trunk.device)
+        return (self.losses(own_share(items)) * weights).mean() / fmean(each.weight for each in items)
 
     def validation(self) -> float:
         """Where there are too few prompts to spare any, it is on those that are trained on."""

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from os import PathLike
-from pathlib import Path
 from threading import RLock
 from typing import TYPE_CHECKING, Self
 
@@ -11,6 +10,7 @@ from veridic.errors import StoreUnavailable
 from veridic.facts.store import Store
 from veridic.facts.worlds import world_name
 from veridic.ledger.log import Ledger
+from veridic.ledger.places import Address, place_of
 from veridic.vm.manifest import Manifest
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ class Opened:
     @classmethod
     def open(
         cls,
-        path: str | PathLike[str] | None = None,
+        path: str | PathLike[str] | Address | None = None,
         *,
         create: bool = True,
         read_only: bool = False,
@@ -38,10 +38,11 @@ class Opened:
     ) -> Self:
         """With no path, nothing is kept on disk. Then, and in a `read_only` store, replies have no receipt.
 
-        With a `world`, all that is added, taught or asked stays in that one.
+        A path that begins `postgresql://` is a shared store. With a `world`, all that is added, taught or asked
+        stays in that one.
         """
         world = None if world is None else world_name(world)
-        store = Store() if path is None else Store.open(Path(path), create, read_only, passphrase)
+        store = Store() if path is None else Store.open(place_of(path), create, read_only, passphrase)
         store.world = world
         return cls(store)
 

@@ -131,7 +131,7 @@ class ModelRegistry:
 
     def file_of(self, spec: Spec) -> Path | None:
         digest = self.roster.bundles.get(spec.id)
-        return self.blobs.folder / digest if digest else None
+        return self.blobs.file(digest) if digest else None
 
     def forget(self, is_erased: Callable[[Example], bool], mentions: Mentions) -> None:
         """Bundles are sealed again without the erased records. A file of exemplars that names the erased goes."""

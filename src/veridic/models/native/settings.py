@@ -1,5 +1,6 @@
 """How a model is to be trained, and what came of it. Neither needs torch."""
 
+import os
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -64,3 +65,15 @@ class Report(Struct, frozen=True, omit_defaults=True):
     """The validation loss of the weights that were kept."""
     bits_per_byte: float | None = None
     notes: list[str] = []
+
+
+def place_in_team() -> tuple[int, int]:
+    """This process's rank under `torchrun`, and the number of processes."""
+    if "TORCHELASTIC_RUN_ID" not in os.environ:
+        return 0, 1
+    return int(os.environ["RANK"]), int(os.environ["WORLD_SIZE"])
+
+
+def leads() -> bool:
+    """One process writes and reports for them all."""
+    return place_in_team()[0] == 0

@@ -1,0 +1,1 @@
+"""A store that machines share: its tables are in PostgreSQL, and its blobs in a bucket."""
