@@ -84,7 +84,7 @@ def started(*arguments: object) -> Iterator[Server]:
             child.terminate()
 
 
-def serving(store: Path) -> AbstractContextManager[Server]:
+def serving(store: Path | str) -> AbstractContextManager[Server]:
     return started(*VERIDIC, "serve", "--port", 0, "--rate", 10**6, "--store", store)
 
 

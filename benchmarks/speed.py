@@ -18,6 +18,7 @@ from features import features
 from figures import HEADING
 from ledgers import ledgers
 from plots import plot
+from replicas import shared
 from rounds import rounds
 from seats import seated
 from serving import served
@@ -25,7 +26,7 @@ from starts import starts
 
 JOBS = (
     *("load", "scans", "growth", "hops", "served", "features"),
-    *("triples", "starts", "csv", "aggregates", "ledger", "rounds", "seated"),
+    *("triples", "starts", "csv", "aggregates", "ledger", "rounds", "seated", "shared"),
 )
 
 
@@ -60,6 +61,7 @@ def main(jobs: tuple[str, ...], runs: int, rows: int, facts: int, picture: Path 
             "ledger": ledgers(folder, runs),
             "rounds": rounds(folder),
             "seated": seated(folder, runs),
+            "shared": shared(folder, runs),
         }
         for job in jobs or JOBS:
             start = perf_counter()

@@ -16,7 +16,7 @@ from figures import row
 from veridic.learning.words.distilling import distil
 from veridic.learning.words.teacher import Teacher
 from veridic.learning.words.word_lists import is_held_out, parse_counts, parse_pairs
-from veridic.vectors.ngrams import NgramMemory
+from veridic.vectors.ngrams import CUT_OFF, NgramMemory
 from veridic.vectors.spelling import words_of
 from veridic.vectors.words import WordTable
 from word_lists import of_single_words, prose, rival_names
@@ -71,6 +71,8 @@ def main(options: argparse.Namespace) -> None:
         curves[name] = shares = {kind: (own <= cut_offs[:, None]).mean(1) for kind, own in found.items()}
         at = np.flatnonzero(shares["changed"] <= CHANGED)[-1]
         print(row(name, f"{cut_offs[at]:.3f}", *(f"{shares[kind][at]:.2%}" for kind in swaps)), flush=True)
+        at = round(CUT_OFF / cut_offs[1])
+        print(row("The same, by default", CUT_OFF, *(f"{shares[kind][at]:.2%}" for kind in swaps)), flush=True)
     if options.plot:
         plot(curves, options.plot)
 

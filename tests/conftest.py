@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -21,6 +22,9 @@ Zoë Brandt,salary,91000.50
 Acme,city,Oslo
 Borealis,city,Bergen
 """
+EMPTYING = """SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = 'db' AND pid <> pg_backend_pid();
+    DROP SCHEMA IF EXISTS veridic, public CASCADE; CREATE SCHEMA public"""
+MEMORY = Path("/dev/shm")
 TABLE_FILES = "SELECT pg_relation_filepath(oid) FROM pg_class WHERE oid > 16383 OR relname = 'pg_statistic'"
 
 
@@ -31,11 +35,11 @@ def people(tmp_path):
     return path
 
 
-def running(name):
+def running(name, *arguments):
     import engines
 
     try:
-        with getattr(engines, name)() as server:
+        with getattr(engines, name)(*arguments) as server:
             yield server
     except engines.Missing as missing:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(str(missing))
@@ -43,7 +47,9 @@ def running(name):
 
 @pytest.fixture(scope="session")
 def postgres():
-    yield from running("postgres")
+    """In memory where there is room, since making and dropping its files takes most of a test's time."""
+    has_room = MEMORY.is_dir() and shutil.disk_usage(MEMORY).free > 2 << 30
+    yield from running("postgres", MEMORY if has_room else None)
 
 
 @pytest.fixture(scope="session")
@@ -54,9 +60,13 @@ def bucket():
 @pytest.fixture
 def shared(postgres, bucket, tmp_path, monkeypatch):
     """The address of an empty database, with the variables that a shared store needs."""
+    import psycopg
+
     for name, value in (bucket | {"VERIDIC_HOME": str(tmp_path / "home")}).items():
         monkeypatch.setenv(name, value)
-    return postgres.new_database()
+    with psycopg.connect(address := postgres.address("db"), autocommit=True) as connection:
+        connection.execute(EMPTYING)
+    return address
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from veridic.errors import BadInput, Damaged, Diverged, ModelFailure, StoreUnavailable, VeridicError
+from veridic.errors import BadInput, Damaged, DeviceFailure, Diverged, ModelFailure, StoreUnavailable, VeridicError
 from veridic.version import VERSION as __version__
 
 if TYPE_CHECKING:
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 __all__ = [
     "BadInput",
     "Damaged",
+    "DeviceFailure",
     "Diverged",
     "Manifest",
     "ModelFailure",

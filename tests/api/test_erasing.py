@@ -32,7 +32,7 @@ def edit(path, old, new):
     return path
 
 
-def test_a_person_goes_from_every_version_source_and_receipt(firm, staff, write, left, tmp_path):
+def test_a_person_goes_from_every_version_source_and_receipt(firm, staff, write, left, place):
     first = firm.schema().snapshot
     firm.add(
         write(
@@ -57,7 +57,7 @@ def test_a_person_goes_from_every_version_source_and_receipt(firm, staff, write,
     assert (erased.done, len(erased.replies), erased.remaining) == (True, 5, [])
     assert erased.renamed == {"notes on zoe_quist.tsv": "notes on [erased].tsv"}
     assert left(*ZOE, "zq@", "falconry", "320357") == []
-    with Veridic.open(tmp_path / "store") as reopened:
+    with Veridic.open(place) as reopened:
         for store in (firm, reopened):
             assert store.check().problems == []
             assert store.run('thing("Cy").hobby').answers == ["chess"]
@@ -70,9 +70,9 @@ def test_a_person_goes_from_every_version_source_and_receipt(firm, staff, write,
     assert log[3].startswith("notes on [erased].tsv") and "67000" in log[other.receipt]
 
 
-def test_the_bytes_of_a_number_go_too(firm, tmp_path):
+def test_the_bytes_of_a_number_go_too(firm, stored):
     firm.erase("staff#3", confirm=True)
-    assert (91357).to_bytes(4, "little") not in (tmp_path / "store" / "store.sqlite").read_bytes()
+    assert (91357).to_bytes(4, "little") not in stored()
 
 
 def test_a_subject_of_triples_goes_with_its_aliases_and_retirements(kept, write, left):
@@ -182,6 +182,7 @@ def test_the_text_of_a_receipt_goes_alone(firm, left):
         firm.certificate(reply)
 
 
+@pytest.mark.embedded
 def test_a_payload_that_no_erasure_dropped_is_damage(firm, tmp_path):
     first, second, _ = firm.run_many(["1", "2", "3"])
     firm.erase(receipt=first.receipt, confirm=True)
@@ -238,19 +239,19 @@ def test_it_works_where_no_store_is_kept(staff):
     assert store.run(PAYROLL).answers == ["229000"]
 
 
-def test_a_reply_made_during_the_prompt_goes_too(firm, tmp_path, left):
-    with Veridic.open(tmp_path / "store") as other:
+def test_a_reply_made_during_the_prompt_goes_too(firm, place, left):
+    with Veridic.open(place) as other:
         firm.erase("Zoë Quist", confirm=lambda plan: bool(other.run('thing("Zoë Quist").email')))
         assert left(*ZOE) == []
         assert other.run(PAYROLL).answers == ["229000"]
 
 
-def test_a_reply_that_an_erasure_overtakes_is_made_again(firm, tmp_path, left, monkeypatch):
+def test_a_reply_that_an_erasure_overtakes_is_made_again(firm, place, left, monkeypatch):
     run = Pipeline.run
 
     def overtaken(*arguments):
-        monkeypatch.undo()
-        with Veridic.open(tmp_path / "store") as other:
+        monkeypatch.setattr(Pipeline, "run", run)
+        with Veridic.open(place) as other:
             other.erase("Zoë Quist", confirm=True)
         return run(*arguments)
 

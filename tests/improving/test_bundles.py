@@ -9,8 +9,6 @@ import pytest
 
 from veridic import BadInput, Damaged, Veridic, restore, verify_bundle
 
-pytestmark = pytest.mark.both_forms
-
 
 @pytest.fixture
 def bundle(improved, first, tmp_path):

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-COMMAND = "train", "pretrain", "--steps", 8, "--precision", "float32", "--optimizer", "adamw"
+COMMAND = "train", "pretrain", "--steps", 8, "--precision", "float32", "--optimizer", "adamw", "--rate", 0.002
 
 
 @pytest.fixture

@@ -45,6 +45,7 @@ def test_the_ledger_verifies_without_the_passphrase(secrets, cli, cli_json, monk
 
 
 @pytest.mark.parametrize(("passphrase", "said"), [("", "Set VERIDIC_PASSPHRASE"), ("barley", "does not open")])
+@pytest.mark.embedded
 def test_what_needs_the_passphrase_fails_in_one_line(locked, cli, monkeypatch, passphrase, said):
     monkeypatch.setenv("VERIDIC_PASSPHRASE", passphrase)
     monkeypatch.setenv("VERIDIC_NEW_PASSPHRASE", "oats")
@@ -82,7 +83,7 @@ def test_a_models_command_is_not_handed_the_passphrase(locked, cli, write, tmp_p
     script = write("model.py", "import os", f"print(os.environ, file=open({str(tmp_path / 'seen')!r}, 'w'))")
     cli("model", "add", "mine", "--", sys.executable, script)
     cli("model", "check", "mine", status=None)
-    assert "sesame" not in Path("seen").read_text()
+    assert "sesame" not in (seen := Path("seen").read_text()) and "postgresql://" not in seen
 
 
 def test_log_and_check_say_what_they_could_not_open(locked, cli, cli_json, monkeypatch):

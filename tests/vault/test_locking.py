@@ -51,9 +51,10 @@ def entries(folder, passphrase=None):
 
 
 def test_locking_leaves_no_plain_byte_and_unlocking_brings_all_back(folder, secrets, leaks):
-    before, key = entries(folder), (folder / "key").read_bytes()
+    before = entries(folder)
     assert leaks(folder) == secrets
     with Veridic.open(folder) as store:
+        key = store._ledger.home.read("key")
         store.ask("Is the quokka still in the write-ahead log?")
         store.vault.lock("sesame")
         assert leaks(folder) == []
@@ -61,13 +62,14 @@ def test_locking_leaves_no_plain_byte_and_unlocking_brings_all_back(folder, secr
         assert leaks(folder) == []
         assert entries(folder, "sesame")[: len(before)] == before
         store.vault.unlock()
-    assert (entries(folder)[: len(before)], (folder / "key").read_bytes()) == (before, key)
     with Veridic.open(folder) as store:
+        assert (entries(folder)[: len(before)], store._ledger.home.read("key")) == (before, key)
         assert store.ask(QUESTION).receipt
         assert store.check().ok
         assert store._ledger.database.execute("PRAGMA user_version") == [(1,)]
 
 
+@pytest.mark.embedded
 def test_a_store_that_is_made_with_the_variable_set_starts_in_the_vault(cli, people, tmp_path, monkeypatch):
     monkeypatch.setenv("VERIDIC_PASSPHRASE", "sesame")
     cli("add", people)
@@ -93,12 +95,12 @@ def test_certificates_review_and_erasure_work_in_the_vault(locked):
         assert (store.verify(certificate).checked, store.check().problems) == ("complete", [])
 
 
-def test_a_changed_passphrase_replaces_the_old_one(locked):
+def test_a_changed_passphrase_replaces_the_old_one(locked, stored):
     with Veridic.open(locked, passphrase="sesame") as store, Veridic.open(locked, passphrase="sesame") as other:
         other.ask(QUESTION)
         ((old,),) = store._ledger.database.execute("SELECT keyring FROM ledger_vault")
         store.vault.change_passphrase("cafe\u0301")
-        assert not any(old[:120] in path.read_bytes() for path in locked.glob("store.sqlite*"))
+        assert old[:120] not in stored()
         assert other.ask(QUESTION).receipt
     assert entries(locked, "caf\u00e9")
     with pytest.raises(StoreUnavailable, match="does not open with that passphrase"):

@@ -21,6 +21,8 @@ from veridic.models.specs import FILE, Spec, Specified
 
 Piece = tuple[bool, bytes]
 """Whether it is of the reply and not of standard error, and the bytes: none at the end."""
+SECRETS = (VARIABLE, NEW_VARIABLE, "VERIDIC_STORE", "VERIDIC_SERVING", "VERIDIC_TOKEN")
+"""A command is handed none of these. A store's address may have a password in it."""
 
 
 class Command(Specified):
@@ -55,7 +57,7 @@ class Command(Specified):
                     stdout=PIPE,
                     stderr=PIPE,
                     cwd=self.spec.folder,
-                    env={name: value for name, value in os.environ.items() if name not in (VARIABLE, NEW_VARIABLE)},
+                    env={name: value for name, value in os.environ.items() if name not in SECRETS},
                     start_new_session=True,
                 )
             except OSError as error:

@@ -119,6 +119,7 @@ class Links:
             (self.by_values, VALUES_SHARE),
         ):
             found = (each for each in rule(field) if each.field.sheet is not field.sheet or not field.heading.unique)
+            found = (each for each in found if each.is_key or not each.field.heading.link)  # it points elsewhere
             shares = {each: self.share(field, each) for each in found if each.field is not field}
             if shares and (best := max(shares.values())) >= least:
                 return [each for each, share in shares.items() if share == best]

@@ -14,7 +14,7 @@ from veridic.vectors.scans import NONE, HammingIndex, Whole
 from veridic.vectors.words import WordTable, word_table
 
 Gram = Sequence[str]
-CUT_OFF = 0.25
+CUT_OFF = 0.2
 """How far one word may move, as a share of its bits. Unrelated words differ in half."""
 LONGEST, AT_ONCE = 16, 4096
 

@@ -36,8 +36,10 @@ _SESSION = f"""SET search_path = {SCHEMA}; SET lock_timeout = '{PATIENCE_SECONDS
     SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'"""
 _COMMITS, _WRITERS = (f"{int.from_bytes(b'vrdc')}, {each}" for each in (1, 2))
 """The keys of two advisory locks."""
-_OLD_READERS = """SELECT 1 FROM pg_stat_activity
-    WHERE datname = current_database() AND pid <> pg_backend_pid() AND age(backend_xmin) >= age(xid('{}'::xid8))"""
+_OLD_READERS = """SELECT 1 WHERE pg_snapshot_xmin(pg_current_snapshot()) <= '{0}' OR EXISTS (
+    SELECT FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()
+    AND age(backend_xmin) >= age(xid('{0}'::xid8)))"""
+"""VACUUM keeps what an older snapshot may see. An older writer in any database makes its own snapshot one."""
 
 _FIXES = {
     "25006": "It is read-only.",
@@ -91,7 +93,7 @@ class Postgres(Database):
         while self.execute(_OLD_READERS.format(int(now))):
             if time.monotonic() - started > PATIENCE_SECONDS:
                 raise StoreUnavailable(
-                    f"{self._address} still has erased bytes in it, because another process keeps reading it. "
+                    f"{self._address} still has erased bytes in it, because an older transaction is still open. "
                     "The next command that writes to the store clears them."
                 )
             time.sleep(0.02)
