@@ -35,7 +35,7 @@ COMPUTE = without_facts()
 
 def at_once(panel: Panel, problem):
     """Every turn is chosen in one pass, in which no slot is written back: each earlier step is a stand-in."""
-    network, marked = panel.proposers[-1].network, panel.marker.marked([slotted(problem.text, problem.amounts)])
+    network, marked = panel.proposers[0].network, panel.marker.marked([slotted(problem.text, problem.amounts)])
     read, first, path = network.read(marked), len(CONSTANTS), []
     scores = network.scores(read, laid_out([(Step.of("*", 0, first),) * MOST_STEPS], read))[0]
     sizes = len(OPERATIONS), *[first + len(problem.amounts) + MOST_STEPS] * 2
@@ -49,7 +49,7 @@ def at_once(panel: Panel, problem):
 def alone(pruning: bool, branches: int):
     def best(panel: Panel, problem):
         marked = panel.marker.marked([slotted(problem.text, problem.amounts)])[0]
-        found = Search(Menu(problem, COMPUTE, pruning), panel.proposers[-1].ranking(marked), branches).found
+        found = Search(Menu(problem, COMPUTE, pruning), panel.proposers[0].ranking(marked), branches).found
         return found and found[0].path
 
     return best

@@ -20,13 +20,14 @@ from ledgers import ledgers
 from plots import plot
 from replicas import shared
 from rounds import rounds
+from scans import hamming
 from seats import seated
 from serving import served
 from starts import starts
 
 JOBS = (
     *("load", "scans", "growth", "hops", "served", "features"),
-    *("triples", "starts", "csv", "aggregates", "ledger", "rounds", "seated", "shared"),
+    *("triples", "starts", "csv", "aggregates", "ledger", "rounds", "seated", "shared", "hamming"),
 )
 
 
@@ -62,6 +63,7 @@ def main(jobs: tuple[str, ...], runs: int, rows: int, facts: int, picture: Path 
             "rounds": rounds(folder),
             "seated": seated(folder, runs),
             "shared": shared(folder, runs),
+            "hamming": hamming(),
         }
         for job in jobs or JOBS:
             start = perf_counter()

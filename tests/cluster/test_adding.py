@@ -21,6 +21,9 @@ CREATE TABLE visits (day date, guests int) PARTITION BY RANGE (day);
 CREATE TABLE visits_all PARTITION OF visits DEFAULT;
 INSERT INTO visits VALUES ('2024-01-02', 3), ('2024-01-01', 4);
 CREATE TABLE nothing (id int);
+CREATE TABLE masts (name char(9), spot point, host inet, rent money);
+CREATE TABLE old_masts () INHERITS (masts);
+INSERT INTO old_masts VALUES ('Tor', '(1,2)', '10.2.3.4', 1200.5);
 """
 
 
@@ -41,6 +44,9 @@ def test_its_keys_types_and_rows_are_read(cli, cli_json, shop, shared, stored):
         'all("Spare Parts").price.sum()': ["11.375"],
         'all("visits").guests.sum()': ["7"],
         'all("vendors").count()': ["2"],
+        'thing("Tor").spot': ["(1,2)"],
+        'thing("Tor").host': ["10.2.3.4"],
+        'thing("Tor").rent.sum()': ["1200.5"],
     }.items():
         assert cli_json("run", program)["answers"] == answers
     assert "cheap" not in cli("schema").stdout and PASSWORD.encode() not in stored()

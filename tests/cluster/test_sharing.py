@@ -91,6 +91,34 @@ def test_a_changed_segment_is_refused_and_check_finds_it_behind_a_cache(store, s
         other.run(COUNT)
 
 
+def test_a_changed_small_segment_is_refused(store, shared, people):
+    store.add(people)
+    sql(shared, "UPDATE veridic.tail SET content = overlay(content PLACING 'Orlo' FROM position('Oslo' IN content))")
+    with Veridic.open(shared) as other, pytest.raises(Damaged, match="do not match the hash"):
+        other.run('thing("Acme").city')
+
+
+def test_check_mends_a_damaged_copy(store, shared, elsewhere):
+    cache = elsewhere()
+    with Veridic.open(shared) as other:
+        other.run(COUNT)
+    next(cache.glob("cache/*/segments/*")).write_bytes(b"")
+    with Veridic.open(shared) as other:
+        assert not other.check().problems and other.run(COUNT).answers == ["4000"]
+
+
+def test_an_old_transaction_delays_a_scrub_and_stops_no_writer(store, shared, people, stored, monkeypatch):
+    monkeypatch.setattr("veridic.facts.store.PATIENCE_SECONDS", 0.1)
+    store.add(people)
+    with psycopg.connect(shared) as slow:
+        slow.execute("SELECT pg_current_xact_id()")
+        with pytest.raises(StoreUnavailable, match="older transaction"):
+            store.erase("Bob Hale", confirm=True)
+        assert store.retire("Acme").receipt and b"Bob Hale" in stored()
+    Veridic.open(shared).close()
+    assert b"Bob Hale" not in stored()
+
+
 def test_a_changed_receipt_is_found(store, shared):
     receipt = store.run(COUNT).receipt
     sql(shared, f"UPDATE veridic.ledger_entries SET payload = 'x' WHERE number = {receipt}")
@@ -154,6 +182,9 @@ def test_a_store_moves_there_and_back(shared, parts, write, tmp_path, passphrase
         (PASSWORD, f"%{PASSWORD}", "unescaped %"),
         ("@127.0.0.1", "", "USER:PASSWORD@HOST"),
         ("/db", f"/db0?password=a&{PASSWORD}", "unknown option"),
+        ("/db", f"/db;password={PASSWORD}", "The only address"),
+        ("postgresql", "jdbc:postgresql", "The only address"),
+        ("127.0.0.1", "127..1", "not a valid name"),
         ("/db", "/none", "does not exist"),
         ("postgresql", "mysql", "The only address"),
     ],

@@ -61,6 +61,13 @@ def test_pairs_are_drawn_together_and_pushed_apart_unless_held_out(distil):
     assert similarity(tuned, "river", "tree") == similarity(untuned, "river", "tree")
 
 
+def test_a_general_map_moves_words_that_are_in_no_pair(distil, cli):
+    (_, general), (_, plain) = distil("general.npy", *PAIRS, "--generalise"), distil("plain.npy", *PAIRS)
+    assert similarity(general, "river", "tree") != similarity(plain, "river", "tree")
+    assert similarity(general, "film", "movie") > similarity(general, "france", "germany") + 0.3
+    assert "both kinds" in cli("distil", "words.txt", "--out", "none.npy", "--generalise", status=2).stderr
+
+
 def test_a_seed_gives_the_same_table_from_the_hub_and_from_a_folder(distil, cli):
     folder = Path(hf_hub_download(TEACHER, FILES[0])).parent
     distil("hub.npy", *PAIRS)

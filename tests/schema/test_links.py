@@ -64,6 +64,15 @@ def test_a_table_of_two_keys_is_a_relation(load):
     assert loaded.ask("Which students have no courses?") == ["Eva Kim"]
 
 
+def test_a_declared_link_that_never_repeats_is_still_a_link_one_way(load):
+    loaded = load(
+        '[kilns]\nlinks = { origin = "foundries.code" }',
+        kilns="id,name,origin,heat,width\n1,Alder,k7,900,2\n2,Birch,k9,950,3",
+        foundries="code,name\nk7,Vardo\nk9,Leith",
+    )
+    assert loaded.links == {"kilns.origin": "foundries"}
+
+
 def test_two_links_to_one_table_stay_apart(load):
     loaded = load(
         airports="airport_id,name\n1,Vardo\n2,Leith",

@@ -102,5 +102,6 @@ def test_the_wheel_has_the_table_and_its_credits(checkout, tmp_path):
 
 def test_the_example_in_the_docs_holds(checkout):
     names = {}
-    exec((checkout / "docs/vectors.md").read_text("utf-8").split("```python")[1].split("```")[0], names)
+    for part in (checkout / "docs/vectors.md").read_text("utf-8").split("```python")[1:]:
+        exec(part.split("```")[0], names)
     assert (names["relation"], names["episode"]) == ("birthplace", 7)

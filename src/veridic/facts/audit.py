@@ -24,10 +24,8 @@ def damaged_segments(store: Store) -> list[str]:
     problems = []
     for digest in store.history.segments:
         try:
-            segment = store.load(digest)
-            if isinstance(segment.content, bytes) or not store.blobs:
-                segment.verify()
-            elif not store.blobs.intact(digest):
+            is_intact = store.blobs and store.blobs.intact(digest)  # first, since it drops a node's damaged copy
+            if not isinstance((segment := store.load(digest)).content, bytes) and not is_intact:
                 raise segment.damaged("its bytes do not match the hash in the ledger")
         except FileNotFoundError:
             problems.append(f"Segment {digest[:12]} is missing.")

@@ -6,7 +6,7 @@ in one commit, makes them live. Writers take turns, and readers never wait.
 
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from datetime import UTC, datetime
 from hashlib import sha256
 from itertools import takewhile
@@ -21,6 +21,7 @@ from veridic.facts.segments import Segment
 from veridic.facts.shelves import kept_bundles
 from veridic.facts.view import Scope, View
 from veridic.facts.worlds import MAIN
+from veridic.ledger.database import PATIENCE_SECONDS
 from veridic.ledger.homes import HIDDEN_KEY, KEY, UNSCRUBBED
 from veridic.ledger.log import Ledger
 from veridic.ledger.places import Place
@@ -43,7 +44,7 @@ class Store:
         self.folder = ledger.home.folder if ledger else None
         self.blobs = ledger.home.blobs(SEGMENTS) if ledger else None
         self.bundles = ledger.home.blobs(BUNDLES) if ledger else None
-        self.history = History()
+        self.history, self.has_erased = History(), False
         self.world: str | None = None
         """The one that it was opened in, if the user picked one."""
         self.opened: dict[str, Segment] = {}
@@ -111,7 +112,10 @@ class Store:
     def load(self, digest: str) -> Segment:
         assert self.ledger and self.blobs
         rows = self.ledger.database.execute("SELECT CAST(content AS BLOB) FROM tail WHERE digest = ?", (digest,))
-        return Segment(digest, (rows[0][0] or b"") if rows else self.blobs.map(digest))
+        segment = Segment(digest, (rows[0][0] or b"") if rows else self.blobs.map(digest))
+        if rows:
+            segment.verify()
+        return segment
 
     def snapshot(self, as_of: str | None = None) -> Snapshot:
         self.catch_up()
@@ -170,14 +174,17 @@ class Store:
             if is_unscrubbed:
                 if self.ledger.fingerprint:
                     home.write(KEY, HIDDEN_KEY)
-                self.ledger.database.scrub()
-                home.write(UNSCRUBBED, None)
+                is_own, self.has_erased = self.has_erased, False
+                with nullcontext() if is_own else suppress(StoreUnavailable):  # another's must not stop all writing
+                    self.ledger.database.scrub(PATIENCE_SECONDS if is_own else 1)
+                    home.write(UNSCRUBBED, None)
 
     @contextmanager
     def erasing(self) -> Iterator[None]:
         """One transaction within a writer's turn, of whose deletions no byte outlasts that turn."""
         assert self.ledger
         self.ledger.home.write(UNSCRUBBED, b"")
+        self.has_erased = True
         self.ledger.database.execute("PRAGMA secure_delete = ON")
         try:
             with self.ledger.database.transaction():

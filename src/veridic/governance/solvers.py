@@ -65,7 +65,7 @@ class Course:
         own = [each for each, lesson in self.worked.items() if use_of(lesson.text) == use]
         own += worked_in(WORKSHEET) if use == CALIBRATING else ()
         told = (Teller(each, 0).problems(FROM_A_STORY) for each in self.stories if use and use_of(each.title) == use)
-        return [each.example for each in chain(own, *told)]
+        return [each.example for each in own] + [each.example for each in chain(*told)]
 
     def school_lessons(self, use: int, count: int, seed: int) -> list[Lesson]:
         return self.usable(generated([each for each in self.stories if use_of(each.title) == use], count, seed))

@@ -22,6 +22,8 @@ class Column(Struct, frozen=True):
     """Never null: a missing cell is empty."""
     pointed: bool = False
     """The file stored its numbers as numbers, so a point in them is known to be a decimal point."""
+    declared: str = ""
+    """The type that it must be read as."""
 
 
 class Grid(Struct, frozen=True):

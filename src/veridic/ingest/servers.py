@@ -20,26 +20,32 @@ BEGIN = """BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL lock_timeo
 TABLES = f"""SELECT t.oid, t.oid::regclass::text, nspname, relname,
         has_schema_privilege(n.oid, 'USAGE') AND has_table_privilege(t.oid, 'SELECT'), row_security_active(t.oid)
     FROM pg_class t JOIN pg_namespace n ON n.oid = relnamespace
-    WHERE relkind IN ('r', 'p') AND NOT relispartition AND nspname !~ '^(pg_|information_schema$|{SCHEMA}$)'
+    WHERE relkind IN ('r', 'p') AND t.oid NOT IN (SELECT inhrelid FROM pg_inherits)
+        AND nspname !~ '^(pg_|information_schema$|{SCHEMA}$)'
         AND NOT EXISTS (SELECT FROM pg_depend WHERE objid = t.oid AND classid = 'pg_class'::regclass AND deptype = 'e')
     ORDER BY nspname, relname"""
-"""Views and partitions only repeat what other tables hold. An extension's tables, and a store's, are not the user's."""
-FIELDS = """SELECT attnum, attname, quote_ident(attname), typcategory = 'N',
+"""Views and child tables repeat what others hold. An extension's tables, and a store's, are not the user's."""
+FIELDS = """SELECT attnum, attname, quote_ident(attname), typcategory,
         coalesce(nullif(typbasetype, 0), atttypid)::regtype::text
     FROM pg_attribute JOIN pg_type t ON t.oid = atttypid WHERE attrelid = %s AND attnum > 0 ORDER BY attnum"""
 KEYS = """SELECT contype = 'p', conkey, confrelid, confkey FROM pg_constraint
     WHERE conrelid = %s AND contype IN ('p', 'f') AND conparentid = 0 ORDER BY conname"""
+CASTS = {"money": "::numeric", "boolean": "::text", "character": "::text"}
 
 
 class Field(Struct, frozen=True):
     name: str
     sql: str
-    is_number: bool
+    category: str
     type: str
 
     @property
     def text(self) -> str:
-        return f"{self.sql}{'::numeric' * (self.type == 'money')}::text"
+        return self.sql + CASTS.get(self.type, "")
+
+    def column(self, cells: pa.Array) -> Column:
+        """Only numbers, dates, booleans and strings may be read as something else: the point (1,2) is not -1.2."""
+        return Column(self.name, cells, self.category == "N", "" if self.category in "NDBS" else "text")
 
 
 class Relation(Struct, frozen=True):
@@ -51,9 +57,11 @@ class Relation(Struct, frozen=True):
 def read_server(address: Address) -> Fetched:
     try:
         with connect(address) as connection:
-            connection.execute(BEGIN)
             name, (relations, notes) = connection.info.dbname, relations_in(connection)
-            location = f"postgresql://{connection.info.host}:{connection.info.port}/{name}"
+            connection.execute(BEGIN)
+            for each in relations.values():  # before the snapshot, to which a table that is truncated later looks empty
+                connection.execute(f"LOCK {each.sql} IN ACCESS SHARE MODE")
+            location = f"postgresql://{address.hosts or connection.info.host}/{name}"
             read = [grid_of(connection, name, each, relations) for each in relations]
     except Error as error:
         raise unreadable(str(address), f"it cannot be read ({cause_of(error)}). Check the address.") from None
@@ -96,12 +104,12 @@ def grid_of(connection: Connection, database: str, number: int, relations: dict[
             notes.append(f"{place}: a foreign key that is binary or spans several columns was not made a link.")
     [(count,)] = connection.execute(f"SELECT count(*) FROM {own.sql}").fetchall()
     check_extent(place, count, len(own.fields))
-    order = ", ".join([f"own.{each.sql}" for each in key] or [f'own.{each.text} COLLATE "C"' for each in kept])
+    order = ", ".join([f"own.{each.sql}" for each in key] or [f'own.{each.sql}::text COLLATE "C"' for each in kept])
     query = f"SELECT {', '.join(each.text for each in kept)} FROM {own.sql} AS own ORDER BY {order}"
     content = copied(connection, query) if kept and count else b""
     cells = zip(kept, cells_in(content, len(kept)), strict=True)
     names = tuple(each.name for each in key if all(each in kept for each in key))
-    columns = [Column(field.name, texts, field.is_number) for field, texts in cells]
+    columns = [field.column(texts) for field, texts in cells]
     grid = Grid(
         database, own.name, own.name, columns, np.arange(1, count + 1), frozenset(), names, (*links,), (*notes,)
     )

@@ -117,8 +117,8 @@ def tidied(grid: Grid) -> Grid:
 
 
 def typed_table(grid: Grid, types: Mapping[str, str]) -> Table:
-    headers = [column.header for column in grid.columns]
-    forced = {header: types.get(f"{grid.name}.{header}") or types.get(header, "") for header in headers}
+    declared = {column.header: column.declared for column in grid.columns}
+    forced = {header: types.get(f"{grid.name}.{header}") or types.get(header, own) for header, own in declared.items()}
     # A label such as Total may stand in a column of dates, so types are insisted on only once those rows are gone.
     columns, notes = typed_columns(grid, forced, insist=False)
     totals, remarks = (np.zeros(len(grid.rows), bool), []) if grid.key or grid.links else totals_in(grid, columns)

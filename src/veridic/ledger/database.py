@@ -48,7 +48,7 @@ class Database(ABC):
                 yield from self._outermost(writing=False)
 
     @abstractmethod
-    def scrub(self) -> None:
+    def scrub(self, patience: float = PATIENCE_SECONDS) -> None:
         """Leaves no byte of what was deleted in the tables' files. Waits for those who still read the old state."""
 
     @abstractmethod

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from veridic.errors import BadInput
 
-_SCHEME = re.compile(r"[A-Za-z][\w+.-]+://|postgres(ql)?:/")
-_HOST = r"(\[[\w:.%]+\]|[^@/?:,\[]*)(:\d*)?"
+_SCHEME = re.compile(r"[A-Za-z][\w+.-]+://|.*(postgres(ql)?:/|\bpassword=)")
+_HOST = r"(\[[\w:.%]+\]|[^@/?:,=\[]*)(:\d*)?"
 # libpq ends the password at the first @ or /. With one more, it would quote the rest as a host or a database.
-_ADDRESS = re.compile(rf"postgres(ql)?://([^@/]*@)?(?P<hosts>{_HOST}(,{_HOST})*)(?P<database>/[^@/?]*)?(\?[^@]*)?")
+_ADDRESS = re.compile(rf"postgres(ql)?://([^@/?]*@)?(?P<hosts>{_HOST}(,{_HOST})*)(?P<database>/[^@/?=]*)?(\?[^@]*)?")
 
 
 class Address:
@@ -19,9 +19,10 @@ class Address:
         if not (parts := _ADDRESS.fullmatch(url)):
             raise BadInput(
                 "The only address that can be used is postgresql://USER:PASSWORD@HOST:PORT/DATABASE, as text. "
-                "In a user or a password, write @ as %40 and / as %2F."
+                "In a user or a password, write @ as %40, / as %2F and ? as %3F."
             )
         self.url, self._shown = url, f"postgresql://{parts['hosts']}{parts['database'] or ''}"
+        self.hosts = re.sub(r":5432\b", "", parts["hosts"].lower())
 
     def __repr__(self) -> str:
         return self._shown

@@ -44,12 +44,12 @@ class Sqlite(Database):
         except _FAILURES as error:
             _explain(error, path)
 
-    def scrub(self) -> None:
+    def scrub(self, patience: float = PATIENCE_SECONDS) -> None:
         """Nor does it leave any in the WAL."""
         self.execute("VACUUM")
         started = time.monotonic()
         while self.execute("PRAGMA wal_checkpoint(TRUNCATE)")[0][0]:
-            if time.monotonic() - started > PATIENCE_SECONDS:
+            if time.monotonic() - started > patience:
                 raise StoreUnavailable(
                     f"{self._path} still has erased bytes in it, because another process keeps reading it. "
                     "The next command that writes to the store clears them."

@@ -21,7 +21,7 @@ from veridic.models.specs import FILE, Spec, Specified
 
 Piece = tuple[bool, bytes]
 """Whether it is of the reply and not of standard error, and the bytes: none at the end."""
-SECRETS = (VARIABLE, NEW_VARIABLE, "VERIDIC_STORE", "VERIDIC_SERVING", "VERIDIC_TOKEN")
+SECRETS = (VARIABLE, NEW_VARIABLE, "VERIDIC_STORE", "VERIDIC_SERVING", "VERIDIC_TOKEN", "PGPASSWORD")
 """A command is handed none of these. A store's address may have a password in it."""
 
 

@@ -7,6 +7,7 @@ from msgspec import Struct
 from veridic.api.playing import home_of
 from veridic.api.veridic import Veridic
 from veridic.errors import NotFound
+from veridic.ledger.homes import home_at
 from veridic.ledger.places import Place, place_of
 from veridic.maze.games import Game
 from veridic.reasoning.replies import Reply
@@ -35,7 +36,7 @@ def play(call: Call, body: Play) -> Annotated[dict[str, Any], Game]:
 
 def ask_player(call: Call, body: AskPlayer) -> Annotated[dict[str, Any], Reply]:
     """For administrators: ask the player about its last game. The receipt is one of the game's store."""
-    if not (path := home(call)).exists():
+    if not home_at(path := home(call)).exists():
         raise NotFound("No game has been played yet. POST /play plays one.")
     with Veridic.open(path, create=False) as veridic:
         return veridic.ask(body.question).fields()

@@ -70,7 +70,7 @@ class Torch:
     def attention(self, queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor) -> Tensor:
         """On a CPU, the fused kernel's gradient in 16 bits takes as long as all the other products."""
         if queries.is_cpu:
-            return (queries @ keys.mT * queries.shape[-1] ** -0.5 + mask).softmax(-1) @ values
+            return torch.softmax(queries @ keys.mT * queries.shape[-1] ** -0.5 + mask, -1) @ values
         return functional.scaled_dot_product_attention(queries, keys, values, mask.to(queries.dtype))
 
     def joined(self, parts: Sequence[Tensor], axis: int) -> Tensor:
@@ -100,7 +100,7 @@ class Proposing:
         self.identity = digest((self.origin, [*weights], lessons, school and school.lessons[::97]))
         self.learnt, self.device = on_device(weights, settings, lambda _: True), device_for(settings)
         self.network = Network(self.learnt, self.origin.head, Torch(self.device))
-        self.marker, self.marks, self.mask = marker, dict[str, Marked](), marker.tokenizer.token_to_id("[MASK]")
+        self.marker, self.marks, self.mask = marker, dict[str, Marked](), marker.tokenizer.token_to_id("[MASK]") or 0
         self.precision, self.seed, self.batch = precision_for(settings), settings.seed, settings.batch or BATCH
         self.steps, self.rate = settings.steps or STEPS, RATE
         self.memory = school.memory if school else {}

@@ -52,5 +52,6 @@ class Team:
         if self.size > 1:
             own = torch.cat([(torch.zeros_like(each) if each.grad is None else each.grad).ravel() for each in weights])
             distributed.all_reduce(own)
-            for each, mean in zip(weights, own.div_(self.size).split([each.numel() for each in weights]), strict=True):
+            sizes = [each.numel() for each in weights]
+            for each, mean in zip(weights, torch.split(own.div_(self.size), sizes), strict=True):
                 each.grad = mean.view_as(each)

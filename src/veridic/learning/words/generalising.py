@@ -15,7 +15,7 @@ def generalised(vectors: Floats, attract: Pairs, repel: Pairs, random: np.random
 
     Each of some random words also repels the nearest of the rest. Else the rare ones, which no pair has, fall together.
     """
-    matrix, squares = np.eye(vectors.shape[1], dtype=np.float32), np.float32(0)
+    matrix, squares = np.eye(vectors.shape[1], dtype=np.float32), np.zeros(1, np.float32)
     for step in range(STEPS):
         others = vectors[random.integers(len(vectors), size=BATCH)]
         slope, moved = PRESERVATION * uphill(others, matrix, others), unit(others @ matrix)

@@ -12,7 +12,10 @@ from veridic.errors import BadInput, StoreUnavailable
 
 VARIABLE = "VERIDIC_BLOBS"
 _MARK, _BLOCK = "store", 8 << 20
-_FOR_S3 = {"config_kwargs": {"retries": {"total_max_attempts": 1}}}  # s3fs tries again by itself, five times
+_OPTIONS: dict[str, dict[str, object]] = {
+    "s3": {"config_kwargs": {"retries": {"total_max_attempts": 1}}},  # s3fs tries again by itself, five times
+    "file": {"auto_mkdir": True},
+}
 
 
 class Bucket:
@@ -70,7 +73,7 @@ class Bucket:
     def _root(self) -> tuple[Any, str]:
         from fsspec.core import split_protocol, url_to_fs
 
-        options = {"s3": _FOR_S3, "file": {"auto_mkdir": True}}.get(split_protocol(self._url)[0] or "file", {})
+        options = _OPTIONS.get(split_protocol(self._url)[0] or "file", {})
         files, root = url_to_fs(self._url, use_listings_cache=False, **options)
         return files, f"{root.rstrip('/')}/{self._store}"
 

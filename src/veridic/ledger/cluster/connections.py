@@ -23,13 +23,16 @@ _UNLESS_GIVEN = {
 }
 
 
-def connect(address: Address) -> Connection:
+def connect(address: Address, **unless_given: str) -> Connection:
     try:
         given = conninfo_to_dict(address.url)
     except (Error, UnicodeError):  # its message quotes the address
         raise BadInput(f"The address of {address} has an unknown option, or an unescaped % or space.") from None
-    options: dict[str, Any] = _UNLESS_GIVEN | given | {"client_encoding": "utf8"}
-    return psycopg.connect(**options, autocommit=True)
+    options: dict[str, Any] = _UNLESS_GIVEN | unless_given | given | {"client_encoding": "utf8"}
+    try:
+        return psycopg.connect(**options, autocommit=True)
+    except UnicodeError:
+        raise BadInput(f"The host of {address} is not a valid name.") from None
 
 
 def cause_of(error: Exception) -> str:

@@ -37,6 +37,12 @@ class Mirror(Blobs):
                     super().put(self._checked(digest))
             return super().opened(digest)
 
+    def read(self, digest: str) -> bytes:
+        with suppress(Damaged):
+            return super().read(digest)
+        self._path(digest).unlink(missing_ok=True)
+        return super().read(digest)
+
     def intact(self, digest: str) -> bool:
         """Of the bucket's. A damaged copy is dropped, and is fetched again when it is next opened."""
         if self._path(digest).exists() and not super().intact(digest):
@@ -50,10 +56,9 @@ class Mirror(Blobs):
         return True
 
     def sweep(self, keep: Collection[str], durably: bool = False) -> None:
-        names = self._bucket.names(self.folder.name)
-        self._database.execute("SELECT 1")  # the turn is still this one's, so no later writer's blob was listed
-        for name in names:
+        for name in self._bucket.names(self.folder.name):
             if DIGEST.fullmatch(name) and name not in keep:
+                self._database.execute("SELECT 1")  # the turn is still this one's, so that is no later writer's blob
                 self._bucket.remove(self._name(name))
         with self._changing():
             super().sweep(keep, durably)

@@ -32,10 +32,12 @@ _REWRITES = (
 
 # A node that falls silent loses its locks. A commit is durable whatever the server's own setting.
 _SESSION = f"""SET search_path = {SCHEMA}; SET lock_timeout = '{PATIENCE_SECONDS:.0f}s';
-    SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 4;
+    SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_user_timeout = '30s';
     SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'"""
 _COMMITS, _WRITERS = (f"{int.from_bytes(b'vrdc')}, {each}" for each in (1, 2))
 """The keys of two advisory locks."""
+_TABLES = f"""SELECT quote_ident(tablename), pg_has_role(tableowner, 'USAGE')
+    FROM pg_tables WHERE schemaname = '{SCHEMA}'"""
 _OLD_READERS = """SELECT 1 WHERE pg_snapshot_xmin(pg_current_snapshot()) <= '{0}' OR EXISTS (
     SELECT FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()
     AND age(backend_xmin) >= age(xid('{0}'::xid8)))"""
@@ -87,17 +89,19 @@ class Postgres(Database):
                 with suppress(StoreUnavailable):
                     self.execute(f"SELECT pg_advisory_unlock({_WRITERS})")
 
-    def scrub(self) -> None:
+    def scrub(self, patience: float = PATIENCE_SECONDS) -> None:
         """The server's write-ahead log is beyond its reach."""
         started, [(now,)] = time.monotonic(), self.execute("SELECT pg_current_xact_id()")
         while self.execute(_OLD_READERS.format(int(now))):
-            if time.monotonic() - started > PATIENCE_SECONDS:
+            if time.monotonic() - started > patience:
                 raise StoreUnavailable(
                     f"{self._address} still has erased bytes in it, because an older transaction is still open. "
                     "The next command that writes to the store clears them."
                 )
             time.sleep(0.02)
-        for (table,) in self.execute(f"SELECT quote_ident(tablename) FROM pg_tables WHERE schemaname = '{SCHEMA}'"):
+        for table, is_own in self.execute(_TABLES):
+            if not is_own:  # VACUUM would pass it over, with only a warning
+                raise StoreUnavailable(f"{self._address} still has erased bytes in it. Only its owner can clear them.")
             self.execute(f"VACUUM FULL {table}")
 
     def close(self) -> None:
@@ -109,14 +113,17 @@ class Postgres(Database):
             self._connection.close()
 
     def _connected(self) -> Connection:
-        connection = connect(self._address)
+        connection = connect(self._address, target_session_attrs="any" if self._read_only else "read-write")
         connection.execute(_SESSION + "; SET default_transaction_read_only = on" * self._read_only)
         self._cursor = connection.cursor()
         return connection
 
     def _took_turn(self) -> bool:
         with self._lock:
-            [(self._in_turn,)] = self.execute(f"SELECT pg_try_advisory_lock({_WRITERS})")
+            [(is_standby, took)] = self.execute(f"SELECT pg_is_in_recovery(), pg_try_advisory_lock({_WRITERS})")
+            if is_standby:  # its locks are its own, and a sweep by its ledger would take the primary's segments
+                raise StoreUnavailable(f"{self._address} is a standby, and read-only. Give the primary's address.")
+            self._in_turn = bool(took)
         return self._in_turn
 
     def _execute(self, sql: str, params: Sequence[object]) -> Rows:

@@ -38,7 +38,7 @@ def factors(weights: Mapping[str, Tensor], world: int) -> dict[str, Tensor]:
 def route_of(prompts: Iterable[Sequence[int]], vocabulary: int) -> Array:
     """A world's row of the router, for naive Bayes: the logarithm of each token's share. It is counted once."""
     counts = np.bincount([token for each in prompts for token in set(each)], minlength=vocabulary)
-    return np.log((counts / counts.sum() + SMOOTHING / vocabulary) / (1 + SMOOTHING)).astype(np.float32)
+    return np.asarray(np.log((counts / counts.sum() + SMOOTHING / vocabulary) / (1 + SMOOTHING)), np.float32)
 
 
 class Speakers:

@@ -95,7 +95,8 @@ class Shaded(Plain):
     def added(self, one: Packed, other: Packed) -> Packed:
         """A block code fills whole lanes."""
         both = np.broadcast_arrays(one, other)
-        found = self.each_piece("added", *(each.reshape(-1, each.shape[-1]) for each in both))
+        one, other = (each.reshape(-1, each.shape[-1]) for each in both)
+        found = self.each_piece("added", one, other)
         return np.concatenate([np.empty(0, np.uint32), *found]).view(np.uint8).reshape(both[0].shape)
 
     def votes(self, codes: Packed) -> Counts:
