@@ -102,6 +102,7 @@ PROGRAM_CHECKS = (
     shapes.a_superlative_is_no_key,
     shapes.worth_is_money,
     times.an_age_is_no_date,
+    times.a_part_of_a_time_is_no_amount,
     shapes.a_name_is_no_number,
     being.a_thing_is_no_mere_word,
     shapes.both_is_not_either,

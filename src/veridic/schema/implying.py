@@ -85,6 +85,7 @@ def of_own_things(by: Column, free: Sequence[Column], table: Wording) -> list[Co
 def of_other_things(by: Column, free: Sequence[Column], stem: Wording) -> list[Column] | None:
     """The columns that describe what `by` names, such as a supplier, or None where it is only a value."""
     known = headers()
+    free = [c for c in free if c.is_text or known.words(c.header) != stem]  # beside `wheel`, `wheels` counts them
     prefixed = [c for c in free if known.words(c.header)[: len(stem)] == stem and by.determines(c)]
     others = [column for column in free if column not in prefixed]
     if not repeats_enough(by) or not known.is_plainly(stem, "agent", "product", "work", "place", "vehicle"):

@@ -35,6 +35,8 @@ class NameMarker:
             if others and " ".join(words[start:end]) not in self.vocabulary.synonyms:
                 surname = end - start > 1 and end - 1 in question.stressed
                 others = tuple(t for t in others if not (surname or self.view.table_of(t)) or self.may_be_several(t))
+            if others and self.view.tables and (start, end) not in spans:
+                others = self.short_of_namesakes(others, words[start:end])
             if self.view.tables and end - start > 1 and (start, end) not in spans:  # "Park, Ada"
                 others += tuple(
                     things_called([f"{words[end - 1]}, {' '.join(words[start : end - 1])}"], self.view, ",")
@@ -47,6 +49,14 @@ class NameMarker:
             self.add_name(question, start, end, things)
         if self.view.tables:
             self.mark_parts_of_cells(question, words)
+
+    def short_of_namesakes(self, others: tuple[int, ...], words: Wording) -> tuple[int, ...]:
+        """Where a bank is called Swiss Trust, "Swiss" is not the other bank whose code happens to be CH."""
+        coded = {term: table for term in others if (table := self.view.table_of(term)) and self.is_code(term)}
+        namesakes = self.tables.short_names.things(words, True, True) if coded else ()
+        rivals = set(map(self.view.table_of, namesakes))
+        codes = {self.code_of(term) for term, table in coded.items() if table in rivals and term not in namesakes}
+        return tuple(term for term in others if self.code_of(term) not in codes)
 
     def among_rows(self, question: Question, spans: Spans) -> Spans:
         for noun in question.all("noun"):  # where a cell says Red River, "the Red river" may still be the river Red
@@ -178,8 +188,10 @@ class NameMarker:
 
     def is_code(self, term: int) -> bool:
         """ "Sits" is no plural of SIT."""
-        code = self.view.key(term).rpartition("#")[2]
-        return bool(self.view.tables) and len(code) <= 3 and code.isupper()
+        return bool(self.view.tables) and len(code := self.code_of(term)) <= 3 and code.isupper()
+
+    def code_of(self, term: int) -> str:
+        return self.view.key(term).rpartition("#")[2]
 
     def classes_called(self, nouns: list[Wording]) -> Iterator[int]:
         kinds = (kind for noun in nouns for kind, some in self.vocabulary.kind_nouns.get(noun, {}).items() if not some)

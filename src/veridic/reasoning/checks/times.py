@@ -129,3 +129,15 @@ def an_age_is_no_date(case: Case, program: Node) -> Objection | None:
                 Reason.TYPE_MISMATCH, "The facts give dates of birth, and ages cannot be used in that way."
             )
     return None
+
+
+@over_tables
+def a_part_of_a_time_is_no_amount(case: Case, program: Node) -> Objection | None:
+    """Beside `hour`, `minute` tells the time. It is not how many minutes anything took."""
+    view, parts = case.sorts.view, case.question.language.sets["clock_parts"]
+    for node in (node.args[0] for node in program.walk() if node.op == "sum" and node.args[0].op == "hop"):
+        if (own := view.relation(node.word)) and own.label.lower() in parts:
+            others = (each for each in view.relations.values() if each.owner == own.owner and each is not own)
+            if any(each.label.lower() in parts for each in others):
+                return Objection(Reason.TYPE_MISMATCH, f"'{own.label}' is part of a time here, and no amount.")
+    return None
