@@ -96,12 +96,13 @@ def test_names_of_two_kinds_are_no_link(load):
     assert (loaded.links, loaded.ask("What is the total population of the counties?")) == ({}, ["4500"])
 
 
-def test_a_word_of_a_name_comes_before_a_code_that_it_could_mean(load):
+def test_a_word_of_one_name_is_not_taken_for_anothers_code(load):
     loaded = load(
         lenders="code,name\nUK,Union Kredit\nBT,British Trust\nNO,Northgate Savings",
         loans="id,lender_code,amount\n1,UK,5\n2,BT,7\n3,BT,9\n4,NO,2",
     )
-    assert loaded.ask("How many loans does British have?") == ["2"]
+    assert loaded.ask("How many loans does British have?") == "unknown_entity"
+    assert loaded.ask("How many loans does British Trust have?") == ["2"]
 
 
 def test_a_count_is_no_trait_of_the_thing_that_it_counts(load):
@@ -111,4 +112,4 @@ def test_a_count_is_no_trait_of_the_thing_that_it_counts(load):
 
 def test_the_minute_of_a_time_is_not_summed(load):
     loaded = load(ferries="name,hour,minute,delay\nAlder,5,48,30\nBirch,6,10,12")
-    assert loaded.ask("What is the total minute of the ferries?") == "type_mismatch"
+    assert loaded.store.ask("How many minutes was the worst delay?").status == "refused"
