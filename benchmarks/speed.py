@@ -14,6 +14,7 @@ import graphs
 import scale
 import tables
 import veridic
+from engines import Missing
 from features import features
 from figures import HEADING
 from ledgers import ledgers
@@ -67,9 +68,12 @@ def main(jobs: tuple[str, ...], runs: int, rows: int, facts: int, picture: Path 
         }
         for job in jobs or JOBS:
             start = perf_counter()
-            for figure in figures[job]:
-                click.echo(figure)
-                taken.append(figure)
+            try:
+                for figure in figures[job]:
+                    click.echo(figure)
+                    taken.append(figure)
+            except Missing as missing:
+                click.echo(f"{job} was skipped: {missing}", err=True)
             click.echo(f"{job} took {perf_counter() - start:.0f} s", err=True)
     if picture:
         picture.write_text(plot(taken), "utf-8")
