@@ -80,7 +80,7 @@ def value_of(found: re.Match[str]) -> tuple[Fraction, str]:
         return Fraction(
             in_words(found["count"]) or 1, own["parts"][(found["joined"] or found["apart"]).lower()]
         ), "part"
-    digits = Fraction((found["digits"] or "0").replace(",", "")) * (in_words(found["scales"]) or 1)
+    digits = Fraction((found["digits"] or "0").replace(",", "")) * (in_words(found["scales"] or "") or 1)
     value = (digits if found["digits"] else in_words(found["words"])) + Fraction(bool(found["half"]), 2)
     return (value / 100, "%") if found["percent"] else (value, "")
 
