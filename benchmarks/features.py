@@ -16,10 +16,7 @@ from serving import serving
 from veridic import Veridic
 
 FIRST = "`ask`, the first after a change"
-WITHOUT_FACTS = {
-    "`ask`, arithmetic": "What is {}% of 2,340?",
-    "`ask`, a word problem": "A crate holds {} melons. How many melons do 6 crates hold?",
-}
+SUM = "`ask`, arithmetic"
 
 
 class Case(Struct, frozen=True):
@@ -30,14 +27,14 @@ class Case(Struct, frozen=True):
     program: str
     sentence: str
     file: Path
-    sums: dict[str, str]
+    sum: str
 
 
 def case_of(film: str, number: int, folder: Path) -> Case:
     file = samples.write_tsv([(film, "written_by", f"Writer {number}")], folder / f"more-{number}.tsv")
     sentence = f"{samples.SYLLABLES[number]}zorp means director"
-    sums = {job: text.format(17 + number) for job, text in WITHOUT_FACTS.items()}
-    return Case(film, f"Who directed {film}?", f'thing("{film}").directed_by', sentence, file, sums)
+    share = f"What is {17 + number}% of 2,340?"
+    return Case(film, f"Who directed {film}?", f'thing("{film}").directed_by', sentence, file, share)
 
 
 Steps = Iterator[tuple[str, Cost]]
@@ -52,7 +49,7 @@ def command_line(place: Path) -> Way:
     def steps(case: Case) -> Steps:
         yield veridic("add", case.file)
         yield veridic("ask", case.question)
-        yield from ((job, veridic("ask", text)[1]) for job, text in case.sums.items())
+        yield SUM, veridic("ask", case.sum)[1]
         yield veridic("run", case.program)
         with Veridic.open(place) as store:
             receipt = store.log(1)[0].receipt
@@ -79,7 +76,7 @@ def python(place: Path) -> Way:
         yield call("add", case.file)
         yield FIRST, call("ask", case.question.lower())[1]
         yield call("ask", case.question)
-        yield from ((job, call("ask", text)[1]) for job, text in case.sums.items())
+        yield SUM, call("ask", case.sum)[1]
         yield call("run", case.program)
         yield call("certificate", receipt := store.log(1)[0].receipt)
         yield call("verify", store.certificate(receipt))
@@ -113,7 +110,7 @@ def http(place: Path) -> Way:
         yield call("add", case.file.read_bytes(), f"/add?name={case.file.name}")
         yield FIRST, call("ask", {"question": case.question.lower()})[1]
         yield call("ask", {"question": case.question})
-        yield from ((job, call("ask", {"question": text})[1]) for job, text in case.sums.items())
+        yield SUM, call("ask", {"question": case.sum})[1]
         yield call("run", program := {"program": case.program})
         yield call("certificate", path=(path := f"/certificates/{json.loads(send('/run', program))['receipt']}"))
         yield call("verify", send(path))

@@ -1,6 +1,6 @@
 """Word problems: what each part of the solver adds, and the time that a problem takes.
 
-    python benchmarks/problems.py QUESTIONS [--solver DIR] [--unschooled DIR]
+    python benchmarks/problems.py QUESTIONS SOLVER [--unschooled DIR]
 
 QUESTIONS is a suite, whose kinds are reported apart. `--unschooled` is a solver that was trained with `--problems 0`.
 Run it with OMP_NUM_THREADS=1, for the time on one core.
@@ -12,6 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from statistics import median, quantiles
 from time import perf_counter
+from unittest import mock
 
 import numpy as np
 
@@ -20,10 +21,11 @@ from veridic import Veridic
 from veridic.language.problems import problem_in
 from veridic.learning.gold import is_right
 from veridic.learning.suites import read_suite
-from veridic.models.solver.files import BUILT_IN, load
+from veridic.models.solver.files import load
 from veridic.models.solver.network import laid_out
 from veridic.models.solver.proposers import Panel
 from veridic.models.solver.steps import CONSTANTS, MOST_STEPS, OPERATIONS, Step
+from veridic.reasoning.problems import solving
 from veridic.reasoning.problems.agreeing import Hearing
 from veridic.reasoning.problems.menus import Menu
 from veridic.reasoning.problems.search import Search
@@ -88,26 +90,26 @@ def main(options: argparse.Namespace) -> None:
         ("Step by step", alone(False, 1), first),
         ("The menu's pruning", alone(True, 1), first),
         ("Branching", alone(True, 3), first),
-        ("The school", alone(True, 3), panel),
+        *[("The school", alone(True, 3), panel)] * bool(options.unschooled),
         ("Both proposers' best path", pooled, panel),
         ("Agreement", agreed, panel),
     ]
     print(row("With", "Right, wrong"))
     for name, way, own in ways:
         report(name, suite, [answers(way, own, each.question) for each in suite])
-    with Veridic.open() as store:
+    with Veridic.open() as store, mock.patch.object(solving, "built_in", lambda: panel):
         replies, times = [], {}
         for each in suite:
             started = perf_counter()
             replies.append(store.ask(each.question).answers)
             times.setdefault(each.kind, []).append(1000 * (perf_counter() - started))
-    report("The margin, as served by the built-in solver", suite, replies)
+    report("The margin, as served", suite, replies)
     print(row("Median, p95", *(f"{median(e):.0f} ms, {quantiles(e, n=20)[-1]:.0f} ms" for e in times.values())))
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("questions", type=Path)
-    parser.add_argument("--solver", type=Path, default=BUILT_IN)
+    parser.add_argument("solver", type=Path)
     parser.add_argument("--unschooled", type=Path)
     main(parser.parse_args())

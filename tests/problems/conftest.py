@@ -1,11 +1,13 @@
 import json
+import string
 
 import numpy as np
 import pytest
+from tokenizers.implementations import BertWordPieceTokenizer
 
 from veridic.language.problems import problem_in
 from veridic.models.solver.files import Card
-from veridic.models.solver.proposers import built_in
+from veridic.models.solver.proposers import Marker
 from veridic.models.solver.steps import CONSTANTS, OPERATIONS, PASS, STOP, Step
 from veridic.reasoning.problems import solving
 from veridic.reasoning.problems.menus import Menu
@@ -57,12 +59,20 @@ def menu():
     return lambda text, **options: Menu(problem_in(text), without_facts(), **options)
 
 
+@pytest.fixture(scope="session")
+def tokenizer():
+    letters = string.ascii_lowercase + string.digits + string.punctuation
+    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, *(f"##{each}" for each in letters)]
+    words += ["has", "have", "finds", "more", "loses", "how", "many", "does", "now", "big"]
+    return BertWordPieceTokenizer({each: at for at, each in enumerate(words)}).to_str()
+
+
 @pytest.fixture
-def proposing(monkeypatch):
+def proposing(monkeypatch, tokenizer):
     """Puts scripts in place of the built-in proposers, with a margin of 0.9."""
 
     class Scripted:
-        card, sha256, marker = Card("", (), margin=0.9), "0" * 64, built_in().marker
+        card, sha256, marker = Card("", (), margin=0.9), "0" * 64, Marker(tokenizer)
 
     def seat(*scripts):
         Scripted.proposers = list(map(Script, scripts))

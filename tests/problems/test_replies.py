@@ -12,7 +12,8 @@ SURE = {"": {"a * b": 1}, "a * b": {"r1 - c": 1}}
 UNSURE = {"": {"a * b": 0.8, "a + b": 0.2}, "a * b": {"r1 - c": 1}}
 
 
-def test_the_built_in_solver_shows_each_step_and_its_certificate_replays_them(empty):
+def test_a_reply_shows_each_step_and_its_certificate_replays_them(empty, proposing):
+    proposing(SURE, SURE)
     reply = empty.ask(BOXES)
     assert (reply.answers, reply.basis, reply.steps) == (["39"], "agreement", ["12 × 4 = 48", "48 − 9 = 39"])
     assert empty.run(reply.program).answers == ["39"]
@@ -20,11 +21,18 @@ def test_the_built_in_solver_shows_each_step_and_its_certificate_replays_them(em
     assert "agreement" in certificate
 
 
-def test_the_question_decides_what_is_worked_out(empty):
-    told = "A farm has 31 goats, 12 sheep and 7 ducks. "
-    assert empty.ask(told + "How many more goats than ducks are there?").answers == ["24"]
-    assert empty.ask(told + "How many goats and sheep are there in all?").answers == ["43"]
-    assert empty.ask(told + "How many cows are there?").answers == []
+@pytest.mark.parametrize(
+    ("question", "answers"),
+    [
+        ("How many goats and ducks are there?", ["38"]),
+        ("How many animals are there?", ["38"]),
+        ("How many brown cows are there?", []),
+        ("How old is the farmer?", []),
+    ],
+)
+def test_nothing_is_said_of_what_the_problem_never_mentions(empty, proposing, question, answers):
+    proposing(*[{"": {"a + b": 1}}] * 2)
+    assert empty.ask(f"A farm has 31 goats and 7 ducks. {question}").answers == answers
 
 
 @pytest.mark.parametrize("other", [UNSURE, {"": {"a + b": 1}}, {"": {"pass": 1}}])
@@ -58,7 +66,8 @@ def test_more_than_twelve_steps_are_refused_for_that(empty, proposing):
         ("A pen costs 1,5 euros. How much do 4 pens cost?", "unexplained_words", "'1,5'"),
     ],
 )
-def test_bad_input_is_refused_with_its_cause(empty, text, reason, cause):
+def test_bad_input_is_refused_with_its_cause(empty, proposing, text, reason, cause):
+    proposing(SURE, SURE)
     reply = empty.ask(text)
     assert (reply.reason, cause in reply.text) == (reason, True)
 
@@ -79,18 +88,21 @@ def test_a_question_about_stored_facts_is_never_taken_for_a_problem(kept, propos
     assert kept.ask("There are 2 bags of 500 nails. How many nails are there?").answers == ["1000"]
 
 
-def test_a_store_of_several_worlds_solves_problems_too(folder, staff):
+def test_a_store_of_several_worlds_solves_problems_too(folder, staff, proposing):
+    proposing(SURE, SURE)
     with Veridic.open(folder, world="other") as store:
         store.add(staff)
     with Veridic.open(folder) as store:
         assert [store.ask(each).answers for each in (BOXES, "What is 6 times 7?")] == [["39"], ["42"]]
 
 
-def test_a_conversation_takes_a_problem_for_a_question(kept):
+def test_a_conversation_takes_a_problem_for_a_question(kept, proposing):
+    proposing(SURE, SURE)
     assert kept.chat(BOXES).reply.answers == ["39"]
 
 
-def test_a_fresh_install_needs_no_store_and_makes_one_only_when_asked(cli, monkeypatch):
+def test_a_problem_needs_no_store_and_makes_one_only_when_asked(cli, monkeypatch, proposing):
+    proposing(SURE, SURE)
     monkeypatch.delenv("VERIDIC_STORE")
     assert json.loads(cli("ask", BOXES, "--json").stdout)["receipt"] is None
     assert "42" in cli("run", "6 * 7").stdout
@@ -100,14 +112,13 @@ def test_a_fresh_install_needs_no_store_and_makes_one_only_when_asked(cli, monke
     cli("verify", "proof.json")
 
 
-def test_solving_needs_no_torch_and_other_questions_load_no_solver(folder):
+def test_other_questions_load_no_solver(folder):
     code = f"""
 import sys
 from veridic import Veridic
 store = Veridic.open({str(folder)!r})
 assert store.ask("What is Ada Park's salary?").answers
 assert not [name for name in sys.modules if "problems" in name or "solver" in name]
-assert store.ask({BOXES!r}).answers and "torch" not in sys.modules
 """
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 

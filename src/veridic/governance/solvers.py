@@ -115,7 +115,7 @@ def described(card: Card, course: Course, calibrated_on: int) -> str:
             f"- A proposer tuned from `{each.encoder}`, at a temperature of {each.temperature:g}."
             for each in card.proposers
         ),
-        f"Each learnt from {len(card.seen):,} worked examples, and from some {course.problems:,} problems of its own "
+        f"Each learnt from {len(card.seen):,} worked examples, and drew on {course.problems:,} problems of its own "
         f"that were generated from {learnt:,} model-written stories.",
         NEVER_SPEAKS
         if card.margin == NEVER

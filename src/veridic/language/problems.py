@@ -5,7 +5,9 @@ import re
 from msgspec import Struct
 
 from veridic.language.amounts import Amount, amounts, unit_named, wordings
-from veridic.language.grammar_words import listed
+from veridic.language.grammar_words import language, listed
+
+STEM = 5
 
 
 class Problem(Struct, frozen=True):
@@ -22,6 +24,25 @@ class Problem(Struct, frozen=True):
         is_measure = unit_named(noun) or noun in listed(wordings()["problems"]["measures"])
         is_whole = all(each.sort or each.value.denominator == 1 for each in self.amounts)
         return bool(noun) and is_whole and not (is_measure or sought("averaging", self.question))
+
+    @property
+    def asks_for_the_unstated(self) -> bool:
+        """Whatever the proposers say, umbrellas sold give no count of raincoats, and a ferry's load not its age."""
+        own, stated = wordings(), {each[:STEM] for each in singulars(self.premises)}
+        for asked, needed in own["dimensions"].items():
+            if re.search(asked, self.question, re.IGNORECASE) and not re.search(needed, self.premises, re.IGNORECASE):
+                return True
+        words = found[1].lower().replace(",", " ").split() if (found := sought("counted", self.question)) else []
+        general = {*listed(own["problems"]["collective"]), *listed(own["problems"]["measures"])}
+        nouns = [each for each in words if language().bases(each, "plural") or each in general]
+        is_known = any(each in general or unit_named(each) for each in nouns)
+        return bool(nouns) and not is_known and stated.isdisjoint(each[:STEM] for each in singulars(" ".join(nouns)))
+
+
+def singulars(text: str) -> set[str]:
+    return {
+        base for word in re.findall(r"[^\W\d]+", text.lower()) for base in (word, *language().bases(word, "plural"))
+    }
 
 
 def sought(name: str, text: str) -> re.Match[str] | None:

@@ -77,7 +77,7 @@ OPERATIONS = (
 
 async def outcome(site: Site, operation: Operation, request: Request) -> Response:
     try:
-        site.guard.check_rate(user := site.guard.user(request.headers))
+        site.guard.check_rate(user := await site.guard.user(request.headers))
     except VeridicError:
         raise TurnedAway(503, UNUSABLE) from None
     if site.waiting > MOST_WAITING:

@@ -40,7 +40,7 @@ async def lines(call: Call, after: int) -> AsyncIterator[bytes]:
     site, due = call.site, 0.0
     with suppress(TurnedAway, VeridicError):
         while not site.stopping and call.request.method != "HEAD":
-            end, entries = site.watcher.desk(site.guard.user(call.request.headers)).entries_after(after)
+            end, entries = site.watcher.desk(await site.guard.user(call.request.headers)).entries_after(after)
             found = b"".join(b"id: %d\ndata: %b\n\n" % (each.receipt, msgspec.json.encode(each)) for each in entries)
             if found or monotonic() > due:
                 due = monotonic() + HEARTBEAT

@@ -1,5 +1,6 @@
 """What every request passes first: its Host and Origin, its token, and the limits on rate and size."""
 
+import asyncio
 import socket
 from collections import OrderedDict
 from hmac import compare_digest
@@ -26,6 +27,7 @@ class TurnedAway(Exception):
 class Guard:
     def __init__(self, settings: Settings, users: Users, token: str) -> None:
         self.settings, self.users, self.token = settings, users, hash_of(token) if token else ""
+        self.reading: asyncio.Task[dict[str, User] | None] | None = None
         own = () if settings.is_loopback else (socket.gethostname(),)
         self.hosts = {each.lower() for each in (*LOOPBACK, settings.host, *own, *settings.allowed_hosts)}
         self.allowances: dict[str | None, tuple[float, float]] = {}
@@ -43,10 +45,20 @@ class Guard:
         if origin is not None and site != host:
             raise TurnedAway(403, "Requests from another site's pages are refused.")
 
-    def user(self, headers: Headers) -> User:
+    async def register(self) -> dict[str, User] | None:
+        """Requests that arrive together share one reading, which begins after the last of them."""
+
+        async def read() -> dict[str, User] | None:
+            self.reading = None
+            return self.users.by_hash()
+
+        self.reading = self.reading or asyncio.create_task(read())
+        return await asyncio.shield(self.reading)
+
+    async def user(self, headers: Headers) -> User:
         """On loopback, and until there is a token of any kind, whoever calls is the owner."""
         scheme, _, given = headers.get("authorization", "").partition(" ")
-        users, hashed = self.users.by_hash(), hash_of(given.strip() * (scheme.lower() == "bearer"))
+        users, hashed = await self.register(), hash_of(given.strip() * (scheme.lower() == "bearer"))
         is_open = self.settings.is_local and not self.token and users is None
         if is_open or (self.token and compare_digest(hashed, self.token)):
             return OWNER

@@ -31,6 +31,8 @@ class Hearing:
     @property
     def agreed(self) -> tuple[float, Found | None]:
         """The best that two agree on, with the lesser of their margins."""
+        if self.menu.problem.asks_for_the_unstated:
+            return 0.0, None
         pairs = combinations((each for each in self.searches if each.found), 2)
         found = (
             (min(one.margin, other.margin), one.found[0])

@@ -21,6 +21,7 @@ from veridic.vm.refusals import Refused
 from veridic.vm.syntax import Node, literal
 
 SIGNS = {"+": "+", "-": "−", "*": "×", "/": "÷"}
+NO_SOLVER = "That is a word problem, and no solver is seated. `veridic train solver` makes one."
 TOLD = "{}, so the answer is {}. Two proposers agree on these steps; only the arithmetic is proved."
 
 
@@ -31,7 +32,7 @@ def solved(refusal: Reply, pipeline: Pipeline, manifest: Manifest, seated: Guard
     try:
         panel = seated.call(lambda: own.panel) if seated and own else built_in()
         if not panel:
-            return refusal
+            return replace(refusal, text=NO_SOLVER)
         solution = Solution(request, panel, f"{seated.name if seated and own else 'solver'}@{panel.sha256[:12]}")
         return solution.reply(refusal, None if own else seated)
     except ModelFailure as failure:
@@ -64,7 +65,7 @@ class Solution:
     def seconded(self, outside: Guarded) -> Found | None:
         """The value of the one proposer that is sure, if the outside model reaches it too."""
         sure = [each.found[0] for each in self.hearing.searches if each.margin >= self.panel.card.margin]
-        if len(sure) != 1:
+        if len(sure) != 1 or self.menu.problem.asks_for_the_unstated:
             return None
         reached = Search(self.menu, ranking_by(outside, self.menu.problem)).found
         return sure[0] if reached and reached[0].value == sure[0].value else None
