@@ -109,7 +109,6 @@ def bucket() -> Iterator[dict[str, str]]:
                 patiently(lambda: socket.create_connection(("127.0.0.1", ports[0])).close())
                 files = S3FileSystem(endpoint_url=url, key="owner", secret=PASSWORD, skip_instance_cache=True)
                 patiently(lambda: files.mkdir(BUCKET))
-                patiently(lambda: files.pipe_file(f"{BUCKET}/ready", b"Its first write waits for a volume."))
                 yield {
                     "VERIDIC_BLOBS": f"s3://{BUCKET}/stores",
                     "AWS_ENDPOINT_URL": url,

@@ -84,7 +84,7 @@ def proposing(monkeypatch, tokenizer):
 @pytest.fixture
 def worked(tmp_path):
     """A folder of worked examples, of which some are held out."""
-    things = ["nails", "plums", "cards", "bolts", "rings", "maps", "eggs", "pins", "cups", "keys"]
+    things = ["nails", "plums", "cards", "bolts", "rings", "maps", "eggs", "pins", "cups", "keys", "hats", "figs"]
     forms = {"{} finds 3 more": "+", "{} loses 3": "-"}
     records = [
         {

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from base64 import b64decode
 from pathlib import Path
 
 import pytest
@@ -18,7 +19,7 @@ def test_a_reply_shows_each_step_and_its_certificate_replays_them(empty, proposi
     assert (reply.answers, reply.basis, reply.steps) == (["39"], "agreement", ["12 × 4 = 48", "48 − 9 = 39"])
     assert empty.run(reply.program).answers == ["39"]
     assert verify(certificate := empty.certificate(reply), empty.key()).ok
-    assert "agreement" in certificate
+    assert b"agreement" in b64decode(json.loads(certificate)["payload"])
 
 
 @pytest.mark.parametrize(

@@ -74,7 +74,7 @@ def test_worked_steps_become_steps_on_slots_or_else_a_pass():
     text, first = "Ada buys 3 bags of 20 nails and uses 25% of them. How many does she use?", len(CONSTANTS)
     path = Step.of("*", first, first + 1), Step.of("*", first + 2, first + 3)
     assert lesson_of(text, ["3*20", "60*25/100"], Fraction(15)).path == path
-    assert lesson_of(text, ["17*19"], Fraction(323)).path == ()
+    assert lesson_of(text, ["613*457"], Fraction(280141)).path == ()
 
 
 def test_the_margin_is_the_lowest_that_is_safe():

@@ -15,6 +15,7 @@ from veridic.conversation.referents import Referent, Referents, things_of
 from veridic.conversation.turns import State
 from veridic.conversation.words import matching, patterns, restated
 from veridic.language.marks import Question
+from veridic.reasoning.problems.posing import refusal_of
 from veridic.vm.printer import show
 
 LONGEST_FRAGMENT, MOST_RECALLED = 5, 40
@@ -34,8 +35,8 @@ class Following:
         self.references = References(context, self.referents)
 
     def follow(self, text: str) -> Followed:
-        """By the first rule that has something to say of it."""
-        if is_short(text) and self.context.mark(text).tokens:
+        """By the first rule that has something to say of it. A word problem's pronouns are its own."""
+        if is_short(text) and (question := self.context.mark(text)).tokens and not refusal_of(question):
             for rule in (self.opened, self.bare, self.referring, self.headless, self.fragment, self.shortened):
                 if followed := rule(text):
                     return followed
