@@ -115,7 +115,8 @@ def shared(folder: Path, runs: int) -> Iterator[Figure | Size]:
         engines.bucket() as variables,
         mock.patch.dict(os.environ, variables, VERIDIC_HOME=str(home := folder / "home")),
     ):
-        Veridic.open(postgres.new_database("first")).close()  # a new SeaweedFS holds its first write for 15 s
+        for name in ("one", "two"):  # a new SeaweedFS holds its second write until it is 15 s old
+            Veridic.open(postgres.new_database(name)).close()
         stores = folder / "embedded", postgres.address("db")
         embedded, ours = (process(*VERIDIC, "add", facts, "--store", each) for each in stores)
         yield Figure(f"`add` {FACTS:,} facts to a shared store", ours, "an embedded one", embedded)

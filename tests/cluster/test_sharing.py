@@ -107,6 +107,7 @@ def test_check_mends_a_damaged_copy(store, shared, elsewhere):
         assert not other.check().problems and other.run(COUNT).answers == ["4000"]
 
 
+@pytest.mark.parametrize("place", ["shared"], indirect=True)
 def test_an_old_transaction_delays_a_scrub_and_stops_no_writer(store, shared, people, stored, monkeypatch):
     monkeypatch.setattr("veridic.facts.store.PATIENCE_SECONDS", 0.1)
     store.add(people)

@@ -59,7 +59,7 @@ def test_a_store_with_one_world_names_none(kept):
 
 
 def test_adding_does_not_import_the_reader(people, start):
-    script = "import sys; from veridic.api.veridic import add_to, Path; add_to(Path('store'), 'people.csv'); "
+    script = "import sys, pathlib, veridic.api.veridic as api; api.add_to(pathlib.Path('store'), 'people.csv'); "
     child = start("-c", script + "sys.exit('veridic.reasoning.reader' in sys.modules)")
     assert (child.communicate()[1], child.returncode) == (b"", 0)
 

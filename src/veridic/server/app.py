@@ -76,11 +76,12 @@ OPERATIONS = (
 
 
 async def outcome(site: Site, operation: Operation, request: Request) -> Response:
+    is_full = site.waiting > MOST_WAITING
     try:
         site.guard.check_rate(user := await site.guard.user(request.headers))
     except VeridicError:
         raise TurnedAway(503, UNUSABLE) from None
-    if site.waiting > MOST_WAITING:
+    if is_full:
         raise TurnedAway(429, f"Too many requests are waiting: the limit is {MOST_WAITING:,}.")
     largest = operation.largest or site.settings.upload_megabytes << 20
     request = Request(request.scope, limited(request.receive, request.headers, largest))

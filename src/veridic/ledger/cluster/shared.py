@@ -18,7 +18,7 @@ from veridic.ledger.places import Address, own_folder
 _FILES, _ID = "CREATE TABLE files (name TEXT PRIMARY KEY, content BLOB NOT NULL)", "id"
 _EXISTS = f"SELECT 1 FROM pg_tables WHERE schemaname = '{SCHEMA}'"
 _UNSAMPLED = f"""SELECT 'ALTER TABLE ' || table_name || ' ALTER ' || column_name || ' SET STATISTICS 0'
-    FROM information_schema.columns WHERE table_schema = '{SCHEMA}' AND column_name IN ('payload', 'content')"""
+    FROM information_schema.columns WHERE table_schema = '{SCHEMA}' AND column_name !~ '^(number|kind)$'"""
 """Or the planner's statistics would keep samples of what is erased."""
 
 
