@@ -20,7 +20,7 @@ def engine(name: Name) -> Plain:
     if name not in EXTRAS:
         raise BadInput(f"There is no back end '{name}'. Give auto, numpy, numba or gpu.")
     if not find_spec(EXTRAS[name][0]):
-        raise BadInput(f'The {name} back end needs an extra: pip install "veridic[{EXTRAS[name][1]}]"')
+        raise BadInput(f'The {name} back end needs an extra. In a clone, run: pip install ".[{EXTRAS[name][1]}]"')
     if name == "numba":
         from veridic.vectors.engines.compiled import Compiled
 
