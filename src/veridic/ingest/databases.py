@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from veridic.ingest.faults import check_extent, quoted, unreadable
+from veridic.ingest.faults import binary_note, check_extent, unlinked_note, unreadable
 from veridic.ingest.files import contents, is_gzipped
 from veridic.ingest.grids import DeclaredLink, Grid
 from veridic.ingest.values import column_of
@@ -62,13 +62,13 @@ def grid_of(file: str, database: sqlite3.Connection, name: str, names: list[str]
     columns, notes = [], []
     for header, values in zip(headers, fields, strict=True):
         if bytes in set(map(type, values)):
-            notes.append(f"{file}[{name}]: {quoted(header)} was left out, since it holds binary data.")
+            notes.append(binary_note(f"{file}[{name}]", header))
         else:
             columns.append(column_of(header, values))
     kept, key = {column.header for column in columns}, key_of(database, name)
     links, compound = links_of(database, name, names)
     if compound or any(link.column not in kept for link in links):
-        notes.append(f"{file}[{name}]: a foreign key that is binary or spans several columns was not made a link.")
+        notes.append(unlinked_note(f"{file}[{name}]"))
     links = [link for link in links if link.column in kept]
     return Grid(file, name, name, columns, rows, key=key * (kept >= set(key)), links=tuple(links), notes=tuple(notes))
 

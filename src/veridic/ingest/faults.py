@@ -38,3 +38,11 @@ def quoted(text: str, most: int = 60) -> str:
     """A cell as a message shows it: short, on one line, and with nothing that a terminal would obey."""
     shown = "".join(letter if letter.isprintable() else " " for letter in text[:most])
     return f'"{shown}{"…" * (len(text) > most)}"'
+
+
+def binary_note(place: str, header: str) -> str:
+    return f"{place}: {quoted(header)} was left out, since it holds binary data."
+
+
+def unlinked_note(place: str) -> str:
+    return f"{place}: a foreign key that is binary or spans several columns was not made a link."

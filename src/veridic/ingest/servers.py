@@ -9,7 +9,7 @@ import pyarrow as pa
 from msgspec import Struct, json
 from pyarrow import csv
 
-from veridic.ingest.faults import check_extent, quoted, unreadable
+from veridic.ingest.faults import binary_note, check_extent, unlinked_note, unreadable
 from veridic.ingest.grids import Column, DeclaredLink, Fetched, Grid
 from veridic.ledger.cluster.connections import Connection, Error, cause_of, connect
 from veridic.ledger.cluster.postgres import SCHEMA
@@ -90,8 +90,7 @@ def grid_of(connection: Connection, database: str, number: int, relations: dict[
     """With a digest of it. Rows are numbered in the order of the primary key, or else of their text."""
     own, key, links = relations[number], list[Field](), []
     place, kept = f"{database}[{own.name}]", [each for each in own.fields.values() if each.type != "bytea"]
-    binary = (each for each in own.fields.values() if each not in kept)
-    notes = [f"{place}: {quoted(each.name)} was left out, since it holds binary data." for each in binary]
+    notes = [binary_note(place, each.name) for each in own.fields.values() if each not in kept]
     for is_primary, columns, target, targets in connection.execute(KEYS, [number]).fetchall():
         fields = [own.fields[at] for at in columns]
         if is_primary:
@@ -101,14 +100,14 @@ def grid_of(connection: Connection, database: str, number: int, relations: dict[
                 DeclaredLink(fields[0].name, relations[target].name, relations[target].fields[targets[0]].name)
             )
         elif target in relations:
-            notes.append(f"{place}: a foreign key that is binary or spans several columns was not made a link.")
+            notes.append(unlinked_note(place))
     [(count,)] = connection.execute(f"SELECT count(*) FROM {own.sql}").fetchall()
     check_extent(place, count, len(own.fields))
     order = ", ".join([f"own.{each.sql}" for each in key] or [f'own.{each.sql}::text COLLATE "C"' for each in kept])
     query = f"SELECT {', '.join(each.text for each in kept)} FROM {own.sql} AS own ORDER BY {order}"
     content = copied(connection, query) if kept and count else b""
     cells = zip(kept, cells_in(content, len(kept)), strict=True)
-    names = tuple(each.name for each in key if all(each in kept for each in key))
+    names = tuple(each.name for each in key) if set(key) <= set(kept) else ()
     columns = [field.column(texts) for field, texts in cells]
     grid = Grid(
         database, own.name, own.name, columns, np.arange(1, count + 1), frozenset(), names, (*links,), (*notes,)

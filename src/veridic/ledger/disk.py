@@ -27,6 +27,14 @@ def write_private(path: Path, chunks: Iterable[bytes | memoryview]) -> None:
         os.fsync(file.fileno())
 
 
+def write_by_draft(path: Path, draft: Path, content: bytes) -> None:
+    """A kill or a full disk leaves what was there."""
+    with using(path):
+        draft.unlink(missing_ok=True)
+        write_private(draft, [content])
+        rename(draft, path)
+
+
 def make_folder(folder: Path) -> None:
     if not folder.is_dir():
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -53,13 +53,12 @@ class Folder:
 
     def write(self, name: str, content: bytes | None) -> None:
         path, draft = self.folder / name, self.folder / f"draft-{name}"
-        with disk.using(path):
-            draft.unlink(missing_ok=True)
-            if content is None:
+        if content is None:
+            with disk.using(path):
+                draft.unlink(missing_ok=True)
                 path.unlink(missing_ok=True)
-            else:
-                disk.write_private(draft, [content])
-                disk.rename(draft, path)
+        else:
+            disk.write_by_draft(path, draft, content)
 
 
 def find_database(folder: Path) -> Path:

@@ -61,7 +61,7 @@ class Torch:
         return functional.gelu(x, approximate="none" if x.dtype == torch.bfloat16 else "tanh")
 
     def dropout(self, x: Tensor) -> Tensor:
-        """On a CPU, drawing each mask afresh takes a quarter of the time. So it is cut from one long one."""
+        """On a CPU, drawing each mask afresh is slow. So it is cut from one long one."""
         if not (x.is_cpu and torch.is_grad_enabled() and x.numel() <= len(mask := long_mask(x.dtype)) // 2):
             return functional.dropout(x, DROPOUT, torch.is_grad_enabled())
         start = int(torch.randint(len(mask) // 2, ()))

@@ -16,7 +16,7 @@ from safetensors import SafetensorError
 from safetensors import numpy as safetensors
 
 from veridic.errors import BadInput
-from veridic.ledger.disk import rename, using, write_private
+from veridic.ledger.disk import write_by_draft
 from veridic.models import hub
 from veridic.models.native.shapes import DOWN, HEAD, UP, Shape
 
@@ -158,12 +158,7 @@ def merged(model: Model) -> Model:
 
 
 def write_whole(path: Path, content: bytes) -> None:
-    """A kill or a full disk leaves what was there."""
-    draft = path.with_name(f".{path.name}.draft")
-    with using(path):
-        draft.unlink(missing_ok=True)
-        write_private(draft, [content])
-        rename(draft, path)
+    write_by_draft(path, path.with_name(f".{path.name}.draft"), content)
 
 
 def save(model: Model, folder: Path) -> None:
